@@ -1,0 +1,52 @@
+import type { Bytes } from '../protocol/reply';
+
+const toNumber = Number;
+
+const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
+const HEXADECIMAL = /^([+-]?)0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?(?:p([+-]?\d+))?$/i;
+const ZERO = /^[+-]?([0.]+(e|$)|0x[0.]+(p|$))/i;
+const INFINITY = /^[+-]?inf(inity)?$/i;
+
+/** `digits × base ** exponent`, exactly as written. */
+export interface WrittenNumber {
+  readonly digits: bigint;
+  readonly base: 2 | 10;
+  readonly exponent: number;
+}
+
+/** ±Infinity if the text spells it. */
+export function parseInfinity(text: Bytes): number | undefined {
+  return INFINITY.test(text) ? (text[0] === '-' ? -Infinity : Infinity) : undefined;
+}
+
+/** Takes apart a finite decimal or hexadecimal number in C's syntax. */
+export function parseWritten(text: Bytes): WrittenNumber | undefined {
+  const decimal = DECIMAL.exec(text);
+  const match = decimal ?? HEXADECIMAL.exec(text);
+  if (!match) return undefined;
+  const [, sign, whole, fraction = '', exponent = '0'] = match;
+  const magnitude = BigInt(`${decimal ? '' : '0x'}${whole}${fraction}`);
+  return {
+    digits: sign === '-' ? -magnitude : magnitude,
+    base: decimal ? 10 : 2,
+    exponent: toNumber(exponent) - fraction.length * (decimal ? 1 : 4),
+  };
+}
+
+/** Reads a whole text as C's strtod would, overflowing to infinity and underflowing to zero. NaN is refused. */
+export function parseLenientDouble(text: Bytes): number | undefined {
+  if (DECIMAL.test(text)) return toNumber(text);
+  const written = parseWritten(text);
+  if (!written) return parseInfinity(text);
+  if (written.digits === 0n) return text[0] === '-' ? -0 : 0;
+  // In two steps, since the power alone may be out of range when the product is not.
+  const half = Math.trunc(written.exponent / 2);
+  return toNumber(written.digits) * 2 ** half * 2 ** (written.exponent - half);
+}
+
+/** Reads a double as Redis reads a score: a number that overflows or underflows is refused. */
+export function parseDouble(text: Bytes): number | undefined {
+  const value = parseLenientDouble(text);
+  if (value === 0) return ZERO.test(text) ? value : undefined;
+  return value === Infinity || value === -Infinity ? parseInfinity(text) : value;
+}

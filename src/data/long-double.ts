@@ -1,0 +1,69 @@
+import type { Bytes } from '../protocol/reply';
+import { parseInfinity, parseWritten } from './float';
+
+/** Redis adds in C's long double, whose width is the processor's. We match a Redis built for this machine. */
+const PRECISION = process.arch === 'x64' ? 64 : 113;
+const MAX_EXPONENT = 16384;
+const MIN_EXPONENT = -16381 - PRECISION;
+const MAX_TEXT_LENGTH = 5 * 1024 - 1;
+const DECIMALS = 17;
+
+/** `mantissa × 2 ** exponent` */
+interface Finite {
+  readonly mantissa: bigint;
+  readonly exponent: number;
+}
+
+export type LongDouble = Finite | 'infinite';
+
+const ZERO: Finite = { mantissa: 0n, exponent: 0 };
+
+const abs = (value: bigint): bigint => (value < 0n ? -value : value);
+const bitLength = (value: bigint): number => abs(value).toString(2).length;
+
+/** `numerator / denominator × 2 ** shift`, rounded half to even. */
+function divide(numerator: bigint, denominator: bigint, shift: number): bigint {
+  const dividend = abs(numerator) << BigInt(Math.max(shift, 0));
+  const divisor = denominator << BigInt(Math.max(-shift, 0));
+  let quotient = dividend / divisor;
+  const excess = 2n * (dividend % divisor) - divisor;
+  if (excess > 0n || (excess === 0n && quotient % 2n === 1n)) quotient++;
+  return numerator < 0n ? -quotient : quotient;
+}
+
+/** The long double nearest to `numerator / denominator × 2 ** scale`. */
+function nearest(numerator: bigint, denominator: bigint, scale: number): LongDouble {
+  if (numerator === 0n) return ZERO;
+  let bits = bitLength(numerator) - bitLength(denominator);
+  const aligned = abs(numerator) << BigInt(Math.max(-bits, 0));
+  if (aligned >= denominator << BigInt(Math.max(bits, 0))) bits++;
+  const exponent = Math.max(bits + scale - PRECISION, MIN_EXPONENT);
+  const mantissa = divide(numerator, denominator, scale - exponent);
+  return bitLength(mantissa) + exponent > MAX_EXPONENT ? 'infinite' : { mantissa, exponent };
+}
+
+/** Undefined for what is no number, or overflows, or underflows. */
+export function parseLongDouble(text: Bytes): LongDouble | undefined {
+  if (text.length > MAX_TEXT_LENGTH) return undefined;
+  const written = parseWritten(text);
+  if (!written) return parseInfinity(text) === undefined ? undefined : 'infinite';
+  const { digits, base, exponent } = written;
+  if (digits === 0n) return ZERO;
+  if (Math.abs(exponent) > MAX_EXPONENT + 5 * MAX_TEXT_LENGTH) return undefined;
+  const power = BigInt(base) ** BigInt(Math.abs(exponent));
+  const value = exponent < 0 ? nearest(digits, power, 0) : nearest(digits * power, 1n, 0);
+  return value === 'infinite' || value.mantissa === 0n ? undefined : value;
+}
+
+/** The sum as INCRBYFLOAT stores it, to at most 17 decimals; undefined if it is not finite. */
+export function formatSum(a: LongDouble, b: LongDouble): Bytes | undefined {
+  if (a === 'infinite' || b === 'infinite') return undefined;
+  const scale = Math.min(a.exponent, b.exponent);
+  const exact = (a.mantissa << BigInt(a.exponent - scale)) + (b.mantissa << BigInt(b.exponent - scale));
+  const sum = nearest(exact, 1n, scale);
+  if (sum === 'infinite') return undefined;
+  const scaled = divide(sum.mantissa * 10n ** BigInt(DECIMALS), 1n, sum.exponent);
+  const digits = `${abs(scaled)}`.padStart(DECIMALS + 1, '0');
+  const fraction = digits.slice(-DECIMALS).replace(/0+$/, '');
+  return `${scaled < 0n ? '-' : ''}${digits.slice(0, -DECIMALS)}${fraction && '.'}${fraction}`;
+}
