@@ -1,0 +1,77 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+export interface RealRedis {
+  port: number;
+  stop(): Promise<void>;
+}
+
+const START_ATTEMPTS = 3;
+const MISSING = 'No Redis 8.0 found: put its redis-server on PATH, or name it in REDIS_SERVER.';
+
+const binary = process.env.REDIS_SERVER || 'redis-server';
+
+/** Whether Redis 8.0 can be started. With REDIS_SERVER or REQUIRE_REDIS set, its absence is an error instead. */
+export const hasRealRedis = / v=8\.0\./.test(spawnSync(binary, ['--version'], { encoding: 'utf8' }).stdout ?? '');
+
+if (!hasRealRedis && (process.env.REDIS_SERVER || process.env.REQUIRE_REDIS)) throw new Error(MISSING);
+
+/** A loopback port that nothing listens on at this moment. */
+export async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, '127.0.0.1');
+  await once(probe, 'listening');
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), 'close');
+  return port;
+}
+
+async function launch(extraArgs: string[]): Promise<RealRedis> {
+  const port = await freePort();
+  const dir = mkdtempSync(join(tmpdir(), 'real-redis-'));
+  const args = ['--port', `${port}`, '--bind', '127.0.0.1', '--save', '', '--enable-debug-command', 'local'];
+  const child = spawn(binary, [...args, '--dir', dir, ...extraArgs], { cwd: dir });
+  const kill = () => child.kill('SIGKILL');
+  process.once('exit', kill);
+  const closed = once(child, 'close').finally(() => {
+    process.off('exit', kill);
+    rmSync(dir, { recursive: true, force: true });
+  });
+
+  await new Promise<void>((resolve, reject) => {
+    let log = '';
+    const read = (chunk: Buffer) => {
+      log += chunk;
+      if (!log.includes('Ready to accept connections')) return;
+      child.stdout.off('data', read);
+      resolve();
+    };
+    child.stdout.on('data', read);
+    child.stderr.on('data', read);
+    closed.then(() => reject(new Error(`redis-server did not start:\n${log}`)), reject);
+  });
+
+  return {
+    port,
+    async stop() {
+      kill();
+      await closed;
+    },
+  };
+}
+
+/** Starts a Redis 8.0 of the caller's own, on a free loopback port and in a temporary folder. */
+export async function startRealRedis(extraArgs: string[] = []): Promise<RealRedis> {
+  if (!hasRealRedis) throw new Error(MISSING);
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await launch(extraArgs);
+    } catch (error) {
+      // Another process can take the port between the probe and the start.
+      if (attempt === START_ATTEMPTS || !String(error).includes('Address already in use')) throw error;
+    }
+  }
+}
