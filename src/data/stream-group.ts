@@ -1,0 +1,87 @@
+import type { Bytes } from '../protocol/reply';
+import type { Int64 } from './integer';
+import type { StreamId } from './stream-id';
+import { IdIndex } from './stream-index';
+
+/** An entry that was delivered and is not acknowledged yet. */
+export interface PendingEntry extends StreamId {
+  consumer: Consumer;
+  /** Unix milliseconds. */
+  deliveryTime: number;
+  deliveryCount: Int64;
+}
+
+/** For a group's count of entries read, and for the time at which a consumer last got an entry. */
+export const UNKNOWN = -1;
+
+export class Consumer {
+  readonly pending = new IdIndex<PendingEntry>();
+
+  /** `seenTime` is that of its last attempt to read or claim, and `activeTime` that of its last success. */
+  constructor(
+    readonly name: Bytes,
+    public seenTime: number,
+    public activeTime: number = UNKNOWN,
+  ) {}
+}
+
+/** Groups and consumers are listed in the order of their names' bytes. */
+export const sortedByName = <T extends { readonly name: Bytes }>(items: Map<Bytes, T>): T[] =>
+  [...items.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+
+export class ConsumerGroup {
+  readonly consumers = new Map<Bytes, Consumer>();
+  /** The pending entries of all its consumers. */
+  readonly pending = new IdIndex<PendingEntry>();
+
+  constructor(
+    readonly name: Bytes,
+    public lastId: StreamId,
+    public entriesRead: Int64 = UNKNOWN,
+  ) {}
+
+  addConsumer(name: Bytes, seenTime: number, activeTime?: number): Consumer {
+    const consumer = new Consumer(name, seenTime, activeTime);
+    this.consumers.set(name, consumer);
+    return consumer;
+  }
+
+  deleteConsumer(consumer: Consumer): void {
+    for (const entry of consumer.pending) this.pending.delete(entry);
+    this.consumers.delete(consumer.name);
+  }
+
+  /** Makes an id pending for a consumer, taking it from whichever had it. */
+  assign(id: StreamId, consumer: Consumer, deliveryTime: number, deliveryCount: Int64): void {
+    let entry = this.pending.get(id);
+    if (entry) {
+      entry.deliveryTime = deliveryTime;
+      entry.deliveryCount = deliveryCount;
+      if (entry.consumer === consumer) return;
+      entry.consumer.pending.delete(entry);
+      entry.consumer = consumer;
+    } else {
+      entry = { ms: id.ms, seq: id.seq, consumer, deliveryTime, deliveryCount };
+      this.pending.add(entry);
+    }
+    consumer.pending.add(entry);
+  }
+
+  /** Whether the id was pending. */
+  acknowledge(id: StreamId): boolean {
+    const entry = this.pending.get(id);
+    if (!entry) return false;
+    this.pending.delete(entry);
+    entry.consumer.pending.delete(entry);
+    return true;
+  }
+
+  clone(): ConsumerGroup {
+    const copy = new ConsumerGroup(this.name, this.lastId, this.entriesRead);
+    for (const { name, seenTime, activeTime, pending } of this.consumers.values()) {
+      const consumer = copy.addConsumer(name, seenTime, activeTime);
+      for (const entry of pending) copy.assign(entry, consumer, entry.deliveryTime, entry.deliveryCount);
+    }
+    return copy;
+  }
+}

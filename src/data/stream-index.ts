@@ -1,0 +1,106 @@
+import { compareIds, type StreamId } from './stream-id';
+
+const PAGE_SIZE = 256;
+
+/** How many of some sorted items have an id below `id`. */
+export function countBelow(items: readonly StreamId[], id: StreamId): number {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (compareIds(items[middle], id) < 0) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** Items in the order of their ids, found by binary search. They lie in pages, so that a change moves few of them. */
+export class IdIndex<T extends StreamId> {
+  size = 0;
+  /** No page is empty. */
+  private readonly pages: T[][] = [];
+
+  get first(): T | undefined {
+    return this.size === 0 ? undefined : this.pages[0][0];
+  }
+
+  get last(): T | undefined {
+    if (this.size === 0) return undefined;
+    const page = this.pages[this.pages.length - 1];
+    return page[page.length - 1];
+  }
+
+  get(id: StreamId): T | undefined {
+    const item = this.atOrAfter(id);
+    return item && compareIds(item, id) === 0 ? item : undefined;
+  }
+
+  atOrAfter(id: StreamId): T | undefined {
+    if (this.size === 0) return undefined;
+    const page = this.pages[this.pageOf(id)];
+    return page[countBelow(page, id)];
+  }
+
+  atOrBefore(id: StreamId): T | undefined {
+    return this.get(id) ?? this.before(id);
+  }
+
+  before(id: StreamId): T | undefined {
+    if (this.size === 0) return undefined;
+    const at = this.pageOf(id);
+    const below = countBelow(this.pages[at], id);
+    return below > 0 ? this.pages[at][below - 1] : this.pages[at - 1]?.at(-1);
+  }
+
+  /** The item's id must not be present yet. */
+  add(item: T): void {
+    const { pages, last } = this;
+    this.size++;
+    if (!last || compareIds(item, last) > 0) {
+      if (last && pages[pages.length - 1].length < PAGE_SIZE) pages[pages.length - 1].push(item);
+      else pages.push([item]);
+      return;
+    }
+    const at = this.pageOf(item);
+    const page = pages[at];
+    page.splice(countBelow(page, item), 0, item);
+    if (page.length > PAGE_SIZE) pages.splice(at + 1, 0, page.splice(PAGE_SIZE / 2));
+  }
+
+  /** The item must be present. */
+  delete(item: T): void {
+    const at = this.pageOf(item);
+    const page = this.pages[at];
+    this.size--;
+    if (page.length === 1) this.pages.splice(at, 1);
+    else if (page[0] === item) page.shift();
+    else page.splice(countBelow(page, item), 1);
+  }
+
+  /** The items from `start` on. The index must not change meanwhile. */
+  *from(start: StreamId): Generator<T, void> {
+    if (this.size === 0) return;
+    const { pages } = this;
+    let at = this.pageOf(start);
+    for (let index = countBelow(pages[at], start); at < pages.length; at++, index = 0) {
+      for (const page = pages[at]; index < page.length; index++) yield page[index];
+    }
+  }
+
+  *[Symbol.iterator](): Generator<T, void> {
+    for (const page of this.pages) yield* page;
+  }
+
+  /** The first page that reaches `id`, or else the last page. */
+  private pageOf(id: StreamId): number {
+    let low = 0;
+    let high = this.pages.length - 1;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      const page = this.pages[middle];
+      if (compareIds(page[page.length - 1], id) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+}

@@ -1,0 +1,121 @@
+import type { Bytes } from '../protocol/reply';
+import { parseInt64, type Int64 } from './integer';
+import type { StreamId, Uint64 } from './stream-id';
+
+export interface StreamEntry extends StreamId {
+  /** `[field, value, field, value…]`, never changed once stored. */
+  readonly fields: readonly Bytes[];
+  /** A deleted entry keeps its place until its whole node goes. */
+  isDeleted: boolean;
+}
+
+/** `stream-node-max-entries` and `stream-node-max-bytes`; 0 is no limit. */
+export interface NodeLimits {
+  readonly maxEntries: number;
+  readonly maxBytes: number;
+}
+
+export const DEFAULT_NODE_LIMITS: NodeLimits = { maxEntries: 100, maxBytes: 4096 };
+
+const LISTPACK_OVERHEAD = 7;
+const FLAG_SIZE = 2;
+
+function integerSize(value: Int64): number {
+  if (value >= 0 && value < 128) return 2;
+  if (value >= -0x1000 && value < 0x1000) return 3;
+  if (value >= -0x8000 && value < 0x8000) return 4;
+  if (value >= -0x800000 && value < 0x800000) return 5;
+  return value >= -0x80000000 && value < 0x80000000 ? 6 : 10;
+}
+
+function textSize(text: Bytes): number {
+  const integer = parseInt64(text);
+  if (integer !== undefined) return integerSize(integer);
+  const size = text.length + (text.length < 64 ? 1 : text.length < 4096 ? 2 : 5);
+  return size + (size < 128 ? 1 : size < 16383 ? 2 : size < 2097151 ? 3 : 4);
+}
+
+function differenceSize(a: Uint64, b: Uint64): number {
+  if (typeof a === 'number' && typeof b === 'number') return integerSize(a - b);
+  return integerSize(BigInt.asIntN(64, BigInt(a) - BigInt(b)));
+}
+
+/**
+ * A run of entries that Redis would pack into one listpack. Approximate trimming removes only whole nodes, so where a
+ * node ends is visible, and we count the bytes that Redis would use. Its id is that of the entry that opened it.
+ */
+export class StreamNode implements StreamId {
+  readonly ms: Uint64;
+  readonly seq: Uint64;
+  /** Deleted ones included. */
+  readonly entries: StreamEntry[] = [];
+  liveCount = 0;
+  /** Every entry before this index is deleted. */
+  firstLive = 0;
+  /** All but the two counts at the head, whose size changes. */
+  private fixedBytes: number;
+
+  /** `fieldNames` are stored once for all the entries that have just these. */
+  constructor(
+    id: StreamId,
+    readonly fieldNames: readonly Bytes[],
+  ) {
+    this.ms = id.ms;
+    this.seq = id.seq;
+    this.fixedBytes = LISTPACK_OVERHEAD + integerSize(fieldNames.length) + integerSize(0);
+    for (const name of fieldNames) this.fixedBytes += textSize(name);
+  }
+
+  get byteLength(): number {
+    return this.fixedBytes + integerSize(this.liveCount) + integerSize(this.entries.length - this.liveCount);
+  }
+
+  hasRoomFor(fields: readonly Bytes[], { maxEntries, maxBytes }: NodeLimits): boolean {
+    if (maxEntries > 0 && this.entries.length >= maxEntries) return false;
+    let bytes = this.byteLength;
+    for (let i = 0; i < fields.length; i++) bytes += fields[i].length;
+    return maxBytes === 0 || bytes < maxBytes;
+  }
+
+  sharesFieldNames(fields: readonly Bytes[]): boolean {
+    const { fieldNames } = this;
+    if (fields.length !== 2 * fieldNames.length) return false;
+    for (let i = 0; i < fieldNames.length; i++) if (fields[2 * i] !== fieldNames[i]) return false;
+    return true;
+  }
+
+  push(entry: StreamEntry): void {
+    const { fields } = entry;
+    let bytes = FLAG_SIZE + differenceSize(entry.ms, this.ms) + differenceSize(entry.seq, this.seq);
+    if (this.sharesFieldNames(fields)) {
+      for (let i = 1; i < fields.length; i += 2) bytes += textSize(fields[i]);
+      bytes += integerSize(fields.length / 2 + 3);
+    } else {
+      for (let i = 0; i < fields.length; i++) bytes += textSize(fields[i]);
+      bytes += integerSize(fields.length / 2) + integerSize(fields.length + 4);
+    }
+    this.fixedBytes += bytes;
+    this.entries.push(entry);
+    if (!entry.isDeleted) this.liveCount++;
+    else this.skipDeleted();
+  }
+
+  delete(entry: StreamEntry): void {
+    entry.isDeleted = true;
+    this.liveCount--;
+    this.skipDeleted();
+  }
+
+  clone(): StreamNode {
+    const copy = new StreamNode(this, this.fieldNames);
+    for (const { ms, seq, fields, isDeleted } of this.entries) copy.entries.push({ ms, seq, fields, isDeleted });
+    copy.liveCount = this.liveCount;
+    copy.firstLive = this.firstLive;
+    copy.fixedBytes = this.fixedBytes;
+    return copy;
+  }
+
+  private skipDeleted(): void {
+    while (this.firstLive < this.entries.length && this.entries[this.firstLive].isDeleted) this.firstLive++;
+  }
+}
