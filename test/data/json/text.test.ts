@@ -1,0 +1,113 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { JsonDocument } from '../../../src/data/json/document';
+import { parseJson } from '../../../src/data/json/parse';
+import { printJson } from '../../../src/data/json/print';
+import { mergePatch } from '../../../src/data/json/value';
+import { fromText, toText } from '../../../src/protocol/bytes';
+
+const reprint = (text: string) => toText(printJson(parseJson(fromText(text))));
+const nested = (depth: number) => '['.repeat(depth) + ']'.repeat(depth);
+const seeded = { seed: 7, numRuns: 500 };
+
+describe('parsing and printing', () => {
+  test.each([
+    '{"b":1,"2":2,"a":3,"1":4}',
+    '{"__proto__":{"constructor":1}}',
+    '[9223372036854775807,-9223372036854775808,18446744073709551615,9007199254740993]',
+    '[1.0,1,-0.0,0.00001,1e-6,1000000000000000.0,1e16,1.5e300,5e-324]',
+    '"é⭐😀\\u0000\\u001f\\"\\\\\\n\x7f"',
+    nested(127),
+  ])('keeps %s as it is', (text) => expect(reprint(text)).toBe(text));
+
+  test.each([
+    [' {\t"a" :\r\n1 , "b":2, "a" : 3 } ', '{"a":3,"b":2}'],
+    ['[1E2,-0,18446744073709551616,1e-999]', '[100.0,-0.0,1.8446744073709552e19,0.0]'],
+    ['"\\u00e9\\ud83d\\ude00\\/"', '"é😀/"'],
+  ])('normalizes %s', (text, expected) => expect(reprint(text)).toBe(expected));
+
+  test.each([
+    ['', 'EOF while parsing a value at line 1 column 0'],
+    ['hello', 'expected value at line 1 column 1'],
+    ['nope', 'expected ident at line 1 column 2'],
+    ['{a:1}', 'key must be a string at line 1 column 2'],
+    ['{"a" 1}', 'expected `:` at line 1 column 6'],
+    ['{"a":1', 'EOF while parsing an object at line 1 column 6'],
+    ['[1,\n2,]', 'trailing comma at line 2 column 3'],
+    ['[1 2]', 'expected `,` or `]` at line 1 column 4'],
+    ['1 1', 'trailing characters at line 1 column 3'],
+    ['01', 'invalid number at line 1 column 2'],
+    ['1e999', 'number out of range at line 1 column 5'],
+    ['"a', 'EOF while parsing a string at line 1 column 2'],
+    ['"\\x"', 'invalid escape at line 1 column 3'],
+    ['"\\ud83d"', 'unexpected end of hex escape at line 1 column 8'],
+    ['"\xff"', "Couldn't parse as UTF-8 string"],
+  ])('refuses %j', (text, message) => expect(() => parseJson(text)).toThrow(message));
+
+  test.each([128, 1_000_000])('refuses %i levels', (depth) => {
+    expect(() => parseJson(nested(depth))).toThrow('recursion limit exceeded at line 1 column 128');
+  });
+
+  test('reads and lays out any value as JSON itself does', () => {
+    const layout = { indent: '  ', newline: '\n', space: ' ' };
+    const withoutNumbers = (text: string) => text.replace(/[\d.e+-]+/g, '0');
+    fc.assert(
+      fc.property(fc.json({ stringUnit: 'grapheme' }), (text) => {
+        const printed = toText(printJson(parseJson(fromText(text)), layout));
+        expect(JSON.parse(printed)).toEqual(JSON.parse(text));
+        expect(withoutNumbers(printed)).toBe(withoutNumbers(JSON.stringify(JSON.parse(text), null, 2)));
+      }),
+      seeded,
+    );
+  });
+
+  test('accepts exactly the texts that JSON.parse accepts', () => {
+    const accepts = (parse: (text: string) => unknown, text: string) => {
+      try {
+        return parse(text) !== undefined;
+      } catch {
+        return false;
+      }
+    };
+    const token = fc.constantFrom(...'[]{}",:-.0 1e\\\n', 'true', 'null', '"a"');
+    fc.assert(
+      fc.property(fc.string({ unit: token, maxLength: 5 }), (text) => {
+        expect(accepts(parseJson, text)).toBe(accepts(JSON.parse, text));
+      }),
+      { ...seeded, numRuns: 5000 },
+    );
+  });
+});
+
+test.each([
+  ['{"a":1,"b":{"c":2,"d":3}}', '{"b":{"c":null,"e":4},"a":[5]}', '{"a":[5],"b":{"d":3,"e":4}}'],
+  ['[1]', '{"a":{"b":null},"c":null}', '{"a":{}}'],
+  ['{"a":1}', '[null]', '[null]'],
+])('merges into %s the patch %s', (target, patch, expected) => {
+  expect(printJson(mergePatch(parseJson(target), parseJson(patch)))).toBe(expected);
+});
+
+describe('plain data', () => {
+  test('comes back as it went in', () => {
+    const plain = { é: ['⭐', 1, 1.5, 2n ** 63n - 1n, null, true], ['__proto__']: { polluted: true } };
+    const document = JsonDocument.fromPlain(plain);
+    expect(toText(document.toText())).toBe(
+      '{"é":["⭐",1,1.5,9223372036854775807,null,true],"__proto__":{"polluted":true}}',
+    );
+    expect(Object.entries(document.toPlain()!)).toEqual(Object.entries(plain));
+  });
+
+  test('follows toJSON and leaves out undefined members', () => {
+    expect(JsonDocument.fromPlain({ at: new Date(0), gone: undefined }).toText()).toBe(
+      '{"at":"1970-01-01T00:00:00.000Z"}',
+    );
+  });
+
+  test('is refused where JSON cannot hold it', () => {
+    const cycle: unknown[] = [];
+    cycle.push(cycle);
+    for (const value of [NaN, [undefined], () => 1, new Map(), 2n ** 64n, cycle]) {
+      expect(() => JsonDocument.fromPlain(value)).toThrow(/^redis-double: JSON/);
+    }
+  });
+});
