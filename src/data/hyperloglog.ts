@@ -1,0 +1,94 @@
+import type { Bytes } from '../protocol/reply';
+import { byteAt } from './bits-string';
+import { ByteBuffer, bytesOf, type StringValue } from './byte-buffer';
+import { DENSE_LENGTH, HEADER_LENGTH, mergeDense, raiseDense, writeDense } from './hyperloglog-dense';
+import { emptyHistogram, estimate, estimateRegisters } from './hyperloglog-estimate';
+import { INDEX_BITS, locate, REGISTER_COUNT } from './hyperloglog-hash';
+import { encodeRun, forEachRun, raiseSparse } from './hyperloglog-sparse';
+import { toInt64, type Int64 } from './integer';
+
+// A HyperLogLog, here called a sketch, is a string. Its header is "HYLL", a byte for the form, three unused bytes, and
+// the latest count in eight bytes, lowest first, whose top bit is set while that count is stale.
+
+const MAGIC = 'HYLL';
+const FORM_AT = 4;
+const COUNT_AT = 8;
+const STALE_AT = 15;
+const STALE = 0x80;
+const DENSE = 0;
+const SPARSE = 1;
+
+export function createSketch(): ByteBuffer {
+  const sketch = ByteBuffer.ofLength(HEADER_LENGTH + 2);
+  sketch.write(0, MAGIC);
+  sketch.bytes[FORM_AT] = SPARSE;
+  sketch.bytes.set(encodeRun(0, REGISTER_COUNT), HEADER_LENGTH);
+  return sketch;
+}
+
+export const isDense = (sketch: StringValue): boolean => byteAt(sketch, FORM_AT) === DENSE;
+
+/** Judges by the header and the length; damaged runs show only when they are read. */
+export function isSketch(value: StringValue): boolean {
+  for (let i = 0; i < MAGIC.length; i++) if (byteAt(value, i) !== MAGIC.charCodeAt(i)) return false;
+  if (isDense(value)) return value.length === DENSE_LENGTH;
+  return byteAt(value, FORM_AT) === SPARSE && value.length >= HEADER_LENGTH;
+}
+
+export const isCountStale = (sketch: ByteBuffer): boolean => (sketch.bytes[STALE_AT] & STALE) !== 0;
+
+export function markCountStale(sketch: ByteBuffer): void {
+  sketch.bytes[STALE_AT] |= STALE;
+}
+
+/** The registers of the union of some sketches, a byte each. */
+export function unionOf(sketches: readonly StringValue[]): Uint8Array {
+  const registers = new Uint8Array(REGISTER_COUNT);
+  const mergeRun = (value: number, first: number, length: number): void => {
+    if (value === 0) return;
+    for (let i = first; i < first + length; i++) if (registers[i] < value) registers[i] = value;
+  };
+  for (const sketch of sketches) {
+    if (isDense(sketch)) mergeDense(bytesOf(sketch), registers);
+    else forEachRun(bytesOf(sketch), mergeRun);
+  }
+  return registers;
+}
+
+/** Makes a sketch dense, by default with the registers that it has. */
+export function makeDense(sketch: ByteBuffer, registers: Uint8Array = unionOf([sketch])): void {
+  sketch.resize(DENSE_LENGTH);
+  sketch.bytes[FORM_AT] = DENSE;
+  writeDense(sketch.bytes, registers);
+}
+
+/** Raises a register to `rank`, and tells whether it was lower. A sparse sketch turns dense past `maxSparseBytes`. */
+export function raiseRegister(sketch: ByteBuffer, register: number, rank: number, maxSparseBytes: number): boolean {
+  if (sketch.bytes[FORM_AT] === SPARSE) {
+    const wasLower = raiseSparse(sketch, register, rank, maxSparseBytes);
+    if (wasLower !== undefined) return wasLower;
+    makeDense(sketch);
+  }
+  return raiseDense(sketch.bytes, register, rank);
+}
+
+/** Whether the sketch changed. */
+export function addElement(sketch: ByteBuffer, element: Bytes, maxSparseBytes: number): boolean {
+  const place = locate(element);
+  const hasChanged = raiseRegister(sketch, place & (REGISTER_COUNT - 1), place >> INDEX_BITS, maxSparseBytes);
+  if (hasChanged) markCountStale(sketch);
+  return hasChanged;
+}
+
+function estimateSketch(sketch: ByteBuffer): Int64 {
+  if (isDense(sketch)) return estimateRegisters(unionOf([sketch]));
+  const histogram = emptyHistogram();
+  forEachRun(sketch.view(), (value, _first, length) => (histogram[value] += length));
+  return estimate(histogram);
+}
+
+/** The count in the header, which is worked out afresh if it is stale. */
+export function countSketch(sketch: ByteBuffer): Int64 {
+  if (isCountStale(sketch)) sketch.bytes.writeBigInt64LE(BigInt(estimateSketch(sketch)), COUNT_AT);
+  return toInt64(sketch.bytes.readBigInt64LE(COUNT_AT)) as Int64;
+}
