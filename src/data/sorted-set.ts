@@ -1,0 +1,107 @@
+import type { Bytes } from '../protocol/reply';
+import { Dict } from './dict';
+import { RankTree, type Prefix, type Visitor } from './sorted-set-tree';
+import type { StoredValue } from './value';
+
+/** The settings `zset-max-listpack-entries` and `zset-max-listpack-value`. */
+export interface SortedSetLimits {
+  readonly entries: number;
+  readonly value: number;
+}
+
+const DEFAULT_LIMITS: SortedSetLimits = { entries: 128, value: 64 };
+
+const BYTES_PER_ENTRY = { listpack: 6, skiplist: 80 };
+const BYTES_WHEN_EMPTY = { listpack: 24, skiplist: 720 };
+
+/** Members with scores. Ranks count from 0 at the lowest score, and a range of ranks excludes its end. */
+export class SortedSet implements StoredValue {
+  /** What Redis would use. It shows in OBJECT ENCODING and in a few replies, but does not change how we store. */
+  encoding: 'listpack' | 'skiplist' = 'listpack';
+
+  private scores = new Dict<number>();
+  private tree = new RankTree();
+
+  get type(): string {
+    return 'zset';
+  }
+
+  get size(): number {
+    return this.scores.size;
+  }
+
+  get isEmpty(): boolean {
+    return this.scores.size === 0;
+  }
+
+  /** The scores by member, for random picks and scans. */
+  get lookup(): Pick<Dict<number>, 'size' | 'keyAt' | 'valueAt' | 'scan'> {
+    return this.scores;
+  }
+
+  score(member: Bytes): number | undefined {
+    return this.scores.get(member);
+  }
+
+  /** Adds the member or moves it, and returns whether it is new. */
+  set(member: Bytes, score: number, limits = DEFAULT_LIMITS): boolean {
+    const previous = this.scores.get(member);
+    if (previous === score) return false;
+    if (previous !== undefined) this.unlink(member, previous);
+    else if (this.size >= limits.entries || member.length > limits.value) this.encoding = 'skiplist';
+    // A listpack keeps whole scores as integers, which have no negative zero.
+    const stored = score === 0 && this.encoding === 'listpack' ? 0 : score;
+    this.tree.insert(member, stored);
+    return this.scores.set(member, stored);
+  }
+
+  delete(member: Bytes): boolean {
+    const score = this.scores.get(member);
+    if (score === undefined) return false;
+    this.unlink(member, score);
+    return this.scores.delete(member);
+  }
+
+  rank(member: Bytes): number | undefined {
+    const score = this.scores.get(member);
+    return score === undefined ? undefined : this.tree.rankOf(member, score);
+  }
+
+  /** The length of the leading run for which `holds` is true, in O(log n). */
+  countWhile(holds: Prefix): number {
+    return this.tree.countWhile(holds);
+  }
+
+  /** Visits every member, lowest score first. */
+  forEach(visit: Visitor): void {
+    this.visitRange(0, this.size, visit);
+  }
+
+  visitRange(start: number, end: number, visit: Visitor, reverse = false): void {
+    this.tree.visitRange(start, end, visit, reverse);
+  }
+
+  deleteRange(start: number, end: number): void {
+    this.visitRange(start, end, (member) => this.scores.delete(member));
+    this.tree.removeRange(start, end);
+  }
+
+  clone(): SortedSet {
+    const copy = new SortedSet();
+    copy.encoding = this.encoding;
+    copy.scores = this.scores.clone();
+    copy.tree = this.tree.clone();
+    return copy;
+  }
+
+  memoryUsage(): number {
+    let bytes = BYTES_WHEN_EMPTY[this.encoding] + this.size * BYTES_PER_ENTRY[this.encoding];
+    this.forEach((member) => (bytes += member.length));
+    return bytes;
+  }
+
+  private unlink(member: Bytes, score: number): void {
+    const rank = this.tree.rankOf(member, score);
+    this.tree.removeRange(rank, rank + 1);
+  }
+}
