@@ -1,0 +1,72 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { hasRealRedis } from '../test/support/real-redis';
+import { mockTarget, RealServers } from './harness/backends';
+import { assertAsExpected, assertSame, runScenario } from './harness/compare';
+import { listRecordedFiles, listScenarioFiles, loadScenarios, recordingPath } from './harness/files';
+import { mergeTranscripts, readRecording, writeRecording, type Expectations } from './harness/recording';
+import type { Scenario } from './harness/scenario';
+
+const RECORD = Boolean(process.env.RECORD);
+const prefixes = (process.env.SCENARIOS ?? '').split(',');
+const files = listScenarioFiles().filter((file) => prefixes.some((prefix) => file.startsWith(prefix)));
+
+if (files.length === 0) throw new Error(`No scenario file starts with ${prefixes.join(' or ')}`);
+if (RECORD && !hasRealRedis) throw new Error('Recording needs Redis 8.0');
+if (!hasRealRedis) console.warn('No Redis 8.0 was found, so the mock is compared with replies recorded from one.');
+
+const realServers = new RealServers();
+afterAll(() => realServers.stop());
+
+async function listModules(): Promise<string> {
+  const target = await realServers.target();
+  const modules = await (await target.openWire()).demand(['MODULE', 'LIST']);
+  await target.release();
+  return modules.toLowerCase();
+}
+
+const modules = hasRealRedis ? await listModules() : '';
+const hasModule = (name: string) => modules.includes(`${name}"`);
+
+async function checkRecorded(scenario: Scenario, recording: Map<string, Expectations>): Promise<void> {
+  const real = hasRealRedis ? await runScenario(scenario, realServers.target) : undefined;
+  if (real && RECORD) recording.set(scenario.name, mergeTranscripts(real));
+  const recorded = recording.get(scenario.name);
+  const mock = await runScenario(scenario, mockTarget);
+  if (real) assertSame(['Redis', real], ['the mock', mock]);
+  if (!recorded) throw new Error('The scenario has no recording: run it with RECORD=1');
+  assertAsExpected(['the recording', recorded], real ? ['Redis', real] : ['the mock', mock]);
+}
+
+async function checkDocumented(scenario: Scenario, replies: Expectations): Promise<void> {
+  const variants = scenario.variants.filter(({ client }) => client === 'wire');
+  const mock = await runScenario({ ...scenario, variants }, mockTarget);
+  assertAsExpected(['the documentation', replies], ['the mock', mock]);
+}
+
+async function checkLive(scenario: Scenario): Promise<void> {
+  const real = await runScenario(scenario, realServers.target);
+  assertSame(['Redis', real], ['the mock', await runScenario(scenario, mockTarget)]);
+}
+
+describe.each(files)(`%s, against ${hasRealRedis ? 'live' : 'recorded'} Redis`, { timeout: 300_000 }, async (file) => {
+  const scenarios = await loadScenarios(file);
+  const names = scenarios.filter(({ documented }) => !documented).map(({ name }) => name);
+  const recording = readRecording(recordingPath(file));
+
+  for (const scenario of scenarios) {
+    const { name, documented } = scenario;
+    if (!documented) test(name, () => checkRecorded(scenario, recording));
+    else if (hasModule(documented.module)) test(name, () => checkLive(scenario));
+    else test(`${name} (replies taken from the documentation)`, () => checkDocumented(scenario, documented.replies));
+  }
+
+  afterAll(() => {
+    if (!RECORD) return expect(names, 'recorded scenarios').toEqual(expect.arrayContaining([...recording.keys()]));
+    const kept = names.filter((name) => recording.has(name));
+    if (kept.length > 0) writeRecording(recordingPath(file), new Map(kept.map((name) => [name, recording.get(name)!])));
+  });
+});
+
+test('every recording has its scenario file', () => {
+  expect(listScenarioFiles()).toEqual(expect.arrayContaining(listRecordedFiles()));
+});

@@ -1,0 +1,4 @@
+export { between, fields, keep, mask, random, time, unordered, unorderedPairs } from './looser';
+export { commands } from './script';
+export { sleep, until } from './session';
+export { ioredisCase, nodeRedisCase, useCase, type NeutralClient } from './use-case';
