@@ -11,11 +11,11 @@ const MAX_SPARE_CAPACITY = 1 << 26;
 /** A string value that is edited in place: a bitmap, a HyperLogLog, or the target of APPEND or SETRANGE. */
 export class ByteBuffer implements StoredValue {
   readonly type = 'string';
-  readonly encoding = 'raw';
+  encoding: 'raw' | 'embstr' = 'raw';
   readonly isEmpty = false;
 
   /** `bytes` has memory of its own, starting at offset 0, and holds only zeros past `length`. */
-  private constructor(
+  constructor(
     public bytes: Buffer,
     public length: number,
   ) {}
@@ -70,7 +70,9 @@ export class ByteBuffer implements StoredValue {
   }
 
   clone(): ByteBuffer {
-    return ByteBuffer.from(this.view());
+    const copy = ByteBuffer.from(this.view());
+    copy.encoding = this.encoding;
+    return copy;
   }
 
   memoryUsage(): number {

@@ -52,6 +52,13 @@ export class Dict<V> {
     return true;
   }
 
+  /** Makes a key that is present the last in the order of iteration. */
+  moveToEnd(key: Bytes): void {
+    const slot = this.slotOf(key);
+    this.slots.delete(key);
+    this.slots.set(key, slot);
+  }
+
   /** The key's slot, or -1. Slots run from 0 to `size - 1`, in no particular order. */
   slotOf(key: Bytes): number {
     return this.slots.get(key) ?? -1;

@@ -5,7 +5,7 @@ import { parseInfinity, parseWritten } from './float';
 const PRECISION = process.arch === 'x64' ? 64 : 113;
 const MAX_EXPONENT = 16384;
 const MIN_EXPONENT = -16381 - PRECISION;
-const MAX_TEXT_LENGTH = 5 * 1024 - 1;
+export const MAX_LONG_DOUBLE_LENGTH = 5 * 1024 - 1;
 const DECIMALS = 17;
 
 /** `mantissa × 2 ** exponent` */
@@ -44,12 +44,12 @@ function nearest(numerator: bigint, denominator: bigint, scale: number): LongDou
 
 /** Undefined for what is no number, or overflows, or underflows. */
 export function parseLongDouble(text: Bytes): LongDouble | undefined {
-  if (text.length > MAX_TEXT_LENGTH) return undefined;
+  if (text.length > MAX_LONG_DOUBLE_LENGTH) return undefined;
   const written = parseWritten(text);
   if (!written) return parseInfinity(text) === undefined ? undefined : 'infinite';
   const { digits, base, exponent } = written;
   if (digits === 0n) return ZERO;
-  if (Math.abs(exponent) > MAX_EXPONENT + 5 * MAX_TEXT_LENGTH) return undefined;
+  if (Math.abs(exponent) > MAX_EXPONENT + 5 * MAX_LONG_DOUBLE_LENGTH) return undefined;
   const power = BigInt(base) ** BigInt(Math.abs(exponent));
   const value = exponent < 0 ? nearest(digits, power, 0) : nearest(digits * power, 1n, 0);
   return value === 'infinite' || value.mantissa === 0n ? undefined : value;

@@ -1,4 +1,5 @@
 import type { Bytes } from '../protocol/reply';
+import type { Deadlines } from './deadlines';
 
 /** What every stored value other than a plain string can tell about itself. */
 export interface StoredValue {
@@ -8,6 +9,8 @@ export interface StoredValue {
   readonly encoding: string;
   /** Whether the key should go, as it does with the last element of a collection. */
   readonly isEmpty: boolean;
+  /** When the value's own elements expire, for a hash that has such fields. */
+  readonly expiries?: Deadlines;
   clone(): StoredValue;
   /** An estimate of the bytes that Redis would use. */
   memoryUsage(): number;

@@ -42,6 +42,11 @@ export class RequestParser {
     return this.text.length - this.at + this.queuedLength;
   }
 
+  /** Whether it holds no part of any command. */
+  get isIdle(): boolean {
+    return this.missingArgs === 0 && this.size === 0;
+  }
+
   feed(chunk: Bytes): void {
     if (this.size === 0) {
       this.text = chunk;

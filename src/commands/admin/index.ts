@@ -1,0 +1,3 @@
+import type { CommandDefinition } from '../define';
+
+export const adminCommands: CommandDefinition[] = [];

@@ -1,0 +1,119 @@
+import { parseDouble } from '../data/float';
+import { INT64_MAX, parseInt64, type Int64 } from '../data/integer';
+import { parseLongDouble } from '../data/long-double';
+import type { Bytes } from '../protocol/reply';
+import { error, syntaxError } from './errors';
+
+const toNumber = Number;
+
+const NOT_AN_INTEGER = 'value is not an integer or out of range';
+
+/** What Redis sees of an argument where it treats it as text: the part before the first zero byte. */
+export function cString(arg: Bytes): Bytes {
+  const end = arg.indexOf('\0');
+  return end < 0 ? arg : arg.slice(0, end);
+}
+
+/** An option's name, to compare with lower-case words. */
+export const keyword = (arg: Bytes): string => cString(arg).toLowerCase();
+
+export function int64(arg: Bytes, message = NOT_AN_INTEGER): Int64 {
+  const value = parseInt64(arg);
+  if (value === undefined) throw error(message);
+  return value;
+}
+
+/** A 64-bit integer as a number, for an index or a count, where its exact value past 2^53 cannot matter. */
+export const integer = (arg: Bytes, message?: string): number => toNumber(int64(arg, message));
+
+/** With a message, that one answers both a malformed value and one out of range. */
+export function integerBetween(arg: Bytes, min: Int64, max: Int64, message?: string): number {
+  const value = int64(arg, message);
+  if (value < min || value > max) throw error(message ?? `value is out of range, value must between ${min} and ${max}`);
+  return toNumber(value);
+}
+
+export const int32 = (arg: Bytes, message?: string): number => integerBetween(arg, -(2 ** 31), 2 ** 31 - 1, message);
+
+export const nonNegative = (arg: Bytes, message = 'value is out of range, must be positive'): number =>
+  integerBetween(arg, 0, INT64_MAX, message);
+
+export const positive = (arg: Bytes, message?: string): number => integerBetween(arg, 1, INT64_MAX, message);
+
+export function float(arg: Bytes, message = 'value is not a valid float'): number {
+  const value = parseDouble(arg);
+  if (value === undefined) throw error(message);
+  return value;
+}
+
+/** A blocking command's timeout in seconds, as milliseconds; 0 is for ever. */
+export function timeoutInSeconds(arg: Bytes, now: number): number {
+  const seconds = parseDouble(arg) ?? (parseLongDouble(arg) && (toNumber(arg) || Number.MIN_VALUE));
+  if (seconds === undefined) throw error('timeout is not a float or out of range');
+  // Rounded first, since 0.007 × 1000 is a little over 7 in doubles.
+  return checkTimeout(Math.ceil(toNumber((seconds * 1000).toPrecision(15))), now);
+}
+
+export function timeoutInMilliseconds(arg: Bytes, now: number): number {
+  return checkTimeout(int64(arg, 'timeout is not an integer or out of range'), now);
+}
+
+function checkTimeout(milliseconds: Int64, now: number): number {
+  if (milliseconds < 0) throw error('timeout is negative');
+  if (milliseconds > INT64_MAX - BigInt(now)) throw error('timeout is out of range');
+  return toNumber(milliseconds);
+}
+
+/** The slice `[start, end)` that Redis's inclusive indexes name, counting from the end where negative; may be empty. */
+export function indexRange(first: number, last: number, length: number): [start: number, end: number] {
+  const start = first < 0 ? Math.max(first + length, 0) : first;
+  const end = Math.min(last < 0 ? last + length + 1 : last + 1, length);
+  return start < end ? [start, end] : [0, 0];
+}
+
+/** Walks a command's options. Running out of arguments is a syntax error. */
+export class Options {
+  constructor(
+    private readonly args: Bytes[],
+    public index: number,
+  ) {}
+
+  get remaining(): number {
+    return this.args.length - this.index;
+  }
+
+  value(): Bytes {
+    if (this.index >= this.args.length) throw syntaxError();
+    return this.args[this.index++];
+  }
+
+  keyword(): string {
+    return keyword(this.value());
+  }
+}
+
+/** One of some lower-case words, in any case; else a syntax error. */
+export function oneOf<const Word extends string>(arg: Bytes, ...words: Word[]): Word {
+  const word = keyword(arg) as Word;
+  if (!words.includes(word)) throw syntaxError();
+  return word;
+}
+
+export interface MultiPop<End> {
+  readonly keys: Bytes[];
+  readonly end: End;
+  readonly count: number;
+}
+
+/** `numkeys key… END [COUNT count]` from an index on, as LMPOP and ZMPOP take. */
+export function multiPop<const End extends string>(args: Bytes[], index: number, ...ends: End[]): MultiPop<End> {
+  const endIndex = index + 1 + positive(args[index], 'numkeys should be greater than 0');
+  const options = new Options(args, endIndex);
+  const end = oneOf(options.value(), ...ends);
+  let count: number | undefined;
+  while (options.remaining > 0) {
+    if (options.keyword() !== 'count' || count !== undefined) throw syntaxError();
+    count = positive(options.value(), 'count should be greater than 0');
+  }
+  return { keys: args.slice(index + 1, endIndex), end, count: count ?? 1 };
+}

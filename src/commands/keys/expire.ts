@@ -1,0 +1,92 @@
+import type { Bytes } from '../../protocol/reply';
+import { cString, int64, keyword } from '../arguments';
+import { key, type CommandDefinition } from '../define';
+import { error, invalidExpireTime } from '../errors';
+import {
+  allowsExpiry,
+  EXPIRY_CONDITIONS,
+  fromDeadline,
+  MILLISECONDS,
+  SECONDS,
+  toDeadline,
+  UNIX_MILLISECONDS,
+  UNIX_SECONDS,
+  type TimeForm,
+} from '../expiry-options';
+
+const HALF_SECOND = 500;
+
+function parseConditions(args: Bytes[]): string[] {
+  const conditions = args.slice(3).map((arg) => {
+    const condition = keyword(arg);
+    if (!EXPIRY_CONDITIONS.includes(condition)) throw error(`Unsupported option ${cString(arg)}`);
+    return condition;
+  });
+  if (conditions.includes('nx') && conditions.some((condition) => condition !== 'nx')) {
+    throw error('NX and XX, GT or LT options at the same time are not compatible');
+  }
+  if (conditions.includes('gt') && conditions.includes('lt'))
+    throw error('GT and LT options at the same time are not compatible');
+  return conditions;
+}
+
+function expire(command: string, form: TimeForm): CommandDefinition {
+  return {
+    name: command,
+    arity: -3,
+    flags: ['write', 'fast'],
+    acl: ['keyspace'],
+    keys: [key(1, ['RW', 'update'])],
+    run({ db, server }, args) {
+      const name = args[1];
+      const conditions = parseConditions(args);
+      const deadline = toDeadline(int64(args[2]), form, server.now);
+      if (deadline === undefined) throw invalidExpireTime(command);
+      if (db.findAny(name) === undefined) return 0;
+      if (!conditions.every((condition) => allowsExpiry(condition, db.expiryOf(name), deadline))) return 0;
+      if (deadline <= server.now) return +db.delete(name);
+      db.setExpiry(name, deadline);
+      db.changed(name, 'generic', 'expire');
+      return 1;
+    },
+  };
+}
+
+function timeToLive(command: string, form: TimeForm): CommandDefinition {
+  return {
+    name: command,
+    arity: 2,
+    flags: ['readonly', 'fast'],
+    acl: ['keyspace'],
+    tips: form.isRelative ? ['nondeterministic_output'] : [],
+    keys: [key(1, ['RO', 'access'])],
+    run({ db, server }, [, name]) {
+      if (db.inspect(name) === undefined) return -2;
+      const deadline = db.expiryOf(name);
+      return deadline === undefined ? -1 : fromDeadline(deadline, form, server.now, HALF_SECOND);
+    },
+  };
+}
+
+export const expireCommands: CommandDefinition[] = [
+  expire('expire', SECONDS),
+  expire('pexpire', MILLISECONDS),
+  expire('expireat', UNIX_SECONDS),
+  expire('pexpireat', UNIX_MILLISECONDS),
+  timeToLive('ttl', SECONDS),
+  timeToLive('pttl', MILLISECONDS),
+  timeToLive('expiretime', UNIX_SECONDS),
+  timeToLive('pexpiretime', UNIX_MILLISECONDS),
+  {
+    name: 'persist',
+    arity: 2,
+    flags: ['write', 'fast'],
+    acl: ['keyspace'],
+    keys: [key(1, ['RW', 'update'])],
+    run({ db }, [, name]) {
+      if (db.findAny(name) === undefined || !db.persist(name)) return 0;
+      db.changed(name, 'generic', 'persist');
+      return 1;
+    },
+  },
+];

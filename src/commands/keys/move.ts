@@ -1,0 +1,99 @@
+import type { Int64 } from '../../data/integer';
+import { cloneValue, type Value } from '../../data/value';
+import { OK, type Bytes, type Reply, type ReplyError } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import type { Database } from '../../state/database';
+import { int32, Options } from '../arguments';
+import { key, type CommandDefinition } from '../define';
+import { error, noSuchKey, syntaxError } from '../errors';
+import { databaseAt } from './databases';
+
+const sameObjects = (): ReplyError => error('source and destination objects are the same');
+
+function place(db: Database, name: Bytes, value: Value, deadline: Int64 | undefined): void {
+  db.remove(name);
+  db.put(name, value);
+  if (deadline !== undefined) db.setExpiry(name, deadline);
+}
+
+/** Returns whether it renamed. */
+function rename({ db }: Client, [, from, to]: Bytes[], overwrites: boolean): boolean {
+  const value = db.findAny(from);
+  if (value === undefined) throw noSuchKey();
+  if (from === to || (!overwrites && db.findAny(to) !== undefined)) return false;
+  place(db, to, value, db.expiryOf(from));
+  db.remove(from);
+  db.changed(from, 'generic', 'rename_from', 0);
+  db.changed(to, 'generic', 'rename_to');
+  return true;
+}
+
+function move(client: Client, [, name, index]: Bytes[]): Reply {
+  const { db } = client;
+  const target = databaseAt(client, int32(index));
+  if (target === db) throw sameObjects();
+  const value = db.findAny(name);
+  if (value === undefined || target.findAny(name) !== undefined) return 0;
+  place(target, name, value, db.expiryOf(name));
+  db.remove(name);
+  db.changed(name, 'generic', 'move_from', 0);
+  target.changed(name, 'generic', 'move_to');
+  return 1;
+}
+
+function copy(client: Client, args: Bytes[]): Reply {
+  const { db } = client;
+  const [, from, to] = args;
+  let target = db;
+  let overwrites = false;
+  for (const options = new Options(args, 3); options.remaining > 0;) {
+    const option = options.keyword();
+    if (option === 'replace') overwrites = true;
+    else if (option === 'db') target = databaseAt(client, int32(options.value()));
+    else throw syntaxError();
+  }
+  if (target === db && from === to) throw sameObjects();
+  const value = db.readAny(from);
+  if (value === undefined || (!overwrites && target.findAny(to) !== undefined)) return 0;
+  place(target, to, cloneValue(value), db.expiryOf(from));
+  target.changed(to, 'generic', 'copy_to');
+  return 1;
+}
+
+export const moveCommands: CommandDefinition[] = [
+  {
+    name: 'rename',
+    arity: 3,
+    flags: ['write'],
+    acl: ['keyspace'],
+    keys: [key(1, ['RW', 'access', 'delete']), key(2, ['OW', 'update'])],
+    run(client, args) {
+      rename(client, args, true);
+      return OK;
+    },
+  },
+  {
+    name: 'renamenx',
+    arity: 3,
+    flags: ['write', 'fast'],
+    acl: ['keyspace'],
+    keys: [key(1, ['RW', 'access', 'delete']), key(2, ['OW', 'insert'])],
+    run: (client, args) => +rename(client, args, false),
+  },
+  {
+    name: 'copy',
+    arity: -3,
+    flags: ['write', 'denyoom'],
+    acl: ['keyspace'],
+    keys: [key(1, ['RO', 'access']), key(2, ['OW', 'update'])],
+    run: copy,
+  },
+  {
+    name: 'move',
+    arity: 3,
+    flags: ['write', 'fast'],
+    acl: ['keyspace'],
+    keys: [key(1, ['RW', 'access', 'update'])],
+    run: move,
+  },
+];

@@ -1,0 +1,121 @@
+import type { Bytes, Protocol, Reply } from '../protocol/reply';
+import { BLOCKED, type Block, type BlockRequest } from './blocking';
+import type { Command } from './command';
+import type { Database } from './database';
+import { MultiMap } from './multi-map';
+import type { SubscriptionKind } from './pubsub';
+import type { ServerState } from './server-state';
+
+/** A client's connection, as the server's state sees it. */
+export interface Link {
+  send(reply: Reply, protocol: Protocol): void;
+  /** Goes on with the input that is waiting. */
+  proceed(): void;
+  close(): void;
+}
+
+export interface Transaction {
+  readonly queue: { readonly command: Command; readonly args: Bytes[] }[];
+  /** Whether a command was refused while queuing, which makes EXEC abort. */
+  hasFailed: boolean;
+}
+
+/** One caller of commands, and the context that each handler gets. Scripts and `server.call` have no link. */
+export class Client {
+  readonly id: number;
+  db: Database;
+  protocol: Protocol = 2;
+  name: Bytes = '';
+  /** The command being run, or else the last one. */
+  command?: Command = undefined;
+  args: Bytes[] = [];
+  /** For a script's client, the one that ran the script. */
+  caller?: Client = undefined;
+
+  transaction?: Transaction = undefined;
+  isInExec = false;
+  readonly watched = new MultiMap<Database, Bytes>();
+  isWatchBroken = false;
+
+  readonly subscriptions = new MultiMap<SubscriptionKind, Bytes>();
+  blocked?: Block = undefined;
+  /** How many things other than blocking keep its input waiting: a pause, a delay, a full socket. */
+  holds = 0;
+  closesAfterReply = false;
+  isClosed = false;
+  private deferredPushes?: Reply[] = undefined;
+
+  constructor(
+    readonly server: ServerState,
+    readonly link?: Link,
+  ) {
+    this.id = link ? server.nextClientId++ : 0;
+    this.db = server.databases[0];
+  }
+
+  get isSubscribed(): boolean {
+    return this.subscriptions.size > 0;
+  }
+
+  /** False inside a transaction or a script, where a blocking command answers at once. */
+  get canBlock(): boolean {
+    return this.link !== undefined && !this.isInExec;
+  }
+
+  /** A blocking handler returns this when it has nothing to give. It is run again when one of the keys is ready. */
+  block(request: BlockRequest): Reply {
+    if (!this.canBlock) return request.timeoutReply;
+    this.server.blocking.block(this, request);
+    return BLOCKED;
+  }
+
+  /** Keeps the client's next commands waiting until the returned function is called, once. */
+  hold(): () => void {
+    this.holds++;
+    return () => {
+      this.holds--;
+      this.server.wake(this);
+    };
+  }
+
+  reply(reply: Reply): void {
+    this.link?.send(reply, this.protocol);
+    const pushes = this.deferredPushes;
+    this.deferredPushes = undefined;
+    if (pushes) for (const frame of pushes) this.push(frame);
+  }
+
+  /** Sends a frame that answers no command. One caused by the client's own command follows that command's reply. */
+  push(frame: Reply): void {
+    if (this.server.current === this) (this.deferredPushes ??= []).push(frame);
+    else this.link?.send(frame, this.protocol);
+  }
+
+  watch(key: Bytes): void {
+    // A key that is already past its time goes first, so that its going is no change.
+    this.db.peek(key);
+    this.watched.add(this.db, key);
+    this.db.watchers.add(key, this);
+  }
+
+  unwatch(): void {
+    for (const [db, keys] of this.watched) for (const key of keys) db.watchers.remove(key, this);
+    this.watched.clear();
+    this.isWatchBroken = false;
+  }
+
+  endTransaction(): void {
+    this.transaction = undefined;
+    this.unwatch();
+  }
+
+  close(): void {
+    if (this.isClosed) return;
+    this.isClosed = true;
+    this.endTransaction();
+    this.server.blocking.release(this);
+    this.server.pubsub.unsubscribeAll(this);
+    this.server.clients.delete(this.id);
+    this.link?.close();
+  }
+}

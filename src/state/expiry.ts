@@ -1,0 +1,50 @@
+import type { Hash } from '../data/hash';
+import type { Int64 } from '../data/integer';
+import type { Bytes } from '../protocol/reply';
+import type { Timer } from './clock';
+import type { Database } from './database';
+import type { ServerState } from './server-state';
+
+/**
+ * Active expiry. Whatever is due goes before each command, so a timer is needed only while someone could see a key
+ * go without sending one. That keeps TTLs out of a test's fake timers.
+ */
+export class Expiry {
+  /** Nothing expires before this time. */
+  next = Infinity;
+  isActive = true;
+  private timer?: Timer;
+
+  constructor(private readonly server: ServerState) {}
+
+  expect(at: Int64): void {
+    if (at < this.next) this.next = Number(at);
+  }
+
+  sweep(): void {
+    const { now, databases } = this.server;
+    for (const db of databases) {
+      const { values, expiries, fieldExpiries } = db.keyspace;
+      while (db.keyspace.nextExpiry <= now) {
+        if (expiries.earliest <= fieldExpiries.earliest) db.expire(expiries.earliestKey);
+        else this.sweepFields(db, fieldExpiries.earliestKey, values.get(fieldExpiries.earliestKey) as Hash);
+      }
+    }
+    this.next = databases.reduce((next, db) => Math.min(next, db.keyspace.nextExpiry), Infinity);
+  }
+
+  /** Keeps the timer in step with `next`. */
+  schedule(): void {
+    const at = this.isActive && this.server.isExpiryObserved ? this.next : Infinity;
+    if (this.timer ? this.timer.at === at && !this.timer.isOrphaned : at === Infinity) return;
+    this.timer?.cancel();
+    this.timer = undefined;
+    if (at !== Infinity) this.timer = this.server.schedule(at, () => (this.timer = undefined));
+  }
+
+  private sweepFields(db: Database, key: Bytes, hash: Hash): void {
+    db.keyspace.fieldExpiries.delete(key);
+    db.expireFields(key, hash);
+    if (!hash.isEmpty) db.keyspace.noteFieldExpiry(key, hash);
+  }
+}

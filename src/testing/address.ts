@@ -1,0 +1,26 @@
+export type Address = { readonly host: string; readonly port: number } | { readonly path: string };
+
+export const DEFAULT_PORT = 6379;
+
+const LOCAL_HOSTS = new Set(['', 'localhost', '127.0.0.1', '::1', '::ffff:127.0.0.1', '0.0.0.0']);
+
+/** The same for every spelling of one address. */
+export function addressKey(address: Address): string {
+  if ('path' in address) return address.path;
+  const host = address.host.toLowerCase().replace(/^\[(.*)\]$/, '$1');
+  return `${LOCAL_HOSTS.has(host) ? 'localhost' : host}:${Number(address.port)}`;
+}
+
+/** Reads `host`, `host:port`, a port, a `redis://` or `rediss://` URL, or the path of a Unix socket. */
+export function parseAddress(text: string | number): Address {
+  const spelled = /^:?\d+$/.test(`${text}`) ? `localhost:${`${text}`.replace(':', '')}` : `${text}`;
+  if (/^(unix:\/\/)?\/[^/]/.test(spelled)) return { path: spelled.replace(/^unix:\/\//, '') };
+  if (/^[\da-f]*(:[\da-f]*){2,}$/i.test(spelled)) return { host: spelled, port: DEFAULT_PORT };
+  const url = spelled.includes('://') ? spelled : `redis://${spelled}`;
+  if (!/^rediss?:/i.test(url) || !URL.canParse(url)) {
+    // The text is left out, since a URL may hold a password.
+    throw new TypeError("redis-double: an address is 'host:port', a redis:// URL or a socket's path");
+  }
+  const { hostname, port } = new URL(url);
+  return { host: hostname || 'localhost', port: port === '' ? DEFAULT_PORT : Number(port) };
+}
