@@ -41,22 +41,26 @@ export function markCountStale(sketch: ByteBuffer): void {
   sketch.bytes[STALE_AT] |= STALE;
 }
 
-/** The registers of the union of some sketches, a byte each. */
-export function unionOf(sketches: readonly StringValue[]): Uint8Array {
-  const registers = new Uint8Array(REGISTER_COUNT);
-  const mergeRun = (value: number, first: number, length: number): void => {
+/** Registers unpacked, a byte each. */
+export const emptyRegisters = (): Uint8Array => new Uint8Array(REGISTER_COUNT);
+
+/** Raises unpacked registers to those of a sketch. */
+export function mergeInto(registers: Uint8Array, sketch: StringValue): void {
+  if (isDense(sketch)) return mergeDense(bytesOf(sketch), registers);
+  forEachRun(bytesOf(sketch), (value, first, length) => {
     if (value === 0) return;
     for (let i = first; i < first + length; i++) if (registers[i] < value) registers[i] = value;
-  };
-  for (const sketch of sketches) {
-    if (isDense(sketch)) mergeDense(bytesOf(sketch), registers);
-    else forEachRun(bytesOf(sketch), mergeRun);
-  }
+  });
+}
+
+export function registersOf(sketch: ByteBuffer): Uint8Array {
+  const registers = emptyRegisters();
+  mergeInto(registers, sketch);
   return registers;
 }
 
 /** Makes a sketch dense, by default with the registers that it has. */
-export function makeDense(sketch: ByteBuffer, registers: Uint8Array = unionOf([sketch])): void {
+export function makeDense(sketch: ByteBuffer, registers: Uint8Array = registersOf(sketch)): void {
   sketch.resize(DENSE_LENGTH);
   sketch.bytes[FORM_AT] = DENSE;
   writeDense(sketch.bytes, registers);
@@ -81,7 +85,7 @@ export function addElement(sketch: ByteBuffer, element: Bytes, maxSparseBytes: n
 }
 
 function estimateSketch(sketch: ByteBuffer): Int64 {
-  if (isDense(sketch)) return estimateRegisters(unionOf([sketch]));
+  if (isDense(sketch)) return estimateRegisters(registersOf(sketch));
   const histogram = emptyHistogram();
   forEachRun(sketch.view(), (value, _first, length) => (histogram[value] += length));
   return estimate(histogram);

@@ -1,5 +1,5 @@
 import type { Bytes } from '../protocol/reply';
-import type { Int64 } from './integer';
+import { addInt64, INT64_MIN, type Int64 } from './integer';
 import type { StreamId } from './stream-id';
 import { IdIndex } from './stream-index';
 
@@ -10,6 +10,9 @@ export interface PendingEntry extends StreamId {
   deliveryTime: number;
   deliveryCount: Int64;
 }
+
+/** The count of deliveries after one more. RETRYCOUNT can set it so high that it wraps. */
+export const deliverAgain = ({ deliveryCount }: Pick<PendingEntry, 'deliveryCount'>): Int64 => addInt64(deliveryCount, 1) ?? INT64_MIN;
 
 /** For a group's count of entries read, and for the time at which a consumer last got an entry. */
 export const UNKNOWN = -1;

@@ -43,7 +43,6 @@ export function idBefore({ ms, seq }: StreamId): StreamId | undefined {
   return ms === 0 ? undefined : { ms: decrement(ms), seq: UINT64_MAX };
 }
 
-const MAX_ID_LENGTH = 127;
 const PLAIN_NUMBER = /^\d{1,15}$/;
 const C_NUMBER = /^[ \t-\r]*([+-]?\d+)$/;
 const NEGATIVE_INTEGER = /^-[1-9]/;
@@ -59,16 +58,8 @@ function parseHalf(text: Bytes): Uint64 | undefined {
   return toUint64(BigInt.asUintN(64, value));
 }
 
-/** The part of an id that Redis reads: a C string in a small buffer. */
-export function idText(text: Bytes): Bytes {
-  if (text.length > MAX_ID_LENGTH) return '';
-  const end = text.indexOf('\0');
-  return end < 0 ? text : text.slice(0, end);
-}
-
 /** Reads `ms-seq`, or `ms` alone. */
-export function parseId(written: Bytes, missingSeq: Uint64 = 0): StreamId | undefined {
-  const text = idText(written);
+export function parseId(text: Bytes, missingSeq: Uint64 = 0): StreamId | undefined {
   const dash = text.indexOf('-');
   const ms = parseHalf(dash < 0 ? text : text.slice(0, dash));
   const seq = dash < 0 ? missingSeq : parseHalf(text.slice(dash + 1));

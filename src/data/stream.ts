@@ -4,6 +4,7 @@ import type { ConsumerGroup } from './stream-group';
 import { compareIds, MAX_ID, MIN_ID, type StreamId } from './stream-id';
 import { countBelow, IdIndex } from './stream-index';
 import { DEFAULT_NODE_LIMITS, StreamNode, type NodeLimits, type StreamEntry } from './stream-node';
+import { countRadixNodes } from './stream-radix';
 import type { StoredValue } from './value';
 
 export interface Trim {
@@ -33,6 +34,8 @@ export class Stream implements StoredValue {
   /** The greatest id removed by XDEL; trimming does not count. */
   maxDeletedId = MIN_ID;
   entriesAdded: Int64 = 0;
+  /** Kept until a node comes or goes. */
+  private knownRadixNodeCount?: number = undefined;
 
   get firstEntry(): StreamEntry | undefined {
     const node = this.nodes.first;
@@ -48,13 +51,17 @@ export class Stream implements StoredValue {
     return this.firstEntry ?? MIN_ID;
   }
 
+  get radixNodeCount(): number {
+    return (this.knownRadixNodeCount ??= countRadixNodes(this.nodes));
+  }
+
   /** `id` must be above `lastId`. The stream keeps `fields`, which is `[field, value, field, value…]`. */
   append(id: StreamId, fields: readonly Bytes[], limits: NodeLimits = DEFAULT_NODE_LIMITS): void {
     let node = this.nodes.last;
     if (!node?.hasRoomFor(fields, limits)) {
       const names = fields.filter((_, index) => index % 2 === 0);
       node = new StreamNode(id, names);
-      this.nodes.add(node);
+      this.addNode(node);
     }
     node.push({ ms: id.ms, seq: id.seq, fields, isDeleted: false });
     this.length++;
@@ -66,6 +73,19 @@ export class Stream implements StoredValue {
   addNode(node: StreamNode): void {
     this.nodes.add(node);
     this.length += node.liveCount;
+    this.knownRadixNodeCount = undefined;
+  }
+
+  /** `id` must not be below the last entry. Deleted entries above it are forgotten, as their ids may come again. */
+  moveLastId(id: StreamId): void {
+    this.lastId = id;
+    for (let node = this.nodes.last; node; node = this.nodes.last) {
+      const { entries } = node;
+      while (entries.length > 0 && compareIds(entries[entries.length - 1], id) > 0) entries.pop();
+      if (node.firstLive > entries.length) node.firstLive = entries.length;
+      if (entries.length > 0) return;
+      this.removeNode(node);
+    }
   }
 
   get(id: StreamId): StreamEntry | undefined {
@@ -79,7 +99,7 @@ export class Stream implements StoredValue {
     if (!entry) return false;
     const node = this.nodes.atOrBefore(id) as StreamNode;
     node.delete(entry);
-    if (node.liveCount === 0) this.nodes.delete(node);
+    if (node.liveCount === 0) this.removeNode(node);
     this.length--;
     if (compareIds(id, this.maxDeletedId) > 0) this.maxDeletedId = id;
     return true;
@@ -128,8 +148,7 @@ export class Stream implements StoredValue {
         if (!isApproximate) this.trimWithin(node, threshold);
         break;
       }
-      this.nodes.delete(node);
-      this.length -= liveCount;
+      this.removeNode(node);
     }
     return before - this.length;
   }
@@ -151,6 +170,12 @@ export class Stream implements StoredValue {
       bytes += GROUP_OVERHEAD * (1 + consumers.size) + PENDING_OVERHEAD * pending.size;
     }
     return bytes;
+  }
+
+  private removeNode(node: StreamNode): void {
+    this.nodes.delete(node);
+    this.length -= node.liveCount;
+    this.knownRadixNodeCount = undefined;
   }
 
   /** As in Redis, the node stays even if this leaves it no entry. */
