@@ -12,7 +12,8 @@ export interface PendingEntry extends StreamId {
 }
 
 /** The count of deliveries after one more. RETRYCOUNT can set it so high that it wraps. */
-export const deliverAgain = ({ deliveryCount }: Pick<PendingEntry, 'deliveryCount'>): Int64 => addInt64(deliveryCount, 1) ?? INT64_MIN;
+export const deliverAgain = ({ deliveryCount }: Pick<PendingEntry, 'deliveryCount'>): Int64 =>
+  addInt64(deliveryCount, 1) ?? INT64_MIN;
 
 /** For a group's count of entries read, and for the time at which a consumer last got an entry. */
 export const UNKNOWN = -1;

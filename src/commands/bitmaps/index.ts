@@ -1,3 +1,5 @@
 import type { CommandDefinition } from '../define';
+import { bitCommands } from './bits';
+import { fieldCommands } from './fields';
 
-export const bitmapCommands: CommandDefinition[] = [];
+export const bitmapCommands: CommandDefinition[] = [...bitCommands, ...fieldCommands];

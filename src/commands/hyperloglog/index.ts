@@ -1,3 +1,5 @@
 import type { CommandDefinition } from '../define';
+import { debugCommands } from './debug';
+import { sketchCommands } from './sketches';
 
-export const hyperLogLogCommands: CommandDefinition[] = [];
+export const hyperLogLogCommands: CommandDefinition[] = [...sketchCommands, ...debugCommands];

@@ -1,3 +1,16 @@
 import type { CommandDefinition } from '../define';
+import { claimCommands } from './claims';
+import { entryCommands } from './entries';
+import { xgroup } from './groups';
+import { xinfo } from './info';
+import { pendingCommands } from './pending';
+import { readCommands } from './reads';
 
-export const streamCommands: CommandDefinition[] = [];
+export const streamCommands: CommandDefinition[] = [
+  ...entryCommands,
+  ...readCommands,
+  ...pendingCommands,
+  ...claimCommands,
+  xgroup,
+  xinfo,
+];

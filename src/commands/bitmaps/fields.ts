@@ -1,0 +1,121 @@
+import { changeField, fieldEnd, fitField, readField, type BitField, type Overflow } from '../../data/bits-field';
+import { parseInt64, toInt64 } from '../../data/integer';
+import type { Bytes, Reply } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import type { KeyReference } from '../../state/key-specs';
+import { cString, int64, keyword, Options } from '../arguments';
+import { key, type CommandDefinition } from '../define';
+import { error, syntaxError } from '../errors';
+import { bitOffset } from './offset';
+
+/** How many arguments follow each word. */
+const OPERAND_COUNTS = new Map([
+  ['get', 2],
+  ['set', 3],
+  ['incrby', 3],
+  ['overflow', 1],
+]);
+
+interface Operation {
+  readonly word: string;
+  readonly field: BitField;
+  readonly operand: bigint;
+  readonly overflow: Overflow;
+}
+
+function parseField(client: Client, type: Bytes, offset: Bytes): BitField {
+  const isSigned = type[0] === 'i';
+  const width = Number(parseInt64(cString(type).slice(1)));
+  if (!((isSigned || type[0] === 'u') && width >= 1 && width <= (isSigned ? 64 : 63))) {
+    throw error('Invalid bitfield type. Use something like i16 u8. Note that u64 is not supported but i64 is.');
+  }
+  return { offset: bitOffset(client, offset, width), width, isSigned };
+}
+
+function parseOverflow(word: string): Overflow {
+  if (word === 'wrap' || word === 'sat' || word === 'fail') return word;
+  throw error('Invalid OVERFLOW type specified');
+}
+
+function parseOperations(client: Client, args: Bytes[]): Operation[] {
+  const operations: Operation[] = [];
+  let overflow: Overflow = 'wrap';
+  for (const options = new Options(args, 2); options.remaining > 0;) {
+    const word = options.keyword();
+    if (options.remaining < (OPERAND_COUNTS.get(word) ?? Infinity)) throw syntaxError();
+    if (word === 'overflow') {
+      overflow = parseOverflow(options.keyword());
+    } else {
+      const field = parseField(client, options.value(), options.value());
+      operations.push({ word, field, operand: word === 'get' ? 0n : BigInt(int64(options.value())), overflow });
+    }
+  }
+  return operations;
+}
+
+const integerReply = (value: bigint): Reply => toInt64(value) as Reply;
+
+function valueAfter({ word, field, operand, overflow }: Operation, before: bigint): bigint | undefined {
+  if (word === 'incrby') return fitField(field, before + operand, overflow);
+  // To an unsigned field a negative value is a very large one.
+  return fitField(field, field.isSigned ? operand : BigInt.asUintN(64, operand), overflow);
+}
+
+function readAndWrite({ db }: Client, bitmapKey: Bytes, operations: Operation[]): Reply {
+  const bitmap = db.obtainBuffer(bitmapKey);
+  const lengthBefore = bitmap.length;
+  bitmap.grow(operations.reduce((end, { word, field }) => (word === 'get' ? end : Math.max(end, fieldEnd(field))), 0));
+  let changes = 0;
+  const replies = operations.map((operation) => {
+    const { word, field } = operation;
+    const before = readField(bitmap, field);
+    if (word === 'get') return integerReply(before);
+    const after = valueAfter(operation, before);
+    if (after === undefined) return null;
+    changeField(bitmap.bytes, field, before, after);
+    if (after !== before || bitmap.length > lengthBefore) changes++;
+    return integerReply(word === 'set' ? before : after);
+  });
+  if (changes > 0) db.changed(bitmapKey, 'string', 'setbit', changes);
+  return replies;
+}
+
+function bitfield(client: Client, args: Bytes[], mayWrite: boolean): Reply {
+  const operations = parseOperations(client, args);
+  if (operations.every(({ word }) => word === 'get')) {
+    const value = client.db.readString(args[1]) ?? '';
+    return operations.map(({ field }) => integerReply(readField(value, field)));
+  }
+  if (!mayWrite) throw error('BITFIELD_RO only supports the GET subcommand');
+  return readAndWrite(client, args[1], operations);
+}
+
+/** A BITFIELD that only gets needs only read access. */
+function findKeys(args: Bytes[]): KeyReference[] {
+  let at = 2;
+  while (at < args.length) {
+    const word = keyword(args[at]);
+    at += word === 'get' || word === 'overflow' ? 1 + (OPERAND_COUNTS.get(word) as number) : Infinity;
+  }
+  return [{ index: 1, flags: at === args.length ? ['RO', 'access'] : ['RW', 'access', 'update'] }];
+}
+
+export const fieldCommands: CommandDefinition[] = [
+  {
+    name: 'bitfield',
+    arity: -2,
+    flags: ['write', 'denyoom'],
+    acl: ['bitmap'],
+    keys: [key(1, ['RW', 'access', 'update', 'variable_flags'])],
+    findKeys,
+    run: (client, args) => bitfield(client, args, true),
+  },
+  {
+    name: 'bitfield_ro',
+    arity: -2,
+    flags: ['readonly', 'fast'],
+    acl: ['bitmap'],
+    keys: [key(1, ['RO', 'access'])],
+    run: (client, args) => bitfield(client, args, false),
+  },
+];

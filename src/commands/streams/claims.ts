@@ -1,0 +1,150 @@
+import { INT64_MAX, type Int64 } from '../../data/integer';
+import { deliverAgain, type Consumer, type ConsumerGroup, type PendingEntry } from '../../data/stream-group';
+import { compareIds, formatId, idAfter, MIN_ID, parseId, type StreamId } from '../../data/stream-id';
+import type { StreamEntry } from '../../data/stream-node';
+import type { Bytes, Reply } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import { cString, int64, integer, integerBetween, keyword, Options } from '../arguments';
+import { key, type CommandDefinition } from '../define';
+import { error, syntaxError } from '../errors';
+import { entryId, idText, readGroup, seeConsumer, startId } from './arguments';
+import { entryReply } from './entries';
+
+const ATTEMPTS_A_CLAIM = 10;
+const MAX_AUTOCLAIM_COUNT = INT64_MAX / 16n;
+
+interface Terms {
+  minIdle: number;
+  justId: boolean;
+  deliveryTime: number;
+  /** Negative to go on counting. */
+  deliveryCount: Int64;
+}
+
+/** One command's handing over of pending entries to a consumer. */
+class Claim {
+  readonly replies: Reply[] = [];
+
+  constructor(
+    private readonly group: ConsumerGroup,
+    private readonly consumer: Consumer,
+    private readonly terms: Terms,
+  ) {}
+
+  /** Takes an entry unless it was delivered too lately. One that is not pending counts as delivered once. */
+  take(entry: StreamEntry, pending: PendingEntry | undefined): void {
+    const { consumer } = this;
+    const { minIdle, justId, deliveryTime, deliveryCount } = this.terms;
+    const now = consumer.seenTime;
+    if (pending && minIdle > 0 && now - pending.deliveryTime < minIdle) return;
+    const before = pending ?? { deliveryCount: 1 };
+    const count = deliveryCount >= 0 ? deliveryCount : justId ? before.deliveryCount : deliverAgain(before);
+    this.group.assign(entry, consumer, deliveryTime, count);
+    consumer.activeTime = now;
+    this.replies.push(justId ? formatId(entry) : entryReply(entry));
+  }
+}
+
+const defaultTerms = (minIdle: Bytes, command: string, now: number): Terms => ({
+  minIdle: integer(minIdle, `Invalid min-idle-time argument for ${command}`),
+  justId: false,
+  deliveryTime: now,
+  deliveryCount: -1,
+});
+
+/** Reads XCLAIM's options, most of them into `terms`. */
+function parseClaimOptions(options: Options, terms: Terms, now: number): { isForced: boolean; lastId: StreamId } {
+  let isForced = false;
+  let lastId = MIN_ID;
+  while (options.remaining > 0) {
+    const arg = options.value();
+    const word = keyword(arg);
+    const hasValue = options.remaining > 0;
+    const value = (): Int64 => int64(options.value(), `Invalid ${word.toUpperCase()} option argument for XCLAIM`);
+    if (word === 'force') isForced = true;
+    else if (word === 'justid') terms.justId = true;
+    else if (word === 'idle' && hasValue) terms.deliveryTime = now - Number(value());
+    else if (word === 'time' && hasValue) terms.deliveryTime = Number(value());
+    else if (word === 'retrycount' && hasValue) terms.deliveryCount = value();
+    else if (word === 'lastid' && hasValue) lastId = entryId(options.value());
+    else throw error(`Unrecognized XCLAIM option '${cString(arg)}'`);
+  }
+  if (terms.deliveryTime < 0 || terms.deliveryTime > now) terms.deliveryTime = now;
+  return { isForced, lastId };
+}
+
+function xclaim(client: Client, args: Bytes[]): Reply {
+  const { server } = client;
+  const [stream, group] = readGroup(client, args[1], args[2]);
+  const terms = defaultTerms(args[4], 'XCLAIM', server.now);
+  const ids: StreamId[] = [];
+  for (const arg of args.slice(5)) {
+    const id = parseId(idText(arg));
+    if (!id) break;
+    ids.push(id);
+  }
+  const { isForced, lastId } = parseClaimOptions(new Options(args, 5 + ids.length), terms, server.now);
+
+  if (compareIds(lastId, group.lastId) > 0) {
+    group.lastId = lastId;
+    server.changes++;
+  }
+  const claim = new Claim(group, seeConsumer(client, args[1], group, args[3]), terms);
+  for (const id of ids) {
+    const entry = stream.get(id);
+    const pending = group.pending.get(id);
+    if (entry && (pending || isForced)) claim.take(entry, pending);
+    else if (group.acknowledge(id)) server.changes++;
+  }
+  server.changes += claim.replies.length;
+  return claim.replies;
+}
+
+function xautoclaim(client: Client, args: Bytes[]): Reply {
+  const { server } = client;
+  const terms = defaultTerms(args[4], 'XAUTOCLAIM', server.now);
+  const start = startId(args[5]);
+  let count = 100;
+  for (const options = new Options(args, 6); options.remaining > 0;) {
+    const word = options.keyword();
+    if (word === 'count') count = integerBetween(options.value(), 1, MAX_AUTOCLAIM_COUNT, 'COUNT must be > 0');
+    else if (word === 'justid') terms.justId = true;
+    else throw syntaxError();
+  }
+
+  const [stream, group] = readGroup(client, args[1], args[2]);
+  const claim = new Claim(group, seeConsumer(client, args[1], group, args[3]), terms);
+  const gone: Bytes[] = [];
+  let pending = group.pending.atOrAfter(start);
+  for (let attempts = count * ATTEMPTS_A_CLAIM; pending && attempts > 0; attempts--) {
+    if (claim.replies.length + gone.length === count) break;
+    const entry = stream.get(pending);
+    if (entry) claim.take(entry, pending);
+    else if (group.acknowledge(pending)) gone.push(formatId(pending));
+    const next = idAfter(pending);
+    pending = next && group.pending.atOrAfter(next);
+  }
+  server.changes += claim.replies.length + gone.length;
+  return [formatId(pending ?? MIN_ID), claim.replies, gone];
+}
+
+export const claimCommands: CommandDefinition[] = [
+  {
+    name: 'xclaim',
+    arity: -6,
+    flags: ['write', 'fast'],
+    acl: ['stream'],
+    tips: ['nondeterministic_output'],
+    keys: [key(1, ['RW', 'update'])],
+    run: xclaim,
+  },
+  {
+    name: 'xautoclaim',
+    arity: -6,
+    flags: ['write', 'fast'],
+    acl: ['stream'],
+    tips: ['nondeterministic_output'],
+    keys: [key(1, ['RW', 'delete'])],
+    run: xautoclaim,
+  },
+];

@@ -1,0 +1,172 @@
+import { Stream } from '../../data/stream';
+import { compareIds, formatId, idAfter, isMinId, MIN_ID, type StreamId } from '../../data/stream-id';
+import type { StreamEntry } from '../../data/stream-node';
+import type { Int64 } from '../../data/integer';
+import { NULL_ARRAY, OK, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import { cString, int64, integer, Options } from '../arguments';
+import { key, type CommandDefinition } from '../define';
+import { error, noSuchKey, syntaxError, wrongArity } from '../errors';
+import { endId, entryId, entryIds, idText, noteChange, startId } from './arguments';
+import { TrimOptions } from './trim-options';
+
+export const entryReply = (entry: StreamEntry): Reply => [formatId(entry), entry.fields.slice()];
+
+/** What XADD was given for an id: all of it, its time alone (`ms-*`), or nothing (`*`). */
+interface WantedId {
+  readonly id: StreamId;
+  readonly given: 'all' | 'time' | 'nothing';
+}
+
+function wantedId(arg: Bytes, now: number): WantedId {
+  if (cString(arg) === '*') return { id: { ms: now, seq: 0 }, given: 'nothing' };
+  const text = idText(arg);
+  return text.endsWith('-*')
+    ? { id: entryId(`${text.slice(0, -1)}0`), given: 'time' }
+    : { id: entryId(arg), given: 'all' };
+}
+
+function chooseId({ id, given }: WantedId, lastId: StreamId): StreamId {
+  if (compareIds(id, lastId) > 0) return id;
+  const next = idAfter(lastId);
+  if (!next) throw error('The stream has exhausted the last possible ID, unable to add more items');
+  if (given === 'nothing' || (given === 'time' && next.ms === id.ms)) return next;
+  throw error('The ID specified in XADD is equal or smaller than the target stream top item');
+}
+
+function xadd({ db, server }: Client, args: Bytes[]): Reply {
+  const options = new Options(args, 2);
+  const trimOptions = new TrimOptions();
+  let mayCreate = true;
+  let wanted: WantedId | undefined;
+  while (!wanted && options.remaining > 0) {
+    const word = options.keyword();
+    if (word === 'nomkstream') mayCreate = false;
+    else if (!trimOptions.take(word, options)) wanted = wantedId(args[options.index - 1], server.now);
+  }
+  const maxEntries = server.config['stream-node-max-entries'];
+  const trim = trimOptions.finish(maxEntries);
+  if (!wanted || options.remaining === 0 || options.remaining % 2 === 1) throw wrongArity('xadd');
+  if (wanted.given === 'all' && isMinId(wanted.id)) throw error('The ID specified in XADD must be greater than 0-0');
+
+  const stream = mayCreate ? db.obtain(args[1], Stream) : db.find(args[1], Stream);
+  if (!stream) return null;
+  const id = chooseId(wanted, stream.lastId);
+  stream.append(id, args.slice(options.index), { maxEntries, maxBytes: server.config['stream-node-max-bytes'] });
+  db.changed(args[1], 'stream', 'xadd');
+  if (trim && stream.trim(trim) > 0) db.notify(args[1], 'stream', 'xtrim');
+  return formatId(id);
+}
+
+function xtrim({ db, server }: Client, args: Bytes[]): Reply {
+  const options = new Options(args, 2);
+  const trimOptions = new TrimOptions();
+  while (options.remaining > 0) if (!trimOptions.take(options.keyword(), options)) throw syntaxError();
+  const trim = trimOptions.finish(server.config['stream-node-max-entries'], true);
+  const removed = (trim && db.find(args[1], Stream)?.trim(trim)) ?? 0;
+  if (removed > 0) db.changed(args[1], 'stream', 'xtrim', removed);
+  return removed;
+}
+
+function xdel({ db }: Client, args: Bytes[]): Reply {
+  const stream = db.find(args[1], Stream);
+  if (!stream) return 0;
+  const removed = entryIds(args, 2).filter((id) => stream.delete(id)).length;
+  if (removed > 0) db.changed(args[1], 'stream', 'xdel', removed);
+  return removed;
+}
+
+function range({ db }: Client, args: Bytes[], isReversed: boolean): Reply {
+  const start = startId(args[isReversed ? 3 : 2]);
+  const end = endId(args[isReversed ? 2 : 3]);
+  let count = Infinity;
+  for (const options = new Options(args, 4); options.remaining > 0;) {
+    if (options.keyword() !== 'count') throw syntaxError();
+    count = integer(options.value());
+  }
+  const stream = db.read(args[1], Stream);
+  if (!stream) return [];
+  if (count <= 0) return NULL_ARRAY;
+  return (isReversed ? stream.reverseRange(start, end, count) : stream.range(start, end, count)).map(entryReply);
+}
+
+function xsetid(client: Client, args: Bytes[]): Reply {
+  const id = entryId(args[2]);
+  const checkNotBelow = (other: StreamId, what: string): void => {
+    if (compareIds(id, other) < 0) throw error(`The ID specified in XSETID is smaller than ${what}`);
+  };
+  let entriesAdded: Int64 | undefined;
+  let maxDeletedId = MIN_ID;
+  for (const options = new Options(args, 3); options.remaining > 0;) {
+    const word = options.keyword();
+    if (word === 'entriesadded') {
+      entriesAdded = int64(options.value());
+      if (entriesAdded < 0) throw error('entries_added must be positive');
+    } else if (word === 'maxdeletedid') {
+      maxDeletedId = entryId(options.value());
+      checkNotBelow(maxDeletedId, 'the provided max_deleted_entry_id');
+    } else throw syntaxError();
+  }
+
+  const stream = client.db.find(args[1], Stream);
+  if (!stream) throw noSuchKey();
+  checkNotBelow(stream.maxDeletedId, 'current max_deleted_entry_id');
+  checkNotBelow(stream.lastEntry ?? MIN_ID, 'the target stream top item');
+  if (entriesAdded !== undefined && entriesAdded < stream.length) {
+    throw error('The entries_added specified in XSETID is smaller than the target stream length');
+  }
+  stream.moveLastId(id);
+  stream.entriesAdded = entriesAdded ?? stream.entriesAdded;
+  if (!isMinId(maxDeletedId)) stream.maxDeletedId = maxDeletedId;
+  noteChange(client, args[1], 'xsetid');
+  return OK;
+}
+
+const rangeCommand = (name: string, isReversed: boolean): CommandDefinition => ({
+  name,
+  arity: -4,
+  flags: ['readonly'],
+  acl: ['stream'],
+  keys: [key(1, ['RO', 'access'])],
+  run: (client, args) => range(client, args, isReversed),
+});
+
+export const entryCommands: CommandDefinition[] = [
+  {
+    name: 'xadd',
+    arity: -5,
+    flags: ['write', 'denyoom', 'fast'],
+    acl: ['stream'],
+    tips: ['nondeterministic_output'],
+    keys: [key(1, ['RW', 'update'])],
+    run: xadd,
+  },
+  {
+    name: 'xtrim',
+    arity: -4,
+    flags: ['write'],
+    acl: ['stream'],
+    tips: ['nondeterministic_output'],
+    keys: [key(1, ['RW', 'delete'])],
+    run: xtrim,
+  },
+  { name: 'xdel', arity: -3, flags: ['write', 'fast'], acl: ['stream'], keys: [key(1, ['RW', 'delete'])], run: xdel },
+  {
+    name: 'xsetid',
+    arity: -3,
+    flags: ['write', 'denyoom', 'fast'],
+    acl: ['stream'],
+    keys: [key(1, ['RW', 'update'])],
+    run: xsetid,
+  },
+  {
+    name: 'xlen',
+    arity: 2,
+    flags: ['readonly', 'fast'],
+    acl: ['stream'],
+    keys: [key(1, ['RO'])],
+    run: ({ db }, args) => db.read(args[1], Stream)?.length ?? 0,
+  },
+  rangeCommand('xrange', false),
+  rangeCommand('xrevrange', true),
+];
