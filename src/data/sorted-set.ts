@@ -3,13 +3,10 @@ import { Dict } from './dict';
 import { RankTree, type Prefix, type Visitor } from './sorted-set-tree';
 import type { StoredValue } from './value';
 
-/** The settings `zset-max-listpack-entries` and `zset-max-listpack-value`. */
 export interface SortedSetLimits {
-  readonly entries: number;
-  readonly value: number;
+  readonly 'zset-max-listpack-entries': number;
+  readonly 'zset-max-listpack-value': number;
 }
-
-const DEFAULT_LIMITS: SortedSetLimits = { entries: 128, value: 64 };
 
 const BYTES_PER_ENTRY = { listpack: 6, skiplist: 80 };
 const BYTES_WHEN_EMPTY = { listpack: 24, skiplist: 720 };
@@ -44,15 +41,21 @@ export class SortedSet implements StoredValue {
   }
 
   /** Adds the member or moves it, and returns whether it is new. */
-  set(member: Bytes, score: number, limits = DEFAULT_LIMITS): boolean {
+  set(member: Bytes, score: number, limits: SortedSetLimits): boolean {
     const previous = this.scores.get(member);
     if (previous === score) return false;
     if (previous !== undefined) this.unlink(member, previous);
-    else if (this.size >= limits.entries || member.length > limits.value) this.encoding = 'skiplist';
+    else if (member.length > limits['zset-max-listpack-value']) this.encoding = 'skiplist';
+    else this.expectSize(this.size + 1, limits);
     // A listpack keeps whole scores as integers, which have no negative zero.
     const stored = score === 0 && this.encoding === 'listpack' ? 0 : score;
     this.tree.insert(member, stored);
     return this.scores.set(member, stored);
+  }
+
+  /** Redis leaves the listpack as soon as it hears of too many members, even if they turn out to be repeats. */
+  expectSize(size: number, limits: SortedSetLimits): void {
+    if (size > limits['zset-max-listpack-entries']) this.encoding = 'skiplist';
   }
 
   delete(member: Bytes): boolean {

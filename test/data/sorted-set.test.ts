@@ -3,6 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/data/random';
 import { SortedSet } from '../../src/data/sorted-set';
 
+const LIMITS = { 'zset-max-listpack-entries': 128, 'zset-max-listpack-value': 64 };
+
 type Entry = [member: string, score: number];
 
 const inOrder = (model: Map<string, number>): Entry[] =>
@@ -46,7 +48,7 @@ describe('SortedSet', () => {
           const member = `m${random.below(7000)}`;
           const score = random.below(scores) / 4;
           const isDelete = random.next() < deleteShare;
-          const reported = isDelete ? zset.delete(member) : !zset.set(member, score);
+          const reported = isDelete ? zset.delete(member) : !zset.set(member, score, LIMITS);
           if (reported !== model.has(member)) throw new Error(`Wrong answer for ${member}`);
           if (isDelete) model.delete(member);
           else model.set(member, score);
@@ -64,14 +66,14 @@ describe('SortedSet', () => {
 
   test('searches by member once the entries with other scores are gone', () => {
     const zset = new SortedSet();
-    for (let i = 1000; i < 2000; i++) zset.set(`m${i}`, 2000 - i);
-    for (let i = 1000; i < 2000; i++) zset.set(`m${i}`, 500);
+    for (let i = 1000; i < 2000; i++) zset.set(`m${i}`, 2000 - i, LIMITS);
+    for (let i = 1000; i < 2000; i++) zset.set(`m${i}`, 500, LIMITS);
     for (let i = 1000; i < 2000; i++) expect(zset.countWhile((member) => member < `m${i}`)).toBe(i - 1000);
   });
 
   test('looks at few entries to find a rank', () => {
     const zset = new SortedSet();
-    for (let i = 0; i < 50_000; i++) zset.set(`m${i}`, i);
+    for (let i = 0; i < 50_000; i++) zset.set(`m${i}`, i, LIMITS);
     let looks = 0;
     expect(zset.countWhile((_, score) => ++looks > 0 && score < 31_234)).toBe(31_234);
     expect(looks).toBeLessThan(25);
@@ -79,7 +81,7 @@ describe('SortedSet', () => {
 
   test('a clone shares nothing', () => {
     const zset = new SortedSet();
-    for (let i = 0; i < 300; i++) zset.set(`m${i}`, i);
+    for (let i = 0; i < 300; i++) zset.set(`m${i}`, i, LIMITS);
     const before = entries(zset);
     const copy = zset.clone();
     zset.deleteRange(10, 290);
