@@ -39,6 +39,8 @@ export function refuse(client: Client, command: Command, args: Bytes[]): ReplyEr
   if (!command.accepts(args.length)) return wrongArity(command.name);
   if (client.transaction && command.has('no_multi'))
     return new ReplyError('ERR Command not allowed inside a transaction');
+  const redirection = client.server.topology?.refuse(client, command, args);
+  if (redirection) return redirection;
   if (client.protocol === 2 && client.isSubscribed && !ALLOWED_WHILE_SUBSCRIBED.has(command.name)) {
     return new ReplyError(
       `ERR Can't execute '${command.name}': only (P|S)SUBSCRIBE / (P|S)UNSUBSCRIBE / PING / QUIT / RESET are allowed in this context`,

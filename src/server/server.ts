@@ -78,8 +78,8 @@ export class Server extends ServerState {
     return error;
   }
 
-  refuseNested(_client: Client, _command: Command, _args: Bytes[]): ReplyError | undefined {
-    return undefined;
+  refuseNested(client: Client, command: Command, args: Bytes[]): ReplyError | undefined {
+    return this.topology?.refuse(client, command, args);
   }
 
   execute(client: Client, command: Command, args: Bytes[]): Reply {

@@ -26,6 +26,8 @@ export class Client {
   db: Database;
   protocol: Protocol = 2;
   name: Bytes = '';
+  libraryName: Bytes = '';
+  libraryVersion: Bytes = '';
   /** The command being run, or else the last one. */
   command?: Command = undefined;
   args: Bytes[] = [];

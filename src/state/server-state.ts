@@ -7,12 +7,11 @@ import type { Command, CommandTable } from './command';
 import { DEFAULT_CONFIG, type Config } from './config';
 import { Database } from './database';
 import { Expiry } from './expiry';
+import type { Persistence, Topology } from './extensions';
 import { Keyspace } from './keyspace';
 import { PubSub } from './pubsub';
 import { Scripts } from './scripts';
 import { Stats } from './stats';
-
-const DATABASE_COUNT = 16;
 
 export type CommandObserver = (client: Client, command: Command, args: Bytes[]) => void;
 
@@ -23,12 +22,18 @@ export abstract class ServerState {
   now = this.clock.now();
   random = new Random();
   config: Config = { ...DEFAULT_CONFIG };
+  /** As CONFIG GET shows them, the settings that have been given a value. */
+  settings = new Map<string, Bytes>();
   stats = new Stats();
   scripts = new Scripts();
   /** How many changes the data has had; it only grows. */
   changes = 0;
+  /** For a stand-in whose credentials are unknown: it takes any, and needs none, until it is given some. */
+  acceptsAnyCredentials = false;
+  persistence?: Persistence = undefined;
+  topology?: Topology = undefined;
 
-  readonly databases = Array.from({ length: DATABASE_COUNT }, (_, id) => new Database(id, this));
+  readonly databases = Array.from({ length: DEFAULT_CONFIG.databases }, (_, id) => new Database(id, this));
   readonly expiry = new Expiry(this);
   readonly pubsub = new PubSub();
   readonly blocking = new Blocking(this);
@@ -62,6 +67,10 @@ export abstract class ServerState {
     return this.config['notify-keyspace-events'] !== '' || this.blocking.observesExpiry;
   }
 
+  get defaultUserHasPassword(): boolean {
+    return this.config.requirepass !== '';
+  }
+
   schedule(at: number, action: () => void): Timer {
     return this.clock.schedule(at, () => this.turn(action));
   }
@@ -76,6 +85,7 @@ export abstract class ServerState {
     this.flush();
     this.clock.reset();
     this.config = { ...DEFAULT_CONFIG };
+    this.settings.clear();
     this.stats = new Stats();
     this.scripts = new Scripts();
     this.expiry.isActive = true;
