@@ -40,6 +40,9 @@ export const nonNegative = (arg: Bytes, message = 'value is out of range, must b
 
 export const positive = (arg: Bytes, message?: string): number => integerBetween(arg, 1, INT64_MAX, message);
 
+/** A count whose sign picks a direction, so the one integer with no opposite is refused. */
+export const negatable = (arg: Bytes): number => integerBetween(arg, -INT64_MAX, INT64_MAX);
+
 export function float(arg: Bytes, message = 'value is not a valid float'): number {
   const value = parseDouble(arg);
   if (value === undefined) throw error(message);

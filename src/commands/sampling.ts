@@ -1,17 +1,15 @@
 import { INT64_MAX } from '../data/integer';
 import type { Random } from '../data/random';
 import type { Bytes } from '../protocol/reply';
-import { integerBetween, keyword } from './arguments';
+import { integerBetween, keyword, negatable } from './arguments';
 import { notSupported, syntaxError } from './errors';
 
 /** A negative count may repeat elements, so nothing else bounds the reply. */
 const MAX_REPEATED_PICKS = 2 ** 24;
 
-export const parseSampleCount = (arg: Bytes): number => integerBetween(arg, -INT64_MAX, INT64_MAX);
-
 /** `count [WITH…]` from the third argument on, as HRANDFIELD and ZRANDMEMBER take. */
 export function parseSample(args: Bytes[], withOption: string): { count: number; withValues: boolean } {
-  const count = parseSampleCount(args[2]);
+  const count = negatable(args[2]);
   const withValues = args.length === 4;
   if (args.length > 4 || (withValues && keyword(args[3]) !== withOption)) throw syntaxError();
   if (withValues) integerBetween(args[2], -(INT64_MAX / 2n), INT64_MAX / 2n, 'value is out of range');

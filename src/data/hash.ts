@@ -48,8 +48,13 @@ export class Hash implements StoredValue {
     return this.expiries?.get(field);
   }
 
+  /** Merely asking for an expiry changes the encoding, whether or not a field gets one. */
+  allowExpiries(): Deadlines {
+    return (this.expiries ??= new Deadlines());
+  }
+
   setExpiry(field: Bytes, at: Int64): void {
-    (this.expiries ??= new Deadlines()).set(field, at);
+    this.allowExpiries().set(field, at);
     // In a listpack a field goes ahead of those that expire with it; `forEach` relies on this order of arrival.
     if (this.isCompact) this.fields.moveToEnd(field);
   }

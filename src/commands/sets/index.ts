@@ -1,3 +1,6 @@
 import type { CommandDefinition } from '../define';
+import { algebraCommands } from './algebra';
+import { memberCommands } from './members';
+import { randomCommands } from './random';
 
-export const setCommands: CommandDefinition[] = [];
+export const setCommands: CommandDefinition[] = [...memberCommands, ...randomCommands, ...algebraCommands];

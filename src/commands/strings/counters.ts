@@ -1,11 +1,12 @@
 import { ByteBuffer, type StringValue } from '../../data/byte-buffer';
-import { addInt64, INT64_MIN, parseInt64, type Int64 } from '../../data/integer';
-import { formatSum, MAX_LONG_DOUBLE_LENGTH, parseLongDouble } from '../../data/long-double';
+import { INT64_MIN, parseInt64, type Int64 } from '../../data/integer';
+import { MAX_LONG_DOUBLE_LENGTH } from '../../data/long-double';
 import type { Bytes } from '../../protocol/reply';
 import type { Database } from '../../state/database';
 import { int64 } from '../arguments';
 import { key, type CommandDefinition, type Handler } from '../define';
 import { error } from '../errors';
+import { checkedFloatSum, checkedSum, longDouble } from '../sums';
 
 /** A value too long to be a number is not worth turning into text. */
 function numberText(value: StringValue = '0'): Bytes {
@@ -13,8 +14,7 @@ function numberText(value: StringValue = '0'): Bytes {
 }
 
 function increment(db: Database, name: Bytes, step: Int64): Int64 {
-  const sum = addInt64(int64(numberText(db.findString(name))), step);
-  if (sum === undefined) throw error('increment or decrement would overflow');
+  const sum = checkedSum(int64(numberText(db.findString(name))), step);
   db.replace(name, `${sum}`);
   db.changed(name, 'string', 'incrby');
   return sum;
@@ -26,11 +26,7 @@ function decrement(db: Database, name: Bytes, step: Int64): Int64 {
 }
 
 function incrementByFloat(db: Database, name: Bytes, step: Bytes): Bytes {
-  const present = parseLongDouble(numberText(db.findString(name)));
-  const addend = parseLongDouble(step);
-  if (!present || !addend) throw error('value is not a valid float');
-  const sum = formatSum(present, addend);
-  if (sum === undefined) throw error('increment would produce NaN or Infinity');
+  const sum = checkedFloatSum(longDouble(numberText(db.findString(name))), longDouble(step));
   // A whole sum stays text in Redis, where a plain string here would pass for an integer.
   db.replace(name, parseInt64(sum) === undefined ? sum : Object.assign(ByteBuffer.from(sum), { encoding: 'embstr' }));
   db.changed(name, 'string', 'incrbyfloat');

@@ -1,0 +1,57 @@
+import { List } from '../../data/list';
+import type { Bytes, Reply } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import { indexRange, integer, negatable, nonNegative, Options } from '../arguments';
+import { key, type CommandDefinition } from '../define';
+import { error, syntaxError } from '../errors';
+
+function range({ db }: Client, args: Bytes[]): Reply {
+  const first = integer(args[2]);
+  const last = integer(args[3]);
+  const list = db.read(args[1], List);
+  return list ? list.slice(...indexRange(first, last, list.size)) : [];
+}
+
+function position({ db }: Client, args: Bytes[]): Reply {
+  let rank = 1;
+  let count: number | undefined;
+  let maxLength = 0;
+  for (const options = new Options(args, 3); options.remaining > 0;) {
+    const option = options.keyword();
+    if (option === 'rank') rank = negatable(options.value());
+    else if (option === 'count') count = nonNegative(options.value(), "COUNT can't be negative");
+    else if (option === 'maxlen') maxLength = nonNegative(options.value(), "MAXLEN can't be negative");
+    else throw syntaxError();
+    if (rank === 0) {
+      throw error(
+        "RANK can't be zero: use 1 to start from the first match, 2 from the second ... or use negative to start from the end of the list",
+      );
+    }
+  }
+  const list = db.read(args[1], List);
+  const size = list?.size ?? 0;
+  const wanted = (count ?? 1) || Infinity;
+  const found: number[] = [];
+  let toSkip = Math.abs(rank) - 1;
+  for (let step = 0; step < Math.min(size, maxLength || size) && found.length < wanted; step++) {
+    const index = rank > 0 ? step : size - 1 - step;
+    if (list?.at(index) === args[2] && toSkip-- <= 0) found.push(index);
+  }
+  return count === undefined ? (found[0] ?? null) : found;
+}
+
+const reading = { flags: ['readonly'], acl: ['list'], keys: [key(1, ['RO', 'access'])] } as const;
+
+export const readCommands: CommandDefinition[] = [
+  {
+    name: 'llen',
+    arity: 2,
+    flags: ['readonly', 'fast'],
+    acl: ['list'],
+    keys: [key(1, ['RO'])],
+    run: ({ db }, args) => db.read(args[1], List)?.size ?? 0,
+  },
+  { name: 'lindex', arity: 3, ...reading, run: ({ db }, args) => db.read(args[1], List)?.at(integer(args[2])) ?? null },
+  { name: 'lrange', arity: 4, ...reading, run: range },
+  { name: 'lpos', arity: -3, ...reading, run: position },
+];

@@ -1,0 +1,149 @@
+import Denque from 'denque';
+import type { Bytes } from '../protocol/reply';
+import { parseInt64 } from './integer';
+import type { StoredValue } from './value';
+
+export type End = 'left' | 'right';
+
+export interface ListLimits {
+  /** A number of elements, or from -1 to -5 a size of 4 to 64 KB. */
+  readonly 'list-max-listpack-size': number;
+}
+
+const EMPTY_LISTPACK_BYTES = 7;
+const COUNTED_LISTPACK_BYTES = 8192;
+/** The integers that fit in a listpack entry of 3, 4, 5 and 6 bytes. */
+const INTEGER_BOUNDS = [2 ** 12, 2 ** 15, 2 ** 23, 2 ** 31];
+
+/** The bytes that an element takes in a listpack. */
+function packedSize(element: Bytes): number {
+  const integer = parseInt64(element);
+  if (integer === undefined) {
+    const size = element.length + (element.length < 64 ? 1 : element.length < 4096 ? 2 : 5);
+    return size + (size < 128 ? 1 : size < 16383 ? 2 : 3);
+  }
+  if (integer >= 0 && integer < 128) return 2;
+  const width = INTEGER_BOUNDS.findIndex((bound) => integer >= -bound && integer < bound);
+  return width < 0 ? 10 : width + 3;
+}
+
+function exceeds(limits: ListLimits, bytes: number, count: number): boolean {
+  const limit = limits['list-max-listpack-size'];
+  if (limit < 0) return bytes > 2048 << Math.min(-limit, 5);
+  return bytes > COUNTED_LISTPACK_BYTES || count > Math.max(limit, 1);
+}
+
+export class List implements StoredValue {
+  readonly type = 'list';
+  encoding: 'listpack' | 'quicklist' = 'listpack';
+  private items = new Denque<Bytes>();
+  private packedBytes = EMPTY_LISTPACK_BYTES;
+
+  static from(elements: Iterable<Bytes>, limits: ListLimits): List {
+    const list = new List();
+    for (const element of elements) list.push('right', element, limits);
+    return list;
+  }
+
+  get size(): number {
+    return this.items.length;
+  }
+
+  get isEmpty(): boolean {
+    return this.items.isEmpty();
+  }
+
+  /** Counts from the end where negative. */
+  at(index: number): Bytes | undefined {
+    return this.items.peekAt(index);
+  }
+
+  slice(start = 0, end = this.size): Bytes[] {
+    const elements: Bytes[] = [];
+    for (let i = start; i < end; i++) elements.push(this.items.peekAt(i) as Bytes);
+    return elements;
+  }
+
+  push(end: End, element: Bytes, limits: ListLimits): void {
+    this.admit(element, limits);
+    this.put(end, element);
+  }
+
+  /** The list must not be empty. */
+  pop(end: End, limits: ListLimits): Bytes {
+    return this.release(this.take(end), limits);
+  }
+
+  insert(index: number, element: Bytes, limits: ListLimits): void {
+    this.admit(element, limits);
+    this.splice(index, 0, element);
+  }
+
+  replace(index: number, element: Bytes, limits: ListLimits): void {
+    const old = this.at(index) as Bytes;
+    this.admit(element, limits);
+    this.splice(index, 1, element);
+    this.release(old, limits);
+  }
+
+  /** Removes up to `count` equal elements, starting from one end, and returns how many. */
+  remove(element: Bytes, count: number, from: End, limits: ListLimits): number {
+    const kept: Bytes[] = [];
+    let removed = 0;
+    while (removed < count && !this.isEmpty) {
+      const next = this.take(from);
+      if (next === element) removed++;
+      else kept.push(next);
+    }
+    this.putBack(from, kept);
+    for (let i = 0; i < removed; i++) this.release(element, limits);
+    return removed;
+  }
+
+  clone(): List {
+    const copy = new List();
+    copy.items = new Denque(this.items.toArray());
+    copy.encoding = this.encoding;
+    copy.packedBytes = this.packedBytes;
+    return copy;
+  }
+
+  memoryUsage(): number {
+    return this.packedBytes;
+  }
+
+  private take(end: End): Bytes {
+    return (end === 'left' ? this.items.shift() : this.items.pop()) as Bytes;
+  }
+
+  private put(end: End, element: Bytes): void {
+    if (end === 'left') this.items.unshift(element);
+    else this.items.push(element);
+  }
+
+  private putBack(end: End, taken: Bytes[]): void {
+    for (let i = taken.length - 1; i >= 0; i--) this.put(end, taken[i]);
+  }
+
+  /** Works from the nearer end, so an edit there is O(1). */
+  private splice(index: number, removeCount: 0 | 1, element: Bytes): void {
+    const behind = this.size - index - removeCount;
+    const end = index <= behind ? 'left' : 'right';
+    const taken = Array.from({ length: Math.min(index, behind) }, () => this.take(end));
+    if (removeCount === 1) this.take(end);
+    this.put(end, element);
+    this.putBack(end, taken);
+  }
+
+  private admit(element: Bytes, limits: ListLimits): void {
+    if (exceeds(limits, this.packedBytes + element.length, this.size + 1)) this.encoding = 'quicklist';
+    this.packedBytes += packedSize(element);
+  }
+
+  /** A list turns back into a listpack only at half the limit, so that it does not flap. */
+  private release(element: Bytes, limits: ListLimits): Bytes {
+    this.packedBytes -= packedSize(element);
+    if (!exceeds(limits, 2 * this.packedBytes, 2 * this.size)) this.encoding = 'listpack';
+    return element;
+  }
+}
