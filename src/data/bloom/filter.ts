@@ -14,6 +14,9 @@ export const BLOOM_DEFAULTS: Readonly<BloomOptions> = { errorRate: 0.01, capacit
 /** The most that a filter's bits may take, as for a string. It keeps every bit's position below 2^32. */
 export const MAX_FILTER_BYTES = 512 * 1024 * 1024;
 
+/** Redis treats any higher rate as this one. */
+const MAX_ERROR_RATE = 0.25;
+
 /** Each layer gets half the error rate of the last, so that their sum stays below the rate asked for. */
 const TIGHTENING = 0.5;
 
@@ -30,7 +33,7 @@ export class BloomFilter implements StoredValue {
 
   static create({ errorRate, capacity, expansion }: BloomOptions): BloomFilter {
     const filter = new BloomFilter([], expansion);
-    filter.grow(shapeFor(capacity, expansion ? errorRate * TIGHTENING : errorRate));
+    filter.grow(shapeFor(capacity, Math.min(errorRate, MAX_ERROR_RATE) * (expansion ? TIGHTENING : 1)));
     return filter;
   }
 

@@ -1,0 +1,85 @@
+import { requireRoom } from '../../data/json/edit';
+import { parseJson } from '../../data/json/parse';
+import { printJson } from '../../data/json/print';
+import { cloneJson, equalJson, isArray, type Json } from '../../data/json/value';
+import type { Bytes } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import type { Handler } from '../define';
+import { error, wrongArity } from '../errors';
+import { Edit, indexOf, inspect, missingPath, pathOf, refuseMissingPath, unexpectedType, type Kind } from './access';
+
+const ARRAY: Kind<Json[]> = { is: isArray, otherwise: 'not an array' };
+
+const { max, min } = Math;
+
+const editArrays = (client: Client, args: Bytes[]): Edit<Json[]> => new Edit(client, args[1], pathOf(args[2]), ARRAY);
+
+/** A negative index counts from the end, and one out of range means the nearest element. */
+const nearest = (index: number, { length }: Json[]): number =>
+  max(0, index < 0 ? index + length : min(index, length - 1));
+
+function insert(items: Json[], at: number, added: Json[]): number {
+  const tail = items.splice(at);
+  for (const item of added) items.push(cloneJson(item));
+  for (const item of tail) items.push(item);
+  return items.length;
+}
+
+export const arrappend: Handler = (client, args) => {
+  const added = args.slice(3).map((arg) => parseJson(arg));
+  const edit = editArrays(client, args);
+  requireRoom(edit.targets, added);
+  return edit.apply('arrappend', (items) => insert(items, items.length, added));
+};
+
+export const arrinsert: Handler = (client, args) => {
+  const index = indexOf(args[3]);
+  const added = args.slice(4).map((arg) => parseJson(arg));
+  const edit = editArrays(client, args);
+  if (edit.targets.some(({ value }) => Math.abs(index) > value.length)) throw error('index out of bounds');
+  requireRoom(edit.targets, added);
+  return edit.apply('arrinsert', (items) => insert(items, index, added));
+};
+
+export const arrpop: Handler = (client, args) => {
+  if (args.length > 4) throw wrongArity('json.arrpop');
+  const index = indexOf(args[3] ?? '-1');
+  return editArrays(client, args).apply('arrpop', (items) =>
+    items.length > 0 ? printJson(items.splice(nearest(index, items), 1)[0]) : null,
+  );
+};
+
+export const arrtrim: Handler = (client, args) => {
+  const start = indexOf(args[3]);
+  const stop = indexOf(args[4]);
+  return editArrays(client, args).apply('arrtrim', (items) => {
+    const first = start < 0 ? nearest(start, items) : start;
+    items.splice(nearest(stop, items) + 1);
+    items.splice(0, first);
+    return items.length;
+  });
+};
+
+export const arrindex: Handler = (client, args) => {
+  if (args.length > 6) throw wrongArity('json.arrindex');
+  const wanted = parseJson(args[3], { errorPrefix: 'ERR ' });
+  const start = indexOf(args[4] ?? '0');
+  const stop = indexOf(args[5] ?? '0');
+  return inspect(client, args, {
+    is: isArray,
+    answer(items) {
+      const end = stop < 0 ? stop + items.length : min(stop || Infinity, items.length);
+      for (let index = nearest(start, items); index < end; index++) if (equalJson(items[index], wanted)) return index;
+      return -1;
+    },
+    noKey: refuseMissingPath,
+    otherType: (_, found) => unexpectedType('array', found),
+  });
+};
+
+export const arrlen: Handler = (client, args) =>
+  inspect(client, args, {
+    is: isArray,
+    answer: (items) => items.length,
+    otherType: (path) => missingPath(path, ARRAY.otherwise),
+  });

@@ -1,0 +1,4 @@
+export * from './arrays';
+export * from './read';
+export * from './scalars';
+export * from './write';
