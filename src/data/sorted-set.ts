@@ -8,6 +8,8 @@ export interface SortedSetLimits {
   readonly 'zset-max-listpack-value': number;
 }
 
+export type Entry = readonly [member: Bytes, score: number];
+
 const BYTES_PER_ENTRY = { listpack: 6, skiplist: 80 };
 const BYTES_WHEN_EMPTY = { listpack: 24, skiplist: 720 };
 
@@ -18,6 +20,12 @@ export class SortedSet implements StoredValue {
 
   private scores = new Dict<number>();
   private tree = new RankTree();
+
+  static from(entries: Iterable<Entry>, limits: SortedSetLimits): SortedSet {
+    const zset = new SortedSet();
+    for (const [member, score] of entries) zset.set(member, score, limits);
+    return zset;
+  }
 
   get type(): string {
     return 'zset';
@@ -78,6 +86,12 @@ export class SortedSet implements StoredValue {
   /** Visits every member, lowest score first. */
   forEach(visit: Visitor): void {
     this.visitRange(0, this.size, visit);
+  }
+
+  members(start = 0, end = this.size): Bytes[] {
+    const members: Bytes[] = [];
+    this.visitRange(start, end, (member) => members.push(member));
+    return members;
   }
 
   visitRange(start: number, end: number, visit: Visitor, reverse = false): void {

@@ -1,3 +1,126 @@
-import type { CommandDefinition } from '../define';
+import { List } from '../../data/list';
+import { sortedSlice } from '../../data/partial-sort';
+import { MemberSet } from '../../data/set';
+import { SortedSet } from '../../data/sorted-set';
+import type { Bytes, Reply } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import { wrongType, type Database } from '../../state/database';
+import { cString } from '../arguments';
+import { key, unknownKeys, type CommandDefinition } from '../define';
+import { error } from '../errors';
+import { parseLooseScore } from '../sorted-sets/bounds';
+import { findSortKeys, parseSortOptions, type SortOptions } from './options';
+import { lookUp } from './pattern';
 
-export const sortCommands: CommandDefinition[] = [];
+type Source = List | MemberSet | SortedSet;
+
+interface Weighed<Weight> {
+  readonly element: Bytes;
+  readonly weight: Weight;
+}
+
+const compareBytes = (a: Bytes, b: Bytes): number => (a < b ? -1 : a === b ? 0 : 1);
+
+function compareNumbers(a: Weighed<number>, b: Weighed<number>): number {
+  return a.weight === b.weight ? compareBytes(a.element, b.element) : a.weight < b.weight ? -1 : 1;
+}
+
+/** A missing weight comes first. */
+function compareTexts({ weight: a }: Weighed<Bytes | undefined>, { weight: b }: Weighed<Bytes | undefined>): number {
+  if (a === undefined) return b === undefined ? 0 : -1;
+  return b === undefined ? 1 : compareBytes(a, b);
+}
+
+function toScore(text: Bytes | undefined): number {
+  const score = parseLooseScore(text ?? '');
+  if (score === undefined) throw error("One or more scores can't be converted into double");
+  return score;
+}
+
+function elementsOf(source: Source, start = 0, end = source.size): Bytes[] {
+  if (source instanceof List) return source.slice(start, end);
+  return source instanceof SortedSet ? source.members(start, end) : source.toArray().slice(start, end);
+}
+
+/** The part of the sorted order that LIMIT asks for. */
+function windowOf({ size }: Source, { offset, count }: SortOptions): [start: number, end: number] {
+  return [Math.min(offset, size), count < 0 ? size : Math.min(offset + count, size)];
+}
+
+function sortElements(db: Database, source: Source, options: SortOptions): Bytes[] {
+  const { by, descending, destination } = options;
+  function sortBy<Weight>(
+    weigh: (text: Bytes | undefined) => Weight,
+    compare: (a: Weighed<Weight>, b: Weighed<Weight>) => number,
+  ): Bytes[] {
+    const items = elementsOf(source).map((element) => ({
+      element,
+      weight: weigh(by ? lookUp(db, by, element) : element),
+    }));
+    const directed: typeof compare = descending ? (a, b) => compare(b, a) : compare;
+    const [start, end] = windowOf(source, options);
+    const sorted = by ? sortedSlice(items, directed, start, end) : items.sort(directed).slice(start, end);
+    return sorted.map(({ element }) => element);
+  }
+  if (!options.alpha) return sortBy(toScore, compareNumbers);
+  // For a reply Redis collates, which stops at a zero byte; for STORE it compares every byte.
+  return sortBy((text) => (text === undefined || destination !== undefined ? text : cString(text)), compareTexts);
+}
+
+function selectElements({ db, caller }: Client, source: Source, options: SortOptions): Bytes[] {
+  if (options.sorts) return sortElements(db, source, options);
+  const isSet = source instanceof MemberSet;
+  // What is stored or seen by a script must not depend on a set's inner order.
+  if (isSet && (caller || options.destination !== undefined))
+    return sortElements(db, source, { ...options, by: undefined, alpha: true });
+  const [start, end] = windowOf(source, options);
+  if (isSet || !options.descending) return elementsOf(source, start, end);
+  return elementsOf(source, source.size - end, source.size - start).reverse();
+}
+
+function sort(client: Client, args: Bytes[], mayStore: boolean): Reply {
+  const { db, server } = client;
+  const options = parseSortOptions(args, mayStore);
+  const source = db.readAny(args[1]) ?? new List();
+  if (!(source instanceof List || source instanceof MemberSet || source instanceof SortedSet)) throw wrongType();
+  // Redis unpacks a sorted set to sort it, and leaves it so.
+  if (source instanceof SortedSet) source.encoding = 'skiplist';
+  const elements = selectElements(client, source, options);
+  const { gets, destination } = options;
+  const results =
+    gets.length > 0 ? elements.flatMap((element) => gets.map((get) => lookUp(db, get, element) ?? null)) : elements;
+  if (destination === undefined) return results;
+  db.store(
+    destination,
+    List.from(
+      results.map((result) => result ?? ''),
+      server.config,
+    ),
+    'list',
+    'sortstore',
+  );
+  return results.length;
+}
+
+const ACL = ['set', 'sortedset', 'list', 'dangerous'] as const;
+const READS = [key(1, ['RO', 'access']), unknownKeys(['RO', 'access'])];
+
+export const sortCommands: CommandDefinition[] = [
+  {
+    name: 'sort',
+    arity: -2,
+    flags: ['write', 'denyoom'],
+    acl: ACL,
+    keys: [...READS, unknownKeys(['OW', 'update'])],
+    findKeys: findSortKeys,
+    run: (client, args) => sort(client, args, true),
+  },
+  {
+    name: 'sort_ro',
+    arity: -2,
+    flags: ['readonly'],
+    acl: ACL,
+    keys: READS,
+    run: (client, args) => sort(client, args, false),
+  },
+];

@@ -1,0 +1,162 @@
+import { MemberSet } from '../../data/set';
+import { SortedSet } from '../../data/sorted-set';
+import type { Value } from '../../data/value';
+import type { Bytes } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import { wrongType } from '../../state/database';
+import { float, integer, nonNegative, oneOf, Options } from '../arguments';
+import { countedKeys, type CommandDefinition } from '../define';
+import { error, syntaxError } from '../errors';
+import { DESTINATION, membersReply, storeResult } from './shared';
+
+type Source = Pick<SortedSet, 'size' | 'score' | 'forEach'> & { readonly lookup: { keyAt(slot: number): Bytes } };
+type Option = 'weights' | 'aggregate' | 'withscores' | 'limit';
+type Entry = [member: Bytes, score: number];
+
+interface Input {
+  readonly source: Source;
+  weight: number;
+}
+
+interface Request {
+  readonly inputs: Input[];
+  aggregate: (total: number, score: number) => number;
+  withScores: boolean;
+  limit: number;
+}
+
+type Operation = (request: Request) => Entry[];
+
+const zeroIfNaN = (score: number): number => (score === score ? score : 0);
+
+const AGGREGATES: Record<'sum' | 'min' | 'max', Request['aggregate']> = {
+  sum: (total, score) => zeroIfNaN(total + score),
+  min: (total, score) => (score < total ? score : total),
+  max: (total, score) => (score > total ? score : total),
+};
+
+/** A plain set counts as a sorted set whose scores are all 1. */
+function toSource(value: Value | undefined): Source {
+  if (value === undefined) return new SortedSet();
+  if (value instanceof SortedSet) return value;
+  if (!(value instanceof MemberSet)) throw wrongType();
+  return {
+    size: value.size,
+    lookup: value.members,
+    score: (member) => (value.has(member) ? 1 : undefined),
+    forEach: (visit) => value.members.forEach((_, member) => visit(member, 1)),
+  };
+}
+
+function parseRequest({ db, command }: Client, args: Bytes[], countIndex: number, allowed: Option[]): Request {
+  const count = integer(args[countIndex]);
+  if (count < 1) throw error(`at least 1 input key is needed for '${command?.name}' command`);
+  const options = new Options(args, countIndex + 1);
+  if (count > options.remaining) throw syntaxError();
+  const inputs = Array.from({ length: count }, () => ({ source: toSource(db.readAny(options.value())), weight: 1 }));
+  const request: Request = { inputs, aggregate: AGGREGATES.sum, withScores: false, limit: 0 };
+  while (options.remaining > 0) {
+    const option = oneOf(options.value(), ...allowed);
+    if (option === 'withscores') request.withScores = true;
+    else if (option === 'aggregate') request.aggregate = AGGREGATES[oneOf(options.value(), 'sum', 'min', 'max')];
+    else if (option === 'limit') request.limit = nonNegative(options.value(), "LIMIT can't be negative");
+    else if (options.remaining < count) throw syntaxError();
+    else for (const input of inputs) input.weight = float(options.value(), 'weight value is not a float');
+  }
+  return request;
+}
+
+/** This is also the order in which Redis adds scores up, which shows in their last digits. */
+const smallestFirst = (inputs: Input[]): Input[] => inputs.toSorted((a, b) => a.source.size - b.source.size);
+
+const union: Operation = ({ inputs, aggregate }) => {
+  const totals = new Map<Bytes, Entry>();
+  for (const { source, weight } of smallestFirst(inputs)) {
+    source.forEach((member, score) => {
+      const weighted = zeroIfNaN(score * weight);
+      const entry = totals.get(member);
+      if (entry) entry[1] = aggregate(entry[1], weighted);
+      else totals.set(member, [member, weighted]);
+    });
+  }
+  return [...totals.values()];
+};
+
+const intersection: Operation = ({ inputs, aggregate }) => {
+  const [smallest, ...others] = smallestFirst(inputs);
+  const entries: Entry[] = [];
+  smallest.source.forEach((member, first) => {
+    let total = zeroIfNaN(first * smallest.weight);
+    for (const { source, weight } of others) {
+      const score = source.score(member);
+      if (score === undefined) return;
+      total = aggregate(total, score * weight);
+    }
+    entries.push([member, total]);
+  });
+  return entries;
+};
+
+/** Each other input costs the smaller of its own size and that of what is left. */
+const difference: Operation = ({ inputs: [first, ...others] }) => {
+  const left = new Map<Bytes, number>();
+  first.source.forEach((member, score) => left.set(member, score));
+  for (const { source } of others) {
+    if (source.size < left.size) source.forEach((member) => left.delete(member));
+    else for (const member of left.keys()) if (source.score(member) !== undefined) left.delete(member);
+  }
+  return [...left];
+};
+
+function countCommon({ inputs, limit }: Request): number {
+  const [smallest, ...others] = smallestFirst(inputs).map(({ source }) => source);
+  let count = 0;
+  for (let slot = 0; slot < smallest.size && (limit === 0 || count < limit); slot++) {
+    const member = smallest.lookup.keyAt(slot);
+    if (others.every((source) => source.score(member) !== undefined)) count++;
+  }
+  return count;
+}
+
+const inOrder = (entries: Entry[]): Entry[] => entries.sort((a, b) => a[1] - b[1] || (a[0] < b[0] ? -1 : 1));
+
+/** The command that replies with the result, and the one that stores it. */
+const variants = (name: string, operation: Operation, options: Option[]): CommandDefinition[] => [
+  {
+    name,
+    arity: -3,
+    flags: ['readonly'],
+    acl: ['sortedset'],
+    keys: [countedKeys(1, ['RO', 'access'])],
+    run(client, args) {
+      const request = parseRequest(client, args, 1, [...options, 'withscores']);
+      const entries = inOrder(operation(request));
+      return membersReply(request.withScores, (visit) => entries.forEach(([member, score]) => visit(member, score)));
+    },
+  },
+  {
+    name: `${name}store`,
+    arity: -4,
+    flags: ['write', 'denyoom'],
+    acl: ['sortedset'],
+    keys: [DESTINATION, countedKeys(2, ['RO', 'access'])],
+    run(client, args) {
+      const entries = operation(parseRequest(client, args, 2, options));
+      return storeResult(client, args[1], SortedSet.from(entries, client.server.config), `${name}store`);
+    },
+  },
+];
+
+export const algebraCommands: CommandDefinition[] = [
+  ...variants('zunion', union, ['weights', 'aggregate']),
+  ...variants('zinter', intersection, ['weights', 'aggregate']),
+  ...variants('zdiff', difference, []),
+  {
+    name: 'zintercard',
+    arity: -3,
+    flags: ['readonly'],
+    acl: ['sortedset'],
+    keys: [countedKeys(1, ['RO', 'access'])],
+    run: (client, args) => countCommon(parseRequest(client, args, 1, ['limit'])),
+  },
+];

@@ -1,0 +1,139 @@
+import { SortedSet } from '../../data/sorted-set';
+import type { Visitor } from '../../data/sorted-set-tree';
+import type { Bytes } from '../../protocol/reply';
+import { integer, Options } from '../arguments';
+import { key, type CommandDefinition } from '../define';
+import { error, syntaxError } from '../errors';
+import { parseRange, type Range, type RangeKind } from './bounds';
+import { DESTINATION, membersReply, READS_KEY, storeResult } from './shared';
+
+/** What a command's name settles, and its options therefore may not. */
+interface Preset {
+  readonly kind?: RangeKind;
+  readonly reverse?: boolean;
+  readonly stores?: boolean;
+}
+
+interface Query {
+  readonly range: Range;
+  readonly reverse: boolean;
+  readonly withScores: boolean;
+  readonly offset: number;
+  /** Negative for no limit. */
+  readonly count: number;
+}
+
+function parseQuery(args: Bytes[], { kind, reverse, stores }: Preset): Query {
+  const first = stores ? 3 : 2;
+  let withScores = false;
+  let offset = 0;
+  let count = -1;
+  for (const options = new Options(args, first + 2); options.remaining > 0;) {
+    const option = options.keyword();
+    if (option === 'withscores' && !stores) withScores = true;
+    else if (option === 'limit' && options.remaining >= 2) {
+      offset = integer(options.value());
+      count = integer(options.value());
+    } else if (option === 'rev' && reverse === undefined) reverse = true;
+    else if (option === 'byscore' && !kind) kind = 'score';
+    else if (option === 'bylex' && !kind) kind = 'lex';
+    else throw syntaxError();
+  }
+  kind ??= 'rank';
+  reverse ??= false;
+  if (kind === 'rank') {
+    if (count !== -1) throw error('syntax error, LIMIT is only supported in combination with either BYSCORE or BYLEX');
+    offset = 0;
+  }
+  if (kind === 'lex' && withScores) throw error('syntax error, WITHSCORES not supported in combination with BYLEX');
+  const maxIsFirst = reverse && kind !== 'rank';
+  const range = parseRange(kind, args[maxIsFirst ? first + 1 : first], args[maxIsFirst ? first : first + 1]);
+  return { range, reverse, withScores, offset, count };
+}
+
+function runQuery(zset: SortedSet | undefined, { range, reverse, offset, count }: Query, visit: Visitor): void {
+  if (!zset) return;
+  const [start, end] = range.locate(zset, reverse);
+  // A negative offset skips all of a listpack, but counts from the far end of the range in a skiplist.
+  const skipped = offset < 0 && zset.encoding === 'skiplist' ? end - start + offset : offset;
+  const available = end - start - skipped;
+  if (skipped < 0 || available <= 0) return;
+  const length = count >= 0 && count < available ? count : available;
+  const from = reverse ? end - skipped - length : start + skipped;
+  zset.visitRange(from, from + length, visit, reverse);
+}
+
+const listing = (name: string, preset: Preset): CommandDefinition => ({
+  name,
+  arity: -4,
+  flags: ['readonly'],
+  acl: ['sortedset'],
+  keys: READS_KEY,
+  run({ db }, args) {
+    const query = parseQuery(args, preset);
+    const zset = db.read(args[1], SortedSet);
+    return membersReply(query.withScores, (visit) => runQuery(zset, query, visit));
+  },
+});
+
+const counting = (name: string, kind: RangeKind): CommandDefinition => ({
+  name,
+  arity: 4,
+  flags: ['readonly', 'fast'],
+  acl: ['sortedset'],
+  keys: READS_KEY,
+  run({ db }, args) {
+    const range = parseRange(kind, args[2], args[3]);
+    const zset = db.read(args[1], SortedSet);
+    if (!zset) return 0;
+    const [start, end] = range.locate(zset, false);
+    return end - start;
+  },
+});
+
+const removal = (name: string, kind: RangeKind): CommandDefinition => ({
+  name,
+  arity: 4,
+  flags: ['write'],
+  acl: ['sortedset'],
+  keys: [key(1, ['RW', 'delete'])],
+  run({ db }, args) {
+    const range = parseRange(kind, args[2], args[3]);
+    const zset = db.find(args[1], SortedSet);
+    if (!zset) return 0;
+    const [start, end] = range.locate(zset, false);
+    if (start === end) return 0;
+    zset.deleteRange(start, end);
+    db.changed(args[1], 'zset', name, end - start);
+    return end - start;
+  },
+});
+
+export const rangeCommands: CommandDefinition[] = [
+  listing('zrange', {}),
+  listing('zrevrange', { kind: 'rank', reverse: true }),
+  listing('zrangebyscore', { kind: 'score', reverse: false }),
+  listing('zrevrangebyscore', { kind: 'score', reverse: true }),
+  listing('zrangebylex', { kind: 'lex', reverse: false }),
+  listing('zrevrangebylex', { kind: 'lex', reverse: true }),
+  counting('zcount', 'score'),
+  counting('zlexcount', 'lex'),
+  removal('zremrangebyrank', 'rank'),
+  removal('zremrangebyscore', 'score'),
+  removal('zremrangebylex', 'lex'),
+  {
+    name: 'zrangestore',
+    arity: -5,
+    flags: ['write', 'denyoom'],
+    acl: ['sortedset'],
+    keys: [DESTINATION, key(2, ['RO', 'access'])],
+    run(client, args) {
+      const query = parseQuery(args, { stores: true });
+      const result = new SortedSet();
+      runQuery(client.db.read(args[2], SortedSet), query, (member, score) =>
+        result.set(member, score, client.server.config),
+      );
+      return storeResult(client, args[1], result, 'zrangestore');
+    },
+  },
+];

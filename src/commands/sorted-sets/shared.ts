@@ -1,0 +1,21 @@
+import type { SortedSet } from '../../data/sorted-set';
+import type { Visitor } from '../../data/sorted-set-tree';
+import { double, pairs, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import { key } from '../define';
+
+export const READS_KEY = [key(1, ['RO', 'access'])];
+export const DESTINATION = key(1, ['OW', 'update']);
+
+/** Lists the members that a walk visits. */
+export function membersReply(withScores: boolean, walk: (visit: Visitor) => void): Reply {
+  const items: Reply[] = [];
+  walk(withScores ? (member, score) => items.push(member, double(score)) : (member) => items.push(member));
+  return withScores ? pairs(items) : items;
+}
+
+/** Writes a command's result to its destination, and gives the result's size. */
+export function storeResult({ db }: Client, destination: Bytes, result: SortedSet, event: string): number {
+  db.store(destination, result, 'zset', event);
+  return result.size;
+}
