@@ -1,0 +1,53 @@
+import { path, runnerRequire } from './loader/host';
+import { createEnvironment, type Environment, ModuleLoader, resolve } from './loader/modules';
+import { assertSupported, clientAt, type ClientPackage } from './packages';
+import { networkModules } from './runtime/network';
+import { timerGlobals, timerModules } from './runtime/timers';
+
+// The application may hold these too, and must see the same classes and state as the client.
+const SHARED = ['redis-errors', '@opentelemetry/api'];
+const sharedModules = Object.fromEntries(SHARED.map((id) => [id, (from: string): unknown => runnerRequire(from)(id)]));
+
+const environments = new Map<string | undefined, Environment>();
+
+function createClientEnvironment(client: ClientPackage | undefined): Environment {
+  if (client) assertSupported(client);
+  return createEnvironment(timerGlobals(client), { ...networkModules(client), ...timerModules, ...sharedModules });
+}
+
+const loader = new ModuleLoader((file) => {
+  const client = clientAt(path.dirname(file));
+  let environment = environments.get(client?.root);
+  if (!environment) environments.set(client?.root, (environment = createClientEnvironment(client)));
+  return environment;
+});
+
+/** Loads a private copy of a client's file, whose sockets all lead to the in-memory servers. */
+export function loadClientFile(file: string): unknown {
+  return loader.load(file);
+}
+
+/** Files to look for the application's packages from, nearest first. Under Jest, the main module is the test file. */
+export function applicationFiles(): string[] {
+  const main = runnerRequire(__filename).main?.filename;
+  const files = [path.join(process.cwd(), 'package.json'), __filename];
+  return main && !main.includes('node_modules') ? [main, ...files] : files;
+}
+
+function findClient(name: string): string {
+  for (const from of applicationFiles()) {
+    try {
+      return resolve(name, from);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== 'MODULE_NOT_FOUND') throw error;
+    }
+  }
+  throw new Error(
+    `redis-double/${name} runs your own "${name}" package, which is not installed. Install it: npm install ${name}`,
+  );
+}
+
+/** All that the installed package of this name exports, connected to the in-memory servers. */
+export function loadClient(name: string): unknown {
+  return loadClientFile(findClient(name));
+}

@@ -1,0 +1,26 @@
+import Module from 'node:module';
+
+// Jest hands its tests a subclass of Module, whose `require` obeys mocks and moduleNameMapper.
+const parent = Object.getPrototypeOf(Module) as typeof Module;
+
+export const inJest = 'createRequire' in parent;
+
+/** A `require` for the given file that goes through the test runner, mocks included. */
+export const runnerRequire = (from: string): NodeJS.Require => Module.createRequire(from);
+
+/** Node's own `require` for the given file, which no Jest mock reaches. */
+export const nodeRequire = (from: string): NodeJS.Require => (inJest ? parent : Module).createRequire(from);
+
+export const builtin = nodeRequire(__filename);
+export const fs = builtin('node:fs') as typeof import('node:fs');
+export const path = builtin('node:path') as typeof import('node:path');
+export const vm = builtin('node:vm') as typeof import('node:vm');
+
+/**
+ * A map that outlives a Jest file, as it is made in Node's own realm. Store only strings and objects of that realm in
+ * it: anything else would keep a finished file's memory alive.
+ */
+export function processCache<T>(name: string): Map<string, T> {
+  const key = JSON.stringify(`redis-double ${name}`);
+  return vm.runInThisContext(`process[Symbol.for(${key})] ??= new Map()`) as Map<string, T>;
+}

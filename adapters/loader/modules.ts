@@ -1,0 +1,69 @@
+import { builtin, fs, nodeRequire, path, processCache } from './host';
+import { createCompiler, type Globals } from './realm';
+
+const { isBuiltin } = builtin('node:module') as typeof import('node:module');
+const resolutions = processCache<string>('resolutions');
+const jsonTexts = processCache<string>('json');
+
+/** What the files of one package see of the world. */
+export interface Environment {
+  readonly compile: ReturnType<typeof createCompiler>;
+  /** Stand-ins for the modules of these names, without `node:`. Each is given the file that requires it. */
+  readonly modules: ReadonlyMap<string, (from: string) => unknown>;
+}
+
+export function createEnvironment(globals: Globals, modules: Record<string, (from: string) => unknown>): Environment {
+  return { compile: createCompiler(globals), modules: new Map(Object.entries(modules)) };
+}
+
+export function resolve(id: string, from: string): string {
+  const key = `${from}\0${id}`;
+  let file = resolutions.get(key);
+  if (file === undefined) resolutions.set(key, (file = nodeRequire(from).resolve(id)));
+  return file;
+}
+
+function readJson(file: string): unknown {
+  let text = jsonTexts.get(file);
+  if (text === undefined) jsonTexts.set(file, (text = fs.readFileSync(file, 'utf8')));
+  return JSON.parse(text);
+}
+
+/** A CommonJS module cache of its own, apart from Node's and the test runner's. */
+export class ModuleLoader {
+  private readonly modules = new Map<string, { exports: unknown }>();
+
+  constructor(private readonly environmentOf: (file: string) => Environment) {}
+
+  load(file: string): unknown {
+    const loaded = this.modules.get(file);
+    if (loaded) return loaded.exports;
+    const module = { exports: {} as unknown };
+    this.modules.set(file, module);
+    try {
+      if (file.endsWith('.json')) module.exports = readJson(file);
+      else this.evaluate(file, module);
+    } catch (error) {
+      this.modules.delete(file);
+      throw error;
+    }
+    return module.exports;
+  }
+
+  private evaluate(file: string, module: { exports: unknown }): void {
+    const { compile, modules } = this.environmentOf(file);
+    // A part that is loaded on first use is required again on every use.
+    const files = new Map<string, string>();
+    const require = (id: string): unknown => {
+      let target = files.get(id);
+      if (target === undefined) {
+        const standIn = modules.get(id.startsWith('node:') ? id.slice('node:'.length) : id);
+        if (standIn) return standIn(file);
+        if (isBuiltin(id)) return builtin(id);
+        files.set(id, (target = resolve(id, file)));
+      }
+      return this.load(target);
+    };
+    compile(file).call(module.exports, module.exports, require, module, file, path.dirname(file));
+  }
+}

@@ -1,0 +1,13 @@
+import { inJest } from './loader/host';
+import { redirectInJest } from './redirect/jest';
+import { assertNoClientLoaded } from './redirect/loaded';
+import { redirectInNode } from './redirect/node';
+
+const REGISTERED = Symbol.for('redis-double.registered');
+
+if (!(REGISTERED in globalThis)) {
+  assertNoClientLoaded();
+  if (inJest) redirectInJest();
+  else redirectInNode();
+  Object.defineProperty(globalThis, REGISTERED, { value: true, configurable: true });
+}

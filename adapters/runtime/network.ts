@@ -1,0 +1,45 @@
+import type { SrvRecord } from 'node:dns';
+import type { Address } from '../../src/testing/address';
+import { builtin } from '../loader/host';
+import type { ClientPackage } from '../packages';
+import { MemorySocket } from '../socket';
+import { nextTurn } from './scheduling';
+
+interface ConnectOptions {
+  host?: string;
+  port?: number | string;
+  path?: string;
+}
+
+const MAX_PORT = 65535;
+const DEFAULT_PORT = 6379;
+
+function addressOf({ host, port, path }: ConnectOptions): Address {
+  if (path) return { path };
+  const number = Number(port);
+  if (Number.isInteger(number) && number >= 0 && number <= MAX_PORT) return { host: host || 'localhost', port: number };
+  const error = new RangeError(`Port should be >= 0 and < 65536. Received type ${typeof port} (${port}).`);
+  throw Object.assign(error, { code: 'ERR_SOCKET_BAD_PORT' });
+}
+
+// A name stands for itself, so that a client that resolves it first reaches the same server as one that does not.
+const dns = {
+  lookup(host: string, callback: (error: null, address: string, family: number) => void): void {
+    nextTurn(() => callback(null, host, 4));
+  },
+  resolveSrv(host: string, callback: (error: null, records: SrvRecord[]) => void): void {
+    nextTurn(() => callback(null, [{ name: host, port: DEFAULT_PORT, priority: 0, weight: 1 }]));
+  },
+};
+
+const dnsPromises = { lookup: (host: string) => Promise.resolve({ address: host, family: 4 }) };
+
+/** All of the network that a client gets. Nothing in it can open a socket or look up a name. */
+export function networkModules(client: ClientPackage | undefined): Record<string, () => unknown> {
+  const connector = (encrypted: boolean) => (options: ConnectOptions) =>
+    new MemorySocket(addressOf(options), encrypted, client);
+  const { isIP, isIPv4, isIPv6 } = builtin('node:net') as typeof import('node:net');
+  const net = { connect: connector(false), createConnection: connector(false), isIP, isIPv4, isIPv6 };
+  const tls = { connect: connector(true) };
+  return { net: () => net, tls: () => tls, dns: () => dns, 'dns/promises': () => dnsPromises };
+}

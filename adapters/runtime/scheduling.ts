@@ -1,0 +1,50 @@
+import { builtin } from '../loader/host';
+
+type Task = () => void;
+
+const timers = builtin('node:timers') as typeof import('node:timers');
+const { scheduler } = builtin('node:timers/promises') as typeof import('node:timers/promises');
+const realm = globalThis;
+const resolved = Promise.resolve();
+
+// Fake timers that were installed before this module keep the original on their clock.
+const currentNextTick: typeof process.nextTick & { clock?: { _nextTick: typeof process.nextTick } } = (
+  builtin('node:process') as NodeJS.Process
+).nextTick;
+
+/** The real `process.nextTick`, whatever is faked. */
+export const nextTick = currentNextTick.clock?._nextTick ?? currentNextTick;
+
+/** The marks of sinon's timers (which Jest and Vitest use too), of Jest's legacy ones and of node:test's. */
+const isFake = (timer: { name: string }): boolean =>
+  'clock' in timer || '_isMockFunction' in timer || timer.name.startsWith('bound ');
+
+export const timersAreFaked = (): boolean => isFake(realm.setTimeout) || isFake(timers.setImmediate);
+
+/**
+ * Runs a task as a network event would: after the promise jobs of the present turn. Under fake timers it does not
+ * wait for the event loop, so that it is done before the test's next step of the clock.
+ */
+export function nextTurn(task: Task): void {
+  if (timersAreFaked()) void resolved.then(() => soon(task));
+  else timers.setImmediate(task);
+}
+
+const TASKS_PER_TURN = 512;
+let tasksThisTurn = 0;
+let postponed: Task[] = [];
+
+function startTurn(): void {
+  const tasks = postponed;
+  postponed = [];
+  tasksThisTurn = 0;
+  for (const task of tasks) nextTick(task);
+}
+
+/** Runs tasks in order and almost at once, but lets the event loop turn now and then, or polling would starve timers. */
+export function soon(task: Task): void {
+  // No fake timer replaces `scheduler.yield`.
+  if (++tasksThisTurn === TASKS_PER_TURN / 2) void scheduler.yield().then(startTurn);
+  if (tasksThisTurn < TASKS_PER_TURN) nextTick(task);
+  else postponed.push(task);
+}
