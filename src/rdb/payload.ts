@@ -1,0 +1,54 @@
+import { fromBuffer, toBuffer } from '../protocol/bytes';
+import type { Bytes } from '../protocol/reply';
+import { OPCODE, RDB_VERSION, RdbError } from './codes';
+import { CHECKSUM_LENGTH, crc64, endsInChecksum } from './crc64';
+import { Input } from './input';
+import { Output } from './output';
+
+const FOOTER_LENGTH = 2 + CHECKSUM_LENGTH;
+
+/** What DUMP and FUNCTION DUMP give: some contents, the format's version and a checksum. */
+export function sealPayload(write: (output: Output) => void): Buffer {
+  const output = new Output(true);
+  write(output);
+  output.signed(RDB_VERSION, 2);
+  const { chunks } = output;
+  return Buffer.concat([...chunks, crc64(chunks)]);
+}
+
+/** The contents; undefined if the version is too new or the checksum is wrong. */
+export function openPayload(payload: Bytes): Input | undefined {
+  const data = toBuffer(payload);
+  const end = data.length - FOOTER_LENGTH;
+  if (end < 0 || data.readUInt16LE(end) > RDB_VERSION || !endsInChecksum(data)) return undefined;
+  return new Input(data.subarray(0, end));
+}
+
+export function writeLibraries(output: Output, sources: Iterable<Bytes>): void {
+  for (const source of sources) {
+    output.byte(OPCODE.library);
+    output.string(source);
+  }
+}
+
+/** The payload of FUNCTION DUMP. */
+export function dumpLibraries(sources: Iterable<Bytes>): Bytes {
+  return fromBuffer(sealPayload((output) => writeLibraries(output, sources)));
+}
+
+/** The source of each library in a payload of FUNCTION DUMP, or what is wrong with it. */
+export function restoreLibraries(payload: Bytes): Bytes[] | 'bad-footer' | 'not-a-library' | 'damaged' {
+  const input = openPayload(payload);
+  if (!input) return 'bad-footer';
+  const sources: Bytes[] = [];
+  try {
+    while (input.remaining > 0) {
+      if (input.byte() !== OPCODE.library) return 'not-a-library';
+      sources.push(input.string());
+    }
+  } catch (error) {
+    if (error instanceof RdbError) return 'damaged';
+    throw error;
+  }
+  return sources;
+}
