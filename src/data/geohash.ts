@@ -1,3 +1,5 @@
+import { multiplyAdd } from './geohash-math';
+
 const { floor, trunc } = Math;
 
 export const MAX_LONGITUDE = 180;
@@ -11,9 +13,6 @@ export const FULL_DEPTH = 26;
 const BASE32 = '0123456789bcdefghjkmnpqrstuvwxyz';
 const HALF_BITS = 2 ** 26;
 const HALF_AXIS = 2 ** 13;
-
-/** Compilers for Arm round `a + b * c` once and those for x86 twice. We match a Redis built for this machine. */
-export const FUSES_MULTIPLY_ADD = process.arch !== 'x64';
 
 export interface Position {
   readonly longitude: number;
@@ -61,16 +60,8 @@ export function cellAt({ longitude, latitude }: Position, depth: number, maxLati
 export const westEdge = (column: number, depth: number): number =>
   (column / (1 << depth)) * 2 * MAX_LONGITUDE - MAX_LONGITUDE;
 
-// The span in two parts, short enough that their products with a row's fraction are exact.
-const SPAN = 2 * MAX_LATITUDE;
-const SPAN_HEAD = floor(SPAN * 2 ** 18) / 2 ** 18;
-const SPAN_TAIL = SPAN - SPAN_HEAD;
-
-export function southEdge(row: number, depth: number): number {
-  const fraction = row / (1 << depth);
-  if (!FUSES_MULTIPLY_ADD) return fraction * SPAN - MAX_LATITUDE;
-  return fraction * SPAN_HEAD - MAX_LATITUDE + fraction * SPAN_TAIL;
-}
+export const southEdge = (row: number, depth: number): number =>
+  multiplyAdd(row / (1 << depth), 2 * MAX_LATITUDE, -MAX_LATITUDE);
 
 export function isOnMap({ longitude, latitude }: Position): boolean {
   return Math.abs(longitude) <= MAX_LONGITUDE && Math.abs(latitude) <= MAX_LATITUDE;

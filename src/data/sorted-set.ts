@@ -23,7 +23,10 @@ export class SortedSet implements StoredValue {
 
   static from(entries: Iterable<Entry>, limits: SortedSetLimits): SortedSet {
     const zset = new SortedSet();
-    for (const [member, score] of entries) zset.set(member, score, limits);
+    const all = [...entries];
+    zset.expectSize(all.length, limits);
+    if (all.some(([member]) => member.length > limits['zset-max-listpack-value'])) zset.encoding = 'skiplist';
+    for (const [member, score] of all) zset.set(member, score, limits);
     return zset;
   }
 
