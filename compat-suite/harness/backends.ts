@@ -1,6 +1,9 @@
 import * as ioredis from 'ioredis';
 import * as nodeRedis from 'redis';
-import { startRealRedis, type RealRedis } from '../../test/support/real-redis';
+import mockIoredis from '../../adapters/ioredis';
+import mockNodeRedis from '../../adapters/redis';
+import { createServer } from '../../src/index';
+import { freePort, startRealRedis, type RealRedis } from '../../test/support/real-redis';
 import { WireConnection } from './wire';
 
 /** An empty server, with the client libraries that reach it. */
@@ -11,6 +14,8 @@ export interface Target {
   /** Where those libraries find it. */
   address: { host: string; port: number };
   openWire(protocol?: 2 | 3): Promise<WireConnection>;
+  /** How another process reaches a server like it on loopback. */
+  forChild(): Promise<{ port: number; nodeArgs: string[] }>;
   release(): Promise<void>;
 }
 
@@ -18,22 +23,22 @@ export type Backend = () => Promise<Target>;
 
 /** A new mock, which the clients reach in memory through the adapters. */
 export async function mockTarget() {
-  const { createServer } = await import('../../src/index');
   const server = createServer();
   let listening: Promise<{ port: number }> | undefined;
   return {
     name: 'the mock',
     server,
-    ioredis: (await import('../../adapters/ioredis')).default as unknown as typeof ioredis,
-    nodeRedis: (await import('../../adapters/redis')).default as unknown as typeof nodeRedis,
+    ioredis: mockIoredis as typeof ioredis,
+    nodeRedis: mockNodeRedis as typeof nodeRedis,
     address: { host: server.host, port: server.port },
     async openWire(protocol?: 2 | 3) {
       listening ??= server.listen({ port: 0 });
       return WireConnection.open((await listening).port, protocol);
     },
+    forChild: async () => ({ port: await freePort(), nodeArgs: ['--import', 'redis-double/register'] }),
     async release() {
       await server.close();
-      server[Symbol.dispose]();
+      server.reset();
     },
   };
 }
@@ -55,6 +60,7 @@ export class RealServers {
       nodeRedis,
       address: { host: '127.0.0.1', port: server.port },
       openWire: (protocol) => WireConnection.open(server.port, protocol),
+      forChild: async () => ({ port: server.port, nodeArgs: [] }),
       release: async () => {
         // A scenario may have killed the control connection or the server, which also rules out another use.
         const used = await control.demand(['INFO', 'commandstats']).catch(() => undefined);

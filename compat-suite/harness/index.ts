@@ -1,4 +1,5 @@
 export { between, fields, keep, mask, random, time, unordered, unorderedPairs } from './looser';
+export { program } from './program';
 export { commands } from './script';
 export { sleep, until } from './session';
 export { ioredisCase, nodeRedisCase, useCase, type NeutralClient } from './use-case';

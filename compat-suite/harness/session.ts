@@ -7,7 +7,7 @@ import type { Value } from './value';
 /** One way to talk to a server. */
 export interface Variant {
   name: string;
-  client: 'wire' | 'ioredis' | 'node-redis';
+  client: 'wire' | 'ioredis' | 'node-redis' | 'library';
   protocol: Protocol;
 }
 

@@ -1,0 +1,1 @@
+module.exports = { setupFilesAfterEnv: ['redis-double/register'], transform: {} };

@@ -1,0 +1,43 @@
+import fc from 'fast-check';
+import { describe, onTestFinished, test } from 'vitest';
+import { mockTarget, RealServers } from '../../compat-suite/harness/backends';
+import { hasRealRedis } from '../support/real-redis';
+import { FAMILIES } from './families';
+import { Player, spell } from './player';
+import { sequencesOf, type Sequence } from './sequences';
+
+const COMMANDS = Number(process.env.COMMANDS ?? 40_000);
+const SEED = Number(process.env.SEED ?? 1);
+const USUAL_SEQUENCE_LENGTH = 80;
+
+const families = Object.entries(FAMILIES);
+const numRuns = Math.ceil(COMMANDS / families.length / USUAL_SEQUENCE_LENGTH);
+
+async function openPlayers() {
+  const servers = new RealServers();
+  const targets = await Promise.all([servers.target(), mockTarget()]);
+  onTestFinished(async () => {
+    await Promise.all(targets.map((target) => target.release()));
+    await servers.stop();
+  });
+  return Promise.all(targets.map(Player.open));
+}
+
+const asScenario = ({ protocol, settings, calls }: Sequence) =>
+  [`@only(resp${protocol})`, spell(['CONFIG', 'SET', ...settings]), ...calls.map(({ args }) => spell(args))].join('\n');
+
+describe.skipIf(!hasRealRedis)('random commands get the same answers from the mock and from Redis', () => {
+  test.for(families)('%s', { timeout: 120_000 + COMMANDS }, async ([, family], { annotate }) => {
+    const players = await openPlayers();
+    let commands = 0;
+    const agrees = fc.asyncProperty(sequencesOf(family), async (sequence) => {
+      const [real, mock] = await Promise.all(players.map((player) => player.play(sequence)));
+      const at = real.findIndex(([, reply], i) => reply !== mock[i][1]);
+      commands += sequence.calls.length;
+      if (at >= 0) throw new Error(`${real[at][0]}\n  Redis:    ${real[at][1]}\n  the mock: ${mock[at][1]}`);
+    });
+    const { failed, counterexample, errorInstance } = await fc.check(agrees, { seed: SEED, numRuns });
+    if (failed) throw new Error(`With SEED=${SEED}, after\n${asScenario(counterexample![0])}\n\n${errorInstance}`);
+    await annotate(`${commands} commands`);
+  });
+});

@@ -1,0 +1,91 @@
+import fc from 'fast-check';
+import type { Looser } from '../../compat-suite/harness/looser';
+import { isScalar } from '../../compat-suite/harness/value';
+import { GENERIC, type Form } from './families';
+import { callsOf } from './grammar';
+import { STRAY_WORDS, WORDS } from './words';
+
+export interface Call {
+  args: string[];
+  loosers: Looser[];
+}
+
+export interface Sequence {
+  protocol: 2 | 3;
+  settings: string[];
+  calls: Call[];
+}
+
+const LONGEST_SEQUENCE = 120;
+
+function thresholds(entries: number, bytes: number, listSize: number, streamEntries: number): string[] {
+  const listpacks = ['hash', 'set', 'zset'].map(
+    (type) => `${type}-max-listpack-entries ${entries} ${type}-max-listpack-value ${bytes}`,
+  );
+  const others = `set-max-intset-entries ${entries} list-max-listpack-size ${listSize}`;
+  return [...listpacks, others, `stream-node-max-entries ${streamEntries}`].join(' ').split(' ');
+}
+
+/** Under the first, nothing becomes a hash table, so every order can be compared. */
+const COMPACT = thresholds(10_000, 100_000, -2, 100);
+const MIXED = [thresholds(128, 64, -2, 100), thresholds(3, 8, 3, 2), thresholds(0, 0, 1, 1)];
+
+const plain = (...args: string[]): Call => ({ args, loosers: [] });
+
+/** Removes, adds or replaces one argument. */
+function mutated(calls: fc.Arbitrary<string[]>): fc.Arbitrary<string[]> {
+  return fc
+    .tuple(calls, fc.nat(20), fc.nat(1), fc.array(STRAY_WORDS, { maxLength: 1 }))
+    .map(([args, place, removed, added]) => args.toSpliced(1 + (place % args.length), removed, ...added));
+}
+
+function anyCall(forms: Form[], isCompact: boolean): fc.Arbitrary<Call> {
+  const choices = forms
+    .filter((form) => isCompact || !form.needsCompactEncodings)
+    .map(({ syntax, weight = 1, loosers = [], tableLoosers = [], isFixed }) => {
+      const valid = callsOf(syntax);
+      const calls = isFixed
+        ? valid
+        : fc.oneof({ arbitrary: valid, weight: 7 }, { arbitrary: mutated(valid), weight: 1 });
+      const all = isCompact ? loosers : [...loosers, ...tableLoosers];
+      return { weight, arbitrary: calls.map((args) => ({ args, loosers: all })) };
+    });
+  return fc.oneof(...choices);
+}
+
+function transaction([calls, ending]: [Call[], string]): Call[] {
+  const loosenEach: Looser = (value) => {
+    if (isScalar(value)) return value;
+    const items = value.items.map((item, i) => (calls[i]?.loosers ?? []).reduce((all, loosen) => loosen(all), item));
+    return { ...value, items };
+  };
+  return [plain('MULTI'), ...calls, { args: [ending], loosers: [loosenEach] }];
+}
+
+const inScript = (call: Call): Call =>
+  call.loosers.length > 0 ? call : plain('EVAL', 'return redis.pcall(unpack(ARGV))', '0', ...call.args);
+
+function anyCalls(family: Form[], isCompact: boolean): fc.Arbitrary<Call[]> {
+  const own = anyCall(
+    family.filter((form) => !form.blocks),
+    isCompact,
+  );
+  const generic = anyCall(GENERIC, isCompact);
+  const queued = fc.array(fc.oneof(anyCall(family, isCompact), generic), { maxLength: 5 });
+  const step = fc.oneof(
+    { weight: 40, arbitrary: own.map((call) => [call]) },
+    { weight: 8, arbitrary: generic.map((call) => [call]) },
+    { weight: 4, arbitrary: fc.tuple(queued, fc.constantFrom('EXEC', 'EXEC', 'EXEC', 'DISCARD')).map(transaction) },
+    { weight: 2, arbitrary: WORDS.key.map((key) => [plain('WATCH', key)]) },
+    { weight: 1, arbitrary: own.map((call) => [inScript(call)]) },
+  );
+  return fc.array(step, { maxLength: LONGEST_SEQUENCE, size: 'max' }).map((steps) => steps.flat());
+}
+
+export function sequencesOf(family: Form[]): fc.Arbitrary<Sequence> {
+  const protocol = fc.constantFrom(2, 3);
+  return fc.oneof(
+    fc.record({ protocol, settings: fc.constant(COMPACT), calls: anyCalls(family, true) }),
+    fc.record({ protocol, settings: fc.constantFrom(...MIXED), calls: anyCalls(family, false) }),
+  );
+}
