@@ -1,5 +1,5 @@
 import { MAX_RANK, REGISTER_COUNT } from './hyperloglog-hash';
-import { INT64_MAX, toInt64, type Int64 } from './integer';
+import { INT64_MIN, toInt64, type Int64 } from './integer';
 
 // The improved raw estimator of Otmar Ertl, "New cardinality estimation algorithms for HyperLogLog sketches" (2017).
 
@@ -38,7 +38,8 @@ export function estimate(histogram: Histogram): Int64 {
   for (let rank = MAX_RANK - 1; rank > 0; rank--) sum = (sum + histogram[rank]) / 2;
   sum += REGISTER_COUNT * sigma(histogram[0] / REGISTER_COUNT);
   const count = round((ALPHA * REGISTER_COUNT * REGISTER_COUNT) / sum);
-  return count < 2 ** 63 ? (toInt64(BigInt(count)) as Int64) : INT64_MAX;
+  // Only a hand-made sketch counts past 64 bits, and Redis then answers with the least integer.
+  return count < 2 ** 63 ? (toInt64(BigInt(count)) as Int64) : INT64_MIN;
 }
 
 /** The estimate for registers that are a byte each. */

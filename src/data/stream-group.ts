@@ -73,11 +73,7 @@ export class ConsumerGroup {
 
   /** Whether the id was pending. */
   acknowledge(id: StreamId): boolean {
-    const entry = this.pending.get(id);
-    if (!entry) return false;
-    this.pending.delete(entry);
-    entry.consumer.pending.delete(entry);
-    return true;
+    return this.pending.delete(id)?.consumer.pending.delete(id) !== undefined;
   }
 
   clone(): ConsumerGroup {

@@ -67,14 +67,19 @@ export class IdIndex<T extends StreamId> {
     if (page.length > PAGE_SIZE) pages.splice(at + 1, 0, page.splice(PAGE_SIZE / 2));
   }
 
-  /** The item must be present. */
-  delete(item: T): void {
-    const at = this.pageOf(item);
+  /** Removes the item with an id, if there is one, and gives it back. */
+  delete(id: StreamId): T | undefined {
+    if (this.size === 0) return undefined;
+    const at = this.pageOf(id);
     const page = this.pages[at];
+    const index = countBelow(page, id);
+    const item = page[index];
+    if (index === page.length || compareIds(item, id) !== 0) return undefined;
     this.size--;
     if (page.length === 1) this.pages.splice(at, 1);
-    else if (page[0] === item) page.shift();
-    else page.splice(countBelow(page, item), 1);
+    else if (index === 0) page.shift();
+    else page.splice(index, 1);
+    return item;
   }
 
   /** The items from `start` on. The index must not change meanwhile. */

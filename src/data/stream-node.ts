@@ -1,6 +1,7 @@
 import type { Bytes } from '../protocol/reply';
 import { parseInt64, type Int64 } from './integer';
-import type { StreamId, Uint64 } from './stream-id';
+import { compareIds, type StreamId, type Uint64 } from './stream-id';
+import { countBelow } from './stream-index';
 
 export interface StreamEntry extends StreamId {
   /** `[field, value, field, value…]`, never changed once stored. */
@@ -68,6 +69,11 @@ export class StreamNode implements StreamId {
 
   get byteLength(): number {
     return this.fixedBytes + integerSize(this.liveCount) + integerSize(this.entries.length - this.liveCount);
+  }
+
+  get(id: StreamId): StreamEntry | undefined {
+    const entry = this.entries[countBelow(this.entries, id)];
+    return entry && !entry.isDeleted && compareIds(entry, id) === 0 ? entry : undefined;
   }
 
   hasRoomFor(fields: readonly Bytes[], { maxEntries, maxBytes }: NodeLimits): boolean {

@@ -89,15 +89,13 @@ export class Stream implements StoredValue {
   }
 
   get(id: StreamId): StreamEntry | undefined {
-    const entries = this.nodes.atOrBefore(id)?.entries;
-    const entry = entries?.[countBelow(entries, id)];
-    return entry && !entry.isDeleted && compareIds(entry, id) === 0 ? entry : undefined;
+    return this.nodes.atOrBefore(id)?.get(id);
   }
 
   delete(id: StreamId): boolean {
-    const entry = this.get(id);
-    if (!entry) return false;
-    const node = this.nodes.atOrBefore(id) as StreamNode;
+    const node = this.nodes.atOrBefore(id);
+    const entry = node?.get(id);
+    if (!node || !entry) return false;
     node.delete(entry);
     if (node.liveCount === 0) this.removeNode(node);
     this.length--;

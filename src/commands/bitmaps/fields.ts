@@ -1,5 +1,5 @@
 import { changeField, fieldEnd, fitField, readField, type BitField, type Overflow } from '../../data/bits-field';
-import { parseInt64, toInt64 } from '../../data/integer';
+import { INT64_MIN, parseInt64, toInt64 } from '../../data/integer';
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { KeyReference } from '../../state/key-specs';
@@ -57,8 +57,10 @@ const integerReply = (value: bigint): Reply => toInt64(value) as Reply;
 
 function valueAfter({ word, field, operand, overflow }: Operation, before: bigint): bigint | undefined {
   if (word === 'incrby') return fitField(field, before + operand, overflow);
-  // To an unsigned field a negative value is a very large one.
-  return fitField(field, field.isSigned ? operand : BigInt.asUintN(64, operand), overflow);
+  // Redis takes a negative value for a very large one if the field is unsigned, and also if its distance from the
+  // greatest value of a narrower signed field overflows 64 bits.
+  const seemsLarge = !field.isSigned || (field.width < 64 && operand < INT64_MIN + (1n << BigInt(field.width - 1)));
+  return fitField(field, seemsLarge ? BigInt.asUintN(64, operand) : operand, overflow);
 }
 
 function readAndWrite({ db }: Client, bitmapKey: Bytes, operations: Operation[]): Reply {
