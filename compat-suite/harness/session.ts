@@ -31,6 +31,14 @@ export async function until(condition: () => unknown): Promise<void> {
   }
 }
 
+const templates = new Map<unknown, Partial<Record<Protocol, any>>>();
+
+/** `createClient` builds a class of a thousand methods each time, which a duplicate of this client does not. */
+function templateFor(nodeRedis: Target['nodeRedis'], protocol: Protocol) {
+  if (!templates.has(nodeRedis)) templates.set(nodeRedis, {});
+  return (templates.get(nodeRedis)![protocol] ??= nodeRedis.createClient({ RESP: protocol }));
+}
+
 /** One run of one scenario: the connections that it opens and the results that it sees. */
 export class Session {
   readonly transcript: Transcript = [];
@@ -63,7 +71,10 @@ export class Session {
   async openNodeRedis(options: any = {}): Promise<any> {
     const { nodeRedis, address } = this.target;
     const socket = { ...address, ...options.socket };
-    const client = nodeRedis.createClient({ RESP: this.variant.protocol, ...options, socket });
+    const { protocol } = this.variant;
+    const client = options.scripts
+      ? nodeRedis.createClient({ ...options, RESP: protocol, socket })
+      : templateFor(nodeRedis, protocol).duplicate({ ...options, socket });
     client.on('error', () => {}); // likewise
     this.closers.push(() => client.isOpen && client.destroy());
     return client.connect();
