@@ -1,4 +1,4 @@
-const { asin, abs } = Math;
+const { abs, asin, ceil, cos } = Math;
 
 /** A number with about 106 bits: the second part is what rounding took from the first. */
 type Wide = readonly [head: number, tail: number];
@@ -9,8 +9,8 @@ const FUSES = process.arch !== 'x64';
 /** Multiplying by this splits a double into two halves whose products are exact (Dekker). */
 const SPLITTER = 2 ** 27 + 1;
 
-/** Enough of the Taylor series for angles up to π. */
-const TERMS = 20;
+/** How many terms of a Taylor series give some 25 digits, for angles up to π. */
+const termsFor = (x: number): number => ceil(9 + 4 * abs(x));
 
 function productError(a: number, b: number): number {
   const aHead = a * SPLITTER - (a * SPLITTER - a);
@@ -40,7 +40,7 @@ function over([head, tail]: Wide, divisor: number): Wide {
 /** The Taylor series of the cosine from power 0, or of the sine over x from power 1. */
 function series(x: number, firstPower: 0 | 1): Wide {
   let sum: Wide = [1, 0];
-  for (let power = firstPower + 2 * TERMS; power > firstPower; power -= 2) {
+  for (let power = firstPower + 2 * termsFor(x); power > firstPower; power -= 2) {
     const [head, tail] = over(times(times(sum, x), x), power * (power - 1));
     sum = wide(1 - head, sumError(1, -head) - tail);
   }
@@ -58,6 +58,6 @@ export const CORRECTLY_ROUNDED: Trigonometry = {
     if (abs(x) === 1) return guess;
     // One step of Newton's method.
     const [head, tail] = times(series(guess, 1), guess);
-    return guess + (x - head - tail) / series(guess, 0)[0];
+    return guess + (x - head - tail) / cos(guess);
   },
 };

@@ -3,6 +3,8 @@ import type { Bytes } from '../protocol/reply';
 const MAX_WIDTH = 64;
 const MIN_WIDTH = MAX_WIDTH / 4;
 
+export type Entry = readonly [member: Bytes, score: number];
+
 export type Visitor = (member: Bytes, score: number) => void;
 
 /** Holds for a leading run of the entries, and for none after it. */
@@ -175,11 +177,39 @@ function cloneNode({ members, scores, children, size }: TreeNode): TreeNode {
   return new TreeNode(members.slice(), scores.slice(), children && children.map(cloneNode), size);
 }
 
-const emptyLeaf = (): TreeNode => new TreeNode([], [], null, 0);
+function inGroups<T>(items: readonly T[], toNode: (group: T[]) => TreeNode): TreeNode[] {
+  const nodes: TreeNode[] = [];
+  for (let i = 0; i < items.length; i += MAX_WIDTH) nodes.push(toNode(items.slice(i, i + MAX_WIDTH)));
+  return nodes;
+}
+
+function leafOf(entries: Entry[]): TreeNode {
+  const leaf = new TreeNode([], [], null, entries.length);
+  for (const [member, score] of entries) {
+    leaf.members.push(member);
+    leaf.scores.push(score);
+  }
+  return leaf;
+}
+
+function branchOf(children: TreeNode[]): TreeNode {
+  const branch = new TreeNode([], [], children, sizeOf(children, children.length));
+  children.forEach((child, slot) => copyFirstEntry(branch, slot, child));
+  return branch;
+}
 
 /** Entries in order of score and then member: a B+ tree whose nodes know their sizes, so ranks cost O(log n). */
 export class RankTree {
-  private root = emptyLeaf();
+  private root = leafOf([]);
+
+  /** In O(n), from entries that are in order. */
+  static from(entries: readonly Entry[]): RankTree {
+    const tree = new RankTree();
+    let level = inGroups(entries, leafOf);
+    while (level.length > 1) level = inGroups(level, branchOf);
+    if (level.length > 0) tree.root = level[0];
+    return tree;
+  }
 
   insert(member: Bytes, score: number): void {
     const { root } = this;
@@ -214,7 +244,7 @@ export class RankTree {
   /** Ranks from `start` up to but excluding `end`, here and below. */
   removeRange(start: number, end: number): void {
     if (start >= end) return;
-    if (end - start === this.root.size) this.root = emptyLeaf();
+    if (end - start === this.root.size) this.root = leafOf([]);
     else removeRange(this.root, start, end);
     while (this.root.children?.length === 1) this.root = this.root.children[0];
   }

@@ -1,6 +1,6 @@
 import type { Bytes } from '../protocol/reply';
 import { Dict } from './dict';
-import { RankTree, type Prefix, type Visitor } from './sorted-set-tree';
+import { RankTree, type Entry, type Prefix, type Visitor } from './sorted-set-tree';
 import type { StoredValue } from './value';
 
 export interface SortedSetLimits {
@@ -8,7 +8,9 @@ export interface SortedSetLimits {
   readonly 'zset-max-listpack-value': number;
 }
 
-export type Entry = readonly [member: Bytes, score: number];
+export type { Entry };
+
+export const compareEntries = (a: Entry, b: Entry): number => (a[1] < b[1] || (a[1] === b[1] && a[0] < b[0]) ? -1 : 1);
 
 const BYTES_PER_ENTRY = { listpack: 6, skiplist: 80 };
 const BYTES_WHEN_EMPTY = { listpack: 24, skiplist: 720 };
@@ -21,12 +23,19 @@ export class SortedSet implements StoredValue {
   private scores = new Dict<number>();
   private tree = new RankTree();
 
+  /** Of two entries for one member, the later counts. */
   static from(entries: Iterable<Entry>, limits: SortedSetLimits): SortedSet {
     const zset = new SortedSet();
     const all = [...entries];
     zset.expectSize(all.length, limits);
     if (all.some(([member]) => member.length > limits['zset-max-listpack-value'])) zset.encoding = 'skiplist';
-    for (const [member, score] of all) zset.set(member, score, limits);
+    for (const [member, score] of all) zset.scores.set(member, zset.asStored(score));
+    const { scores } = zset;
+    const distinct = Array.from({ length: scores.size }, (_, slot): Entry => [
+      scores.keyAt(slot),
+      scores.valueAt(slot),
+    ]);
+    zset.tree = RankTree.from(distinct.sort(compareEntries));
     return zset;
   }
 
@@ -58,8 +67,7 @@ export class SortedSet implements StoredValue {
     if (previous !== undefined) this.unlink(member, previous);
     else if (member.length > limits['zset-max-listpack-value']) this.encoding = 'skiplist';
     else this.expectSize(this.size + 1, limits);
-    // A listpack keeps whole scores as integers, which have no negative zero.
-    const stored = score === 0 && this.encoding === 'listpack' ? 0 : score;
+    const stored = this.asStored(score);
     this.tree.insert(member, stored);
     return this.scores.set(member, stored);
   }
@@ -118,6 +126,11 @@ export class SortedSet implements StoredValue {
     let bytes = BYTES_WHEN_EMPTY[this.encoding] + this.size * BYTES_PER_ENTRY[this.encoding];
     this.forEach((member) => (bytes += member.length));
     return bytes;
+  }
+
+  /** A listpack keeps whole scores as integers, which have no negative zero. */
+  private asStored(score: number): number {
+    return score === 0 && this.encoding === 'listpack' ? 0 : score;
   }
 
   private unlink(member: Bytes, score: number): void {

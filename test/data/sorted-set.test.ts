@@ -41,8 +41,12 @@ describe('SortedSet', () => {
     });
     const property = fc.property(fc.integer(), fc.array(round, { minLength: 3, maxLength: 6 }), (seed, rounds) => {
       const random = new Random(seed);
-      const zset = new SortedSet();
-      const model = new Map<string, number>();
+      const initial = Array.from({ length: [0, 65, 9000][random.below(3)] }, (): Entry => [
+        `m${random.below(7000)}`,
+        random.below(50),
+      ]);
+      const zset = SortedSet.from(initial, LIMITS);
+      const model = new Map(initial);
       for (const { writes, deleteShare, scores, cut } of rounds) {
         for (let i = 0; i < writes; i++) {
           const member = `m${random.below(7000)}`;

@@ -41,7 +41,7 @@ export function search(client: Client, args: Bytes[], syntax: Syntax): Reply {
   const zset = client.db.read(args[syntax.form === 'options' && syntax.writes ? 2 : 1], SortedSet);
   const query = parseQuery(args, zset, syntax);
   if (query.destination === undefined) return mapMatches(zset, query, toReply);
-  const result = SortedSet.from(mapMatches(zset, query, toEntry), client.server.config);
+  const result = mapMatches(zset, query, toEntry);
   return storeResult(
     client,
     query.destination,

@@ -59,8 +59,7 @@ function sortElements(db: Database, source: Source, options: SortOptions): Bytes
     }));
     const directed: typeof compare = descending ? (a, b) => compare(b, a) : compare;
     const [start, end] = windowOf(source, options);
-    const sorted = by ? sortedSlice(items, directed, start, end) : items.sort(directed).slice(start, end);
-    return sorted.map(({ element }) => element);
+    return sortedSlice(items, directed, start, end).map(({ element }) => element);
   }
   if (!options.alpha) return sortBy(toScore, compareNumbers);
   // For a reply Redis collates, which stops at a zero byte; for STORE it compares every byte.

@@ -1,5 +1,5 @@
 import { MemberSet } from '../../data/set';
-import { SortedSet } from '../../data/sorted-set';
+import { compareEntries, SortedSet } from '../../data/sorted-set';
 import type { Value } from '../../data/value';
 import type { Bytes } from '../../protocol/reply';
 import type { Client } from '../../state/client';
@@ -118,8 +118,6 @@ function countCommon({ inputs, limit }: Request): number {
   return count;
 }
 
-const inOrder = (entries: Entry[]): Entry[] => entries.sort((a, b) => a[1] - b[1] || (a[0] < b[0] ? -1 : 1));
-
 /** The command that replies with the result, and the one that stores it. */
 const variants = (name: string, operation: Operation, options: Option[]): CommandDefinition[] => [
   {
@@ -130,7 +128,7 @@ const variants = (name: string, operation: Operation, options: Option[]): Comman
     keys: [countedKeys(1, ['RO', 'access'])],
     run(client, args) {
       const request = parseRequest(client, args, 1, [...options, 'withscores']);
-      const entries = inOrder(operation(request));
+      const entries = operation(request).sort(compareEntries);
       return membersReply(request.withScores, (visit) => entries.forEach(([member, score]) => visit(member, score)));
     },
   },
@@ -142,7 +140,7 @@ const variants = (name: string, operation: Operation, options: Option[]): Comman
     keys: [DESTINATION, countedKeys(2, ['RO', 'access'])],
     run(client, args) {
       const entries = operation(parseRequest(client, args, 2, options));
-      return storeResult(client, args[1], SortedSet.from(entries, client.server.config), `${name}store`);
+      return storeResult(client, args[1], entries, `${name}store`);
     },
   },
 ];

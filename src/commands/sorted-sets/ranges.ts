@@ -1,4 +1,4 @@
-import { SortedSet } from '../../data/sorted-set';
+import { SortedSet, type Entry } from '../../data/sorted-set';
 import type { Visitor } from '../../data/sorted-set-tree';
 import type { Bytes } from '../../protocol/reply';
 import { integer, Options } from '../arguments';
@@ -129,11 +129,9 @@ export const rangeCommands: CommandDefinition[] = [
     keys: [DESTINATION, key(2, ['RO', 'access'])],
     run(client, args) {
       const query = parseQuery(args, { stores: true });
-      const result = new SortedSet();
-      runQuery(client.db.read(args[2], SortedSet), query, (member, score) =>
-        result.set(member, score, client.server.config),
-      );
-      return storeResult(client, args[1], result, 'zrangestore');
+      const entries: Entry[] = [];
+      runQuery(client.db.read(args[2], SortedSet), query, (member, score) => entries.push([member, score]));
+      return storeResult(client, args[1], entries, 'zrangestore');
     },
   },
 ];

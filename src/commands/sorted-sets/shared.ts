@@ -1,4 +1,4 @@
-import type { SortedSet } from '../../data/sorted-set';
+import { SortedSet, type Entry } from '../../data/sorted-set';
 import type { Visitor } from '../../data/sorted-set-tree';
 import { double, pairs, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
@@ -15,7 +15,7 @@ export function membersReply(withScores: boolean, walk: (visit: Visitor) => void
 }
 
 /** Writes a command's result to its destination, and gives the result's size. */
-export function storeResult({ db }: Client, destination: Bytes, result: SortedSet, event: string): number {
-  db.store(destination, result, 'zset', event);
-  return result.size;
+export function storeResult({ db, server }: Client, destination: Bytes, entries: Entry[], event: string): number {
+  db.store(destination, SortedSet.from(entries, server.config), 'zset', event);
+  return entries.length;
 }
