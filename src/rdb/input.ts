@@ -29,6 +29,11 @@ export class Input {
     return this.data[this.skip(1)];
   }
 
+  /** The next byte, left unread; 0 at the end. */
+  peek(): number {
+    return this.data[this.at] ?? 0;
+  }
+
   /** A view, not a copy. */
   raw(count: number): Buffer {
     return this.data.subarray(this.skip(count), this.at);
@@ -83,20 +88,24 @@ export class Input {
     return Number(this.number());
   }
 
+  skipNumbers(count: number): void {
+    for (let i = 0; i < count; i++) this.number();
+  }
+
   /** Reads a count, then calls `read` that often. Each call must consume something. */
   repeat(read: () => void): void {
     for (let left = this.length(); left > 0; left--) read();
   }
 
   string(): Bytes {
-    if (this.data[this.at] < PREFIX.int8) return this.rawText(this.length());
+    if (this.peek() < PREFIX.int8) return this.rawText(this.length());
     const blob = this.blob();
     return new Input(blob).rawText(blob.length);
   }
 
   /** A string's bytes, which may be a view of the input. */
   blob(): Buffer {
-    if (this.data[this.at] < PREFIX.int8) return this.raw(this.length());
+    if (this.peek() < PREFIX.int8) return this.raw(this.length());
     const prefix = this.byte();
     if (prefix <= PREFIX.int32) return Buffer.from(`${this.signed(1 << (prefix - PREFIX.int8))}`);
     if (prefix !== PREFIX.lzf) throw damaged('a string is malformed');

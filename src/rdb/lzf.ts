@@ -37,7 +37,7 @@ const lastSeen = new Int32Array(1 << 16);
 
 function hashAt(input: Buffer, at: number): number {
   const triple = (input[at] << 16) | (input[at + 1] << 8) | input[at + 2];
-  return (((input[at - 1] << 16) | (triple >> 8)) - triple * 5) & 0xffff;
+  return ((triple >> 8) - triple * 5) & 0xffff;
 }
 
 /** The length of the match between two places, or 0 if it is too short or too far to use. */

@@ -1,0 +1,39 @@
+import type { HashLimits } from '../data/hash';
+import type { ListLimits } from '../data/list';
+import type { SetLimits } from '../data/set';
+import type { SortedSetLimits } from '../data/sorted-set';
+
+/** The settings that choose the encoding of a value as it is loaded. */
+export type EncodingLimits = HashLimits & ListLimits & SetLimits & SortedSetLimits;
+
+/** The byte that says how a value is laid out. */
+export const TYPE = {
+  string: 0,
+  list: 1,
+  set: 2,
+  sortedSetOfText: 3,
+  hash: 4,
+  sortedSet: 5,
+  module: 7,
+  hashZipmap: 9,
+  listZiplist: 10,
+  intset: 11,
+  sortedSetZiplist: 12,
+  hashZiplist: 13,
+  listOfZiplists: 14,
+  stream1: 15,
+  hashListpack: 16,
+  sortedSetListpack: 17,
+  listOfListpacks: 18,
+  stream2: 19,
+  setListpack: 20,
+  stream3: 21,
+  expiringHash: 24,
+  expiringHashListpack: 25,
+} as const;
+
+/** The flags of an entry in a stream's listpack. */
+export const ENTRY_FLAG = { deleted: 1, sharesFieldNames: 2 } as const;
+
+/** What a node of `TYPE.listOfListpacks` holds. */
+export const LIST_NODE = { element: 1, listpack: 2 } as const;

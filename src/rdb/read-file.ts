@@ -1,0 +1,85 @@
+import type { Int64 } from '../data/integer';
+import type { Value } from '../data/value';
+import { quote } from '../protocol/inline';
+import type { Bytes } from '../protocol/reply';
+import { damaged, OPCODE, RDB_VERSION, RdbError } from './codes';
+import { CHECKSUM_LENGTH, endsInChecksum } from './crc64';
+import type { EncodingLimits } from './format';
+import { Input } from './input';
+import { skipModuleData } from './modules';
+import { readValue } from './read-value';
+
+const HEADER_LENGTH = 9;
+const FIRST_VERSION_WITH_CHECKSUM = 5;
+const SHOWN_KEY_LENGTH = 100;
+
+/** A copy taken through replication, as by `redis-cli --rdb -`, ends in this marker. */
+const TRANSFER_MARKER = /^[\da-f]{40}$/;
+const TRANSFER_MARKER_LENGTH = 40;
+
+export interface StoredKey {
+  readonly db: number;
+  readonly key: Bytes;
+  readonly value: Value;
+  readonly expiry?: Int64;
+}
+
+export interface FileExtras {
+  /** The source of each function library. */
+  readonly libraries: Bytes[];
+  /** What the writer says of itself and of the file. */
+  readonly properties: Map<Bytes, Bytes>;
+}
+
+/** What lies between the header and the checksum, once both are found good. */
+function bodyOf(file: Buffer): Buffer {
+  const version = Number(/^REDIS(\d{4})$/.exec(file.toString('latin1', 0, HEADER_LENGTH))?.[1]);
+  if (!version) throw new RdbError(file.length === 0 ? 'it is empty' : 'it is not an RDB file');
+  if (version > RDB_VERSION) {
+    throw new RdbError(`it has RDB version ${version}, and the newest known is ${RDB_VERSION} (Redis 8.0)`);
+  }
+  if (version < FIRST_VERSION_WITH_CHECKSUM) return file.subarray(HEADER_LENGTH);
+  const isMarked = TRANSFER_MARKER.test(file.subarray(-TRANSFER_MARKER_LENGTH).toString('latin1'));
+  const data = isMarked ? file.subarray(0, -TRANSFER_MARKER_LENGTH) : file;
+  // `rdbchecksum no` writes zeros.
+  const isUnchecked = data.subarray(-CHECKSUM_LENGTH).every((byte) => byte === 0);
+  if (!isUnchecked && !endsInChecksum(data)) throw damaged('its checksum is wrong, so it was changed or cut short');
+  return data.subarray(HEADER_LENGTH, -CHECKSUM_LENGTH);
+}
+
+function readValueOf(key: Bytes, input: Input, type: number, limits: EncodingLimits): Value {
+  try {
+    return readValue(input, type, limits);
+  } catch (error) {
+    if (!(error instanceof RdbError)) throw error;
+    throw new RdbError(`${error.message}, at the key ${quote(key.slice(0, SHOWN_KEY_LENGTH))}`);
+  }
+}
+
+/** Reads a whole file, handing over each key but those of empty collections. Throws an RdbError. */
+export function readFile(file: Buffer, limits: EncodingLimits, take: (stored: StoredKey) => void): FileExtras {
+  const input = new Input(bodyOf(file));
+  const extras: FileExtras = { libraries: [], properties: new Map() };
+  let db = 0;
+  let expiry: Int64 | undefined;
+  for (let code = input.byte(); code !== OPCODE.end; code = input.byte()) {
+    if (code === OPCODE.expiryInMilliseconds) expiry = input.signed(8);
+    else if (code === OPCODE.expiryInSeconds) expiry = 1000 * Number(input.signed(4));
+    else if (code === OPCODE.database) db = input.length();
+    else if (code === OPCODE.library) extras.libraries.push(input.string());
+    else if (code === OPCODE.property) extras.properties.set(input.string(), input.string());
+    else if (code === OPCODE.moduleData) skipModuleData(input);
+    else if (code === OPCODE.frequency) input.skip(1);
+    else if (code === OPCODE.idleTime) input.skipNumbers(1);
+    else if (code === OPCODE.sizeHint) input.skipNumbers(2);
+    else if (code === OPCODE.slotInfo) input.skipNumbers(3);
+    else {
+      const key = input.string();
+      const value = readValueOf(key, input, code, limits);
+      if (typeof value === 'string' || !value.isEmpty) take({ db, key, value, expiry });
+      expiry = undefined;
+    }
+  }
+  if (input.remaining > 0) throw damaged('something follows its end');
+  return extras;
+}

@@ -1,0 +1,47 @@
+import type { Deadlines } from '../data/deadlines';
+import type { Dict } from '../data/dict';
+import type { Value } from '../data/value';
+import { OPCODE, RDB_VERSION } from './codes';
+import { crc64 } from './crc64';
+import { Output } from './output';
+import { writeLibraries } from './payload';
+import type { FileExtras } from './read-file';
+import { writeValue } from './write-value';
+
+export interface DatabaseContents {
+  readonly values: Dict<Value>;
+  readonly expiries: Deadlines;
+}
+
+function writeDatabase(output: Output, { values, expiries }: DatabaseContents, id: number): void {
+  if (values.size === 0) return;
+  output.byte(OPCODE.database);
+  output.number(id);
+  output.byte(OPCODE.sizeHint);
+  output.number(values.size);
+  output.number(expiries.size);
+  values.forEach((value, key) => {
+    const expiry = expiries.get(key);
+    if (expiry !== undefined) {
+      output.byte(OPCODE.expiryInMilliseconds);
+      output.signed(expiry, 8);
+    }
+    writeValue(output, value, key);
+  });
+}
+
+/** The bytes of a file. It is not compressed, since commands wait while it is made. */
+export function writeFile(databases: readonly DatabaseContents[], { libraries, properties }: FileExtras): Buffer[] {
+  const output = new Output(false);
+  output.rawText(`REDIS${`${RDB_VERSION}`.padStart(4, '0')}`);
+  for (const [name, value] of properties) {
+    output.byte(OPCODE.property);
+    output.string(name);
+    output.string(value);
+  }
+  writeLibraries(output, libraries);
+  databases.forEach((contents, id) => writeDatabase(output, contents, id));
+  output.byte(OPCODE.end);
+  const { chunks } = output;
+  return [...chunks, crc64(chunks)];
+}
