@@ -8,6 +8,10 @@ const MAX_ARGUMENTS = 2 ** 31 - 1;
 const UNAUTHENTICATED_ARGUMENTS = 10;
 const UNAUTHENTICATED_BULK_LENGTH = 16 * 1024;
 
+/** Redis's `client-query-buffer-limit`, for input that waits and for one command, whose arguments each cost extra. */
+const MAX_HELD_BYTES = 2 ** 30;
+const ARGUMENT_OVERHEAD = 32;
+
 /** From this length V8 makes a slice a view, which would keep a whole chunk alive for the sake of one stored key. */
 const VIEW_LENGTH = 13;
 const SMALL_CHUNK_LENGTH = 256;
@@ -24,6 +28,7 @@ export interface RequestLimits {
 }
 
 const protocolError = (detail: string): ReplyError => new ReplyError(`ERR Protocol error: ${detail}`);
+const tooMuchInput = (): ReplyError => protocolError('redis-double holds at most 1 GB of input for a connection');
 
 /** Turns a stream of bytes, split anywhere, into commands. It never allocates what a length merely declares. */
 export class RequestParser {
@@ -34,6 +39,8 @@ export class RequestParser {
   private args: Bytes[] = [];
   private missingArgs = 0;
   private bulkLength = -1;
+  private commandBytes = 0;
+  private hasOverflowed = false;
 
   constructor(private readonly limits: RequestLimits) {}
 
@@ -48,7 +55,10 @@ export class RequestParser {
   }
 
   feed(chunk: Bytes): void {
-    if (this.size === 0) {
+    this.hasOverflowed ||= this.size + chunk.length > MAX_HELD_BYTES;
+    if (this.hasOverflowed) {
+      this.queued.clear();
+    } else if (this.size === 0) {
       this.text = chunk;
       this.at = 0;
     } else {
@@ -59,6 +69,7 @@ export class RequestParser {
 
   /** The next whole command, if there is one. Throws a ReplyError on a malformed frame. */
   next(): Bytes[] | undefined {
+    if (this.hasOverflowed) throw tooMuchInput();
     while (this.missingArgs === 0) {
       if (this.at >= this.text.length && !this.pull()) return undefined;
       if (this.text.charCodeAt(this.at) === STAR) {
@@ -88,6 +99,7 @@ export class RequestParser {
       throw protocolError('unauthenticated multibulk length');
     }
     if (count > 0) this.missingArgs = count;
+    this.commandBytes = 0;
     return true;
   }
 
@@ -102,6 +114,8 @@ export class RequestParser {
     if (length > UNAUTHENTICATED_BULK_LENGTH && !this.limits.isAuthenticated) {
       throw protocolError('unauthenticated bulk length');
     }
+    this.commandBytes += length + ARGUMENT_OVERHEAD;
+    if (this.commandBytes > MAX_HELD_BYTES) throw tooMuchInput();
     this.bulkLength = length;
     return true;
   }
