@@ -1,8 +1,52 @@
-import { parseArgs } from 'node:util';
-import { listen } from '../io/tcp';
+import { join, resolve } from 'node:path';
+import { version } from '../../package.json';
+import { DataFile, keepsData } from '../io/data-file';
+import { assertFolder, daemonize, openLog, readBytes, writePidFile } from '../io/process';
+import { toText } from '../protocol/bytes';
 import { Server } from '../server/server';
+import { parseArguments, parseConfig, usageError, withIncludes } from './directives';
+import { HELP } from './help';
+import { startListening } from './listening';
+import { printCommands } from './monitor';
+import { applySettings, settingOf } from './settings';
+import { shutDownOnSignals } from './signals';
 
-const { values } = parseArgs({ options: { port: { type: 'string', default: '6379' } } });
-void listen(new Server(), { port: Number(values.port) }).then(({ host, port }) =>
-  console.log(`redis://${host}:${port}`),
-);
+async function serve(server: Server): Promise<void> {
+  const folder = settingOf(server, 'dir');
+  assertFolder(folder);
+  const [logFile, pidFile] = ['logfile', 'pidfile'].map((name) => settingOf(server, name));
+  const report = openLog(logFile && resolve(folder, logFile));
+  const path = join(folder, toText(server.config.dbfilename));
+  // The exit waits for the connections to be closed, and comes before any more input.
+  DataFile.attach(server, path, { report, onShutdown: () => process.nextTick(() => process.exit(0)) });
+  const url = await startListening(server);
+  shutDownOnSignals(server, report);
+  if (pidFile) writePidFile(resolve(folder, pidFile));
+  if (server.config.appendonly) report(`redis-double: no append-only file is read or written; the data is in ${path}`);
+  console.log(`redis-double is ready at ${url} with its data in ${path}${keepsData(server) ? '' : ' (saving is off)'}`);
+}
+
+async function main(args: string[]): Promise<void> {
+  const { file, flags } = parseArguments(args);
+  if (flags.some(({ name }) => name === 'help')) return console.log(HELP);
+  if (flags.some(({ name }) => name === 'version')) return console.log(`redis-double ${version}`);
+
+  const server = new Server();
+  const text = file === undefined ? '' : readBytes(file);
+  const settings = flags.filter(({ name }) => name !== 'monitor');
+  applySettings(server, withIncludes([...parseConfig(text, file ?? ''), ...settings]));
+  const monitor = flags.find(({ name }) => name === 'monitor');
+  if (monitor?.values.length) throw usageError(monitor.origin, 'it takes no value');
+  if (settingOf(server, 'daemonize') === 'yes')
+    return daemonize([...args, '--daemonize', 'no'], file === '-' ? text : '');
+  if (monitor) printCommands(server);
+  await serve(server);
+}
+
+// A reader that has gone, as after `| head`, must not end the server.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+main(process.argv.slice(2)).catch((error: Error) => {
+  console.error(error.message.replace(/\p{Cc}/gu, ' '));
+  process.exit(1);
+});

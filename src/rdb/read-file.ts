@@ -24,13 +24,6 @@ export interface StoredKey {
   readonly expiry?: Int64;
 }
 
-export interface FileExtras {
-  /** The source of each function library. */
-  readonly libraries: Bytes[];
-  /** What the writer says of itself and of the file. */
-  readonly properties: Map<Bytes, Bytes>;
-}
-
 /** What lies between the header and the checksum, once both are found good. */
 function bodyOf(file: Buffer): Buffer {
   const version = Number(/^REDIS(\d{4})$/.exec(file.toString('latin1', 0, HEADER_LENGTH))?.[1]);
@@ -47,6 +40,16 @@ function bodyOf(file: Buffer): Buffer {
   return data.subarray(HEADER_LENGTH, -CHECKSUM_LENGTH);
 }
 
+const readProperty = (input: Input): [name: Bytes, value: Bytes] => [input.string(), input.string()];
+
+/** What a file's writer says of it, ahead of the data. Throws an RdbError, as all reading does. */
+export function readProperties(file: Buffer): Map<Bytes, Bytes> {
+  const input = new Input(bodyOf(file));
+  const properties = new Map<Bytes, Bytes>();
+  while (input.byte() === OPCODE.property) properties.set(...readProperty(input));
+  return properties;
+}
+
 function readValueOf(key: Bytes, input: Input, type: number, limits: EncodingLimits): Value {
   try {
     return readValue(input, type, limits);
@@ -56,18 +59,18 @@ function readValueOf(key: Bytes, input: Input, type: number, limits: EncodingLim
   }
 }
 
-/** Reads a whole file, handing over each key but those of empty collections. Throws an RdbError. */
-export function readFile(file: Buffer, limits: EncodingLimits, take: (stored: StoredKey) => void): FileExtras {
+/** Reads a whole file, handing over each key but those of empty collections, and gives the libraries' sources. */
+export function readFile(file: Buffer, limits: EncodingLimits, take: (stored: StoredKey) => void): Bytes[] {
   const input = new Input(bodyOf(file));
-  const extras: FileExtras = { libraries: [], properties: new Map() };
+  const libraries: Bytes[] = [];
   let db = 0;
   let expiry: Int64 | undefined;
   for (let code = input.byte(); code !== OPCODE.end; code = input.byte()) {
     if (code === OPCODE.expiryInMilliseconds) expiry = input.signed(8);
     else if (code === OPCODE.expiryInSeconds) expiry = 1000 * Number(input.signed(4));
     else if (code === OPCODE.database) db = input.length();
-    else if (code === OPCODE.library) extras.libraries.push(input.string());
-    else if (code === OPCODE.property) extras.properties.set(input.string(), input.string());
+    else if (code === OPCODE.library) libraries.push(input.string());
+    else if (code === OPCODE.property) readProperty(input);
     else if (code === OPCODE.moduleData) skipModuleData(input);
     else if (code === OPCODE.frequency) input.skip(1);
     else if (code === OPCODE.idleTime) input.skipNumbers(1);
@@ -81,5 +84,5 @@ export function readFile(file: Buffer, limits: EncodingLimits, take: (stored: St
     }
   }
   if (input.remaining > 0) throw damaged('something follows its end');
-  return extras;
+  return libraries;
 }

@@ -1,16 +1,23 @@
 import type { Deadlines } from '../data/deadlines';
 import type { Dict } from '../data/dict';
 import type { Value } from '../data/value';
+import type { Bytes } from '../protocol/reply';
 import { OPCODE, RDB_VERSION } from './codes';
 import { crc64 } from './crc64';
 import { Output } from './output';
 import { writeLibraries } from './payload';
-import type { FileExtras } from './read-file';
 import { writeValue } from './write-value';
 
 export interface DatabaseContents {
   readonly values: Dict<Value>;
   readonly expiries: Deadlines;
+}
+
+export interface FileExtras {
+  /** The source of each function library. */
+  readonly libraries: Bytes[];
+  /** What the writer says of itself and of the file. */
+  readonly properties: Map<Bytes, Bytes>;
 }
 
 function writeDatabase(output: Output, { values, expiries }: DatabaseContents, id: number): void {

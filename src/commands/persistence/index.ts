@@ -1,3 +1,12 @@
 import type { CommandDefinition } from '../define';
+import { dumpCommands } from './dump';
+import { migrateCommand } from './migrate';
+import { saveCommands } from './save';
+import { shutdownCommand } from './shutdown';
 
-export const persistenceCommands: CommandDefinition[] = [];
+export const persistenceCommands: CommandDefinition[] = [
+  ...dumpCommands,
+  migrateCommand,
+  ...saveCommands,
+  shutdownCommand,
+];

@@ -1,0 +1,14 @@
+export const HELP = `Usage: redis-double [redis.conf] [--setting value ...]
+
+A Redis 8.0 for development. It takes redis-server's flags and configuration file.
+
+  --port 6379            0 picks a free one
+  --bind ADDRESS ...     loopback by default; other hosts also need --requirepass
+  --requirepass TEXT     the password that clients must give
+  --dir .                the folder of the data file
+  --dbfilename dump.rdb  the data file, in Redis's RDB format
+  --save ""              do not save unless a client asks; by default changes are saved within seconds
+  --SETTING VALUE        any setting that CONFIG GET shows, such as --maxmemory 100mb
+  --monitor              print each command
+  -h, --help             print this
+  -v, --version          print the version`;

@@ -1,0 +1,50 @@
+import { resolve } from 'node:path';
+import { configure } from '../commands/admin/config/configure';
+import { codeOf, failure } from '../io/failure';
+import { listen, listenOnPath } from '../io/tcp';
+import { toText } from '../protocol/bytes';
+import type { Server } from '../server/server';
+import { usageError } from './directives';
+import { settingOf } from './settings';
+
+const WILDCARDS = new Map([
+  ['*', '0.0.0.0'],
+  ['::*', '::'],
+]);
+
+/** What an address that starts with `-` may fail with. */
+const UNAVAILABLE = new Set<string | undefined>(['EADDRNOTAVAIL', 'EAFNOSUPPORT', 'EPROTONOSUPPORT']);
+
+async function listenOnPort(server: Server): Promise<string[]> {
+  const urls: string[] = [];
+  for (const word of toText(server.config.bind).match(/\S+/g) ?? []) {
+    const name = word.replace(/^-/, '');
+    const host = WILDCARDS.get(name) ?? name;
+    const shown = host.includes(':') ? `[${host}]` : host;
+    try {
+      const { port } = await listen(server, { host, port: server.config.port });
+      configure(server, 'port', `${port}`);
+      urls.push(`redis://${shown}:${port}`);
+    } catch (error) {
+      if (word === name || !UNAVAILABLE.has(codeOf(error))) {
+        throw failure(`listen on ${shown}:${server.config.port}`, error);
+      }
+    }
+  }
+  return urls;
+}
+
+/** Listens wherever the settings say, and gives the first URL. Port 0 is none beside a Unix socket, else a free one. */
+export async function startListening(server: Server): Promise<string> {
+  const socket = settingOf(server, 'unixsocket');
+  const urls = socket && server.config.port === 0 ? [] : await listenOnPort(server);
+  if (socket) {
+    const path = resolve(settingOf(server, 'dir'), socket);
+    await listenOnPath(server, path, parseInt(settingOf(server, 'unixsocketperm'), 8)).catch((error: unknown) => {
+      throw failure(`listen on ${path}`, error);
+    });
+    urls.push(`unix://${path}`);
+  }
+  if (urls.length === 0) throw usageError('bind', 'there is no address to listen on');
+  return urls[0];
+}

@@ -1,0 +1,82 @@
+import { resolve } from 'node:path';
+import { configure } from '../commands/admin/config/configure';
+import { fromText, toText } from '../protocol/bytes';
+import { ReplyError, type Bytes } from '../protocol/reply';
+import type { Server } from '../server/server';
+import { Client } from '../state/client';
+import type { Command } from '../state/command';
+import { usageError, type Directive } from './directives';
+
+/** Where they differ from those of an in-process server. */
+const DEFAULTS = { bind: '127.0.0.1 -::1', 'enable-debug-command': 'no' };
+
+/** The settings whose value is several words. */
+const LISTS = new Set([
+  'bind',
+  'client-output-buffer-limit',
+  'latency-tracking-info-percentiles',
+  'oom-score-adj-values',
+  'save',
+  'shutdown-on-sigint',
+  'shutdown-on-sigterm',
+]);
+
+/** What would be wrong to accept and ignore, unless it is switched off. */
+const UNSUPPORTED = new Map([
+  ['aclfile', "users come from 'user' lines and ACL SETUSER"],
+  ['cluster-enabled', 'the server is a single node'],
+  ['loadmodule', 'JSON and Bloom filters are built in, and no other module loads'],
+  ['rename-command', 'use an ACL rule to forbid a command'],
+  ['replicaof', 'it never connects to another server'],
+  ['sentinel', 'the server is a single node'],
+  ['slaveof', 'it never connects to another server'],
+  ['tls-port', 'it has no TLS'],
+]);
+const OFF = /^(no|0|no one|)$/i;
+
+function addUser(server: Server, rules: Bytes[]): void {
+  const [name, ...rest] = rules;
+  const setUser = server.commands.named('acl|setuser') as Command;
+  server.turn(() => setUser.run(new Client(server), ['acl', 'setuser', name, 'reset', ...rest]));
+}
+
+function apply(server: Server, { name, values }: Directive): void {
+  const value = values.join(' ');
+  const why = UNSUPPORTED.get(name);
+  if (why !== undefined) {
+    if (values.length === 0 || !OFF.test(value)) throw new Error(`not supported: ${why}`);
+  } else if (name === 'user' && values.length > 0) {
+    addUser(server, values);
+  } else {
+    // First, since a name that is unknown is the likelier mistake.
+    configure(server, name, name === 'dir' ? fromText(resolve(toText(value))) : value);
+    if (values.length === 0 && name !== 'save') throw new Error('a value is missing');
+    if (values.length > 1 && !LISTS.has(name)) throw new Error('it takes one value; put quotes round spaces');
+  }
+}
+
+/** Each `save` adds to those before it, and an empty one clears them. */
+function mergeSaves(directives: Directive[]): Directive[] {
+  let points: Bytes[] = [];
+  return directives.map((directive) => {
+    if (directive.name !== 'save') return directive;
+    points = directive.values.join('') === '' ? [] : [...points, ...directive.values];
+    return { ...directive, values: points };
+  });
+}
+
+/** Throws an Error of one line that says where the fault is. */
+export function applySettings(server: Server, directives: Directive[]): void {
+  for (const [name, value] of Object.entries({ ...DEFAULTS, dir: fromText(resolve()) })) configure(server, name, value);
+  for (const directive of mergeSaves(directives)) {
+    try {
+      apply(server, directive);
+    } catch (error) {
+      const { message } = error as Error;
+      throw usageError(directive.origin, error instanceof ReplyError ? message.replace(/^ERR /, '') : message);
+    }
+  }
+}
+
+/** A setting as text; empty if it was not given. */
+export const settingOf = (server: Server, name: string): string => toText(server.settings.get(name) ?? '');

@@ -1,0 +1,43 @@
+import { ReplyError, type Bytes } from '../../protocol/reply';
+import { damaged, RdbError } from '../../rdb/codes';
+import { dumpLibraries } from '../../rdb/payload';
+import { readFile } from '../../rdb/read-file';
+import { writeFile } from '../../rdb/write-file';
+import { Client } from '../../state/client';
+import type { Command } from '../../state/command';
+import { Keyspace } from '../../state/keyspace';
+import type { ServerState } from '../../state/server-state';
+
+/** A server's keys and function libraries, as the bytes of an RDB file. */
+export function encodeContents(server: ServerState, properties = new Map<Bytes, Bytes>()): Buffer[] {
+  const keyspaces = server.databases.map((db) => db.keyspace);
+  return writeFile(keyspaces, { libraries: [...server.scripts.libraries.values()], properties });
+}
+
+function replaceLibraries(server: ServerState, sources: Bytes[]): void {
+  if (sources.length === 0 && server.scripts.libraries.size === 0) return;
+  const restore = server.commands.named('function|restore') as Command;
+  try {
+    restore.run(new Client(server), ['function', 'restore', dumpLibraries(sources), 'flush']);
+  } catch (error) {
+    throw error instanceof ReplyError
+      ? new RdbError(`a function library in it does not load: ${error.message}`)
+      : error;
+  }
+}
+
+/** Puts an RDB file's keys and libraries in place of the server's, within a turn. An RdbError means no change. */
+export function loadContents(server: ServerState, file: Buffer): void {
+  const { databases, now } = server;
+  const keyspaces = databases.map(() => new Keyspace());
+  const libraries = readFile(file, server.config, ({ db, key, value, expiry }) => {
+    if (db >= keyspaces.length) {
+      throw new RdbError(`it uses database ${db}, and the setting 'databases' allows only ${keyspaces.length}`);
+    }
+    if (expiry !== undefined && expiry <= now) return;
+    if (!keyspaces[db].set(key, value, now)) throw damaged('a key appears twice');
+    if (expiry !== undefined) keyspaces[db].expiries.set(key, expiry);
+  });
+  replaceLibraries(server, libraries);
+  databases.forEach((db, id) => db.load(keyspaces[id]));
+}

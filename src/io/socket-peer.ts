@@ -1,0 +1,99 @@
+import type { Socket } from 'node:net';
+import { ReplyEncoder } from '../protocol/encoder';
+import type { Protocol, Reply } from '../protocol/reply';
+import { Connection, type Peer } from '../server/connection';
+import type { Server } from '../server/server';
+
+/** Replies are gathered up to this size before they are written. */
+const BATCH_BYTES = 1 << 18;
+/** With this much unsent, the client's next commands wait. Its input is still read, or a long pipeline would deadlock. */
+const BACKLOG_BYTES = 16 * 1024 * 1024;
+/** Messages cannot be made to wait, so a subscriber that is this far behind is dropped, as by Redis's default. */
+const SUBSCRIBER_BACKLOG_BYTES = 32 * 1024 * 1024;
+
+const PUBSUB_LIMIT = /pubsub (\d+)/;
+const resolved = Promise.resolve();
+
+function joinAddress(host = '', port = 0): string {
+  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
+}
+
+/** Carries one connection over a socket that allows half-open use. */
+export class SocketPeer implements Peer {
+  readonly address: string;
+  readonly localAddress: string;
+  private readonly encoder = new ReplyEncoder();
+  /** Undefined while it is being made, which may already send a refusal. */
+  private readonly connection?: Connection;
+  private isFlushDue = false;
+  private hasInputEnded = false;
+  private release?: () => void = undefined;
+
+  /** `path` is that of the Unix socket, if it is one. */
+  constructor(
+    private readonly server: Server,
+    private readonly socket: Socket,
+    path?: string,
+  ) {
+    this.address = joinAddress(socket.remoteAddress ?? path, socket.remotePort);
+    this.localAddress = joinAddress(socket.localAddress ?? path, socket.localPort);
+    const connection = (this.connection = new Connection(server, this));
+    socket.on('data', (chunk: Buffer) => {
+      this.isFlushDue = true;
+      connection.receive(chunk);
+      this.flush();
+    });
+    socket.on('drain', () => {
+      const { release } = this;
+      this.release = undefined;
+      release?.();
+    });
+    socket.on('end', () => {
+      this.hasInputEnded = true;
+      this.idle();
+    });
+    // At once, as 'close' comes a moment later, and a blocked client must take nothing meanwhile.
+    for (const event of ['error', 'close']) socket.on(event, () => connection.close());
+  }
+
+  send(reply: Reply, protocol: Protocol): void {
+    this.encoder.add(reply, protocol);
+    if (this.encoder.size >= BATCH_BYTES) return this.write();
+    if (this.isFlushDue) return;
+    this.isFlushDue = true;
+    void resolved.then(() => this.flush());
+  }
+
+  /** A client that has sent all it will still gets its replies, unless they wait on something other than itself. */
+  idle(): void {
+    if (!this.hasInputEnded || (this.release && !this.connection?.client.blocked)) return;
+    this.connection?.close();
+    this.close();
+  }
+
+  close(): void {
+    this.flush();
+    this.socket.destroySoon();
+  }
+
+  private flush(): void {
+    this.isFlushDue = false;
+    if (this.encoder.size > 0) this.write();
+  }
+
+  private write(): void {
+    const { socket } = this;
+    const chunks = this.encoder.take();
+    if (!socket.writable) return;
+    const backlog = socket.writableLength;
+    for (const chunk of chunks) socket.write(chunk);
+    const client = this.connection?.client;
+    if (backlog > 0 && client?.isSubscribed && backlog > this.subscriberLimit) socket.destroy();
+    else if (socket.writableLength > BACKLOG_BYTES) this.release ??= client?.hold();
+  }
+
+  private get subscriberLimit(): number {
+    const limit = PUBSUB_LIMIT.exec(this.server.settings.get('client-output-buffer-limit') ?? '')?.[1];
+    return limit === undefined ? SUBSCRIBER_BACKLOG_BYTES : Number(limit) || Infinity;
+  }
+}
