@@ -1,56 +1,57 @@
-import type { Listener, ListenOptions } from './io/tcp';
-import { Client } from './state/client';
+import { RedisDouble } from './redis-double';
 import { DEFAULT_PORT, parseAddress } from './testing/address';
-import { call, type Argument, type CallResult } from './testing/call';
 import type { Endpoint } from './testing/endpoint';
-import { endpointAt, endpoints } from './testing/registry';
+import { expectCluster, expectSentinels } from './testing/expect';
+import { allEndpoints, endpointAt, ownEndpoint } from './testing/registry';
+import { checkOptions } from './testing/usage';
 
-export class RedisDouble {
-  readonly host: string;
-  readonly port: number;
-  readonly url: string;
-  readonly #endpoint: Endpoint;
-  readonly #client: Client;
-  readonly #listeners: Listener[] = [];
+export type { RedisDouble };
+export type { Argument, CallResult } from './testing/call';
+export type { ClockControls } from './testing/clock-controls';
+export type { Delay, Failure, FaultTarget, Undo } from './testing/faults';
+export type { DatabaseChoice, Expiring, PlainData, PlainValue } from './testing/plain/shapes';
+export type { RecordedCommand } from './testing/record';
+export type { Snapshot } from './testing/snapshot';
+export type { ClusterControls, ClusterMaster } from './testing/topology/cluster';
+export type { NodeControls } from './testing/topology/nodes';
+export type { SentinelControls } from './testing/topology/sentinel';
 
-  constructor(endpoint: Endpoint) {
-    const { address } = endpoint;
-    this.#endpoint = endpoint;
-    this.#client = new Client(endpoint.server);
-    this.host = 'path' in address ? address.path : address.host;
-    this.port = 'path' in address ? 0 : address.port;
-    this.url = `redis://${this.host}:${this.port}`;
-  }
-
-  call(...args: Argument[]): CallResult {
-    return call(this.#endpoint.server, this.#client, args);
-  }
-
-  reset(): void {
-    const { server } = this.#endpoint;
-    server.turn(() => server.reset());
-  }
-
-  async listen(options: ListenOptions): Promise<{ port: number }> {
-    const { listen } = require('./io/tcp') as typeof import('./io/tcp');
-    const listener = await listen(this.#endpoint.server, options);
-    this.#listeners.push(listener);
-    return { port: listener.port };
-  }
-
-  async close(): Promise<void> {
-    await Promise.all(this.#listeners.splice(0).map((listener) => listener.close()));
-  }
+export interface ServerOptions {
+  /** Makes SPOP, SRANDMEMBER, RANDOMKEY and their like give the same answers on every run. */
+  randomSeed?: number;
+  /** Makes it a cluster now, without waiting for a cluster client. */
+  cluster?: boolean;
+  /** Makes it a sentinel now, and gives the controls of the master that has this name. */
+  sentinel?: string;
 }
 
-export function getServer(address: string | number = DEFAULT_PORT): RedisDouble {
-  return new RedisDouble(endpointAt(parseAddress(address)));
+const handles = new WeakMap<Endpoint, RedisDouble>();
+
+function handleOf(endpoint: Endpoint, { randomSeed, cluster, sentinel }: ServerOptions): RedisDouble {
+  if (cluster) expectCluster([endpoint.address]);
+  const master = sentinel === undefined ? endpoint : endpointAt(expectSentinels([endpoint.address], sentinel));
+  const target = master.deployment === endpoint.deployment ? endpoint : master;
+  let handle = handles.get(target);
+  if (!handle) handles.set(target, (handle = new RedisDouble(target)));
+  if (randomSeed !== undefined) handle.randomSeed = randomSeed;
+  return handle;
 }
 
-export function createServer(): RedisDouble {
-  return getServer(`server-${endpoints.size}.redis-double.invalid`);
+const OPTIONS = ['randomSeed', 'cluster', 'sentinel'];
+
+/** The server that clients reach at an address: `'cache:6380'`, a port or a `redis://` URL; by default localhost:6379. */
+export function getServer(address: string | number = DEFAULT_PORT, options: ServerOptions = {}): RedisDouble {
+  checkOptions('getServer', options, OPTIONS);
+  return handleOf(endpointAt(parseAddress(address)), options);
 }
 
+/** A new server at an address of its own, for a test that shares nothing. */
+export function createServer(options: ServerOptions = {}): RedisDouble {
+  checkOptions('createServer', options, OPTIONS);
+  return handleOf(ownEndpoint(), options);
+}
+
+/** Resets every server. */
 export function resetAll(): void {
-  for (const endpoint of endpoints.values()) new RedisDouble(endpoint).reset();
+  for (const deployment of new Set(allEndpoints().map((endpoint) => endpoint.deployment))) deployment.reset();
 }

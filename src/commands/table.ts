@@ -1,5 +1,5 @@
-import type { Bytes } from '../protocol/reply';
-import { Command, type CommandDefinition, type CommandTable } from '../state/command';
+import { Command, type CommandDefinition } from '../state/command';
+import { tableOf } from './lookup';
 import { stringCommands } from './strings';
 import { keyCommands } from './keys';
 import { hashCommands } from './hashes';
@@ -44,31 +44,8 @@ const FAMILIES: Record<string, CommandDefinition[]> = {
   transactions: transactionCommands,
 };
 
-const commands = new Map<Bytes, Command>();
-for (const [family, definitions] of Object.entries(FAMILIES)) {
-  for (const definition of definitions) commands.set(definition.name, new Command(definition, family));
-}
-
-/** Spares the usual spellings a change of case on each call. */
-const upperCase = new Map<Bytes, Command>();
-
-function topLevel(name: Bytes): Command | undefined {
-  let command = commands.get(name) ?? upperCase.get(name);
-  if (command) return command;
-  command = commands.get(name.toLowerCase());
-  if (command) upperCase.set(command.name.toUpperCase(), command);
-  return command;
-}
-
-export const commandTable: CommandTable = {
-  find(args) {
-    const command = topLevel(args[0]);
-    return command?.subcommands && args.length > 1 ? command.subcommands.get(args[1].toLowerCase()) : command;
-  },
-  named(name) {
-    const words = name.split('|', 3);
-    if (words.length === 1) return topLevel(name);
-    return words.length === 2 ? topLevel(words[0])?.subcommands?.get(words[1].toLowerCase()) : undefined;
-  },
-  all: () => [...commands.values()],
-};
+export const commandTable = tableOf(
+  Object.entries(FAMILIES).flatMap(([family, definitions]) =>
+    definitions.map((definition) => new Command(definition, family)),
+  ),
+);

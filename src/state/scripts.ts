@@ -6,4 +6,11 @@ export class Scripts {
   readonly bodies = new Map<string, Bytes>();
   /** Function libraries' code by library name. */
   readonly libraries = new Map<Bytes, Bytes>();
+
+  clone(): Scripts {
+    const copy = new Scripts();
+    this.bodies.forEach((body, sha) => copy.bodies.set(sha, body));
+    this.libraries.forEach((code, name) => copy.libraries.set(name, code));
+    return copy;
+  }
 }

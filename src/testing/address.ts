@@ -1,3 +1,5 @@
+import { misuse } from './usage';
+
 export type Address = { readonly host: string; readonly port: number } | { readonly path: string };
 
 export const DEFAULT_PORT = 6379;
@@ -19,7 +21,7 @@ export function parseAddress(text: string | number): Address {
   const url = spelled.includes('://') ? spelled : `redis://${spelled}`;
   if (!/^rediss?:/i.test(url) || !URL.canParse(url)) {
     // The text is left out, since a URL may hold a password.
-    throw new TypeError("redis-double: an address is 'host:port', a redis:// URL or a socket's path");
+    throw misuse("an address is 'host:port', a redis:// URL or a socket's path");
   }
   const { hostname, port } = new URL(url);
   return { host: hostname || 'localhost', port: port === '' ? DEFAULT_PORT : Number(port) };

@@ -1,16 +1,65 @@
 import { Connection, type Peer } from '../server/connection';
-import { Server } from '../server/server';
+import { Client } from '../state/client';
 import type { Address } from './address';
+import { Deployment } from './deployment';
+import { StandIn } from './stand-in';
 
-/** A server at an address, which may be stopped. */
+/** Something else that leads to a server, and must go down and up with it: a TCP listener. */
+export interface Gate {
+  open(): void;
+  shut(): void;
+}
+
+/** A server at an address. It begins as a deployment of its own, and may become a node of a larger one. */
 export class Endpoint {
-  readonly server = new Server();
+  readonly server = new StandIn();
+  readonly gates = new Set<Gate>();
+  deployment: Deployment = new Deployment(this);
   isStopped = false;
+  private ownClient?: Client;
 
   constructor(readonly address: Address) {}
+
+  get host(): string {
+    return 'path' in this.address ? this.address.path : this.address.host;
+  }
+
+  get port(): number {
+    return 'path' in this.address ? 0 : Number(this.address.port);
+  }
+
+  /** The client behind `call`. */
+  get client(): Client {
+    return (this.ownClient ??= new Client(this.server));
+  }
 
   /** Undefined when the connection is refused. */
   accept(peer: Peer): Connection | undefined {
     return this.isStopped ? undefined : new Connection(this.server, peer);
+  }
+
+  dropConnections(): void {
+    const { server } = this;
+    server.turn(() => server.clients.forEach((client) => client.close()));
+  }
+
+  stop(): void {
+    if (this.isStopped) return;
+    this.isStopped = true;
+    this.gates.forEach((gate) => gate.shut());
+    this.dropConnections();
+  }
+
+  start(): void {
+    if (!this.isStopped) return;
+    this.isStopped = false;
+    this.gates.forEach((gate) => gate.open());
+  }
+
+  reset(): void {
+    this.ownClient?.close();
+    this.ownClient = undefined;
+    this.server.turn(() => this.server.reset());
+    this.start();
   }
 }

@@ -1,24 +1,70 @@
 import type { Connection, Peer } from '../server/connection';
-import { addressKey, type Address } from './address';
+import { addressKey, DEFAULT_PORT, type Address } from './address';
 import { Endpoint } from './endpoint';
 
-const REGISTRY = Symbol.for('redis-double.endpoints');
+/** No resolver answers for `.invalid`, so a client that was not redirected cannot reach anything there. */
+const OWN_DOMAIN = '.redis-double.invalid';
 
-/** On the global object, so that it outlives `jest.resetModules()` and is one for all copies of this module. */
-export const endpoints = ((globalThis as { [REGISTRY]?: Map<string, Endpoint> })[REGISTRY] ??= new Map<
-  string,
-  Endpoint
->());
+const endpoints = new Map<string, Endpoint>();
+let ownCount = 0;
 
-/** What answers at an address. It comes into being on first use. */
-export function endpointAt(address: Address): Endpoint {
-  const key = addressKey(address);
-  let endpoint = endpoints.get(key);
-  if (!endpoint) endpoints.set(key, (endpoint = new Endpoint(address)));
+/** Told of each server that comes into being on first use. If one throws, there is no server. */
+export const endpointObservers = new Set<(endpoint: Endpoint) => void>();
+
+export const allEndpoints = (): Endpoint[] => [...new Set(endpoints.values())];
+
+export const findEndpoint = (address: Address): Endpoint | undefined => endpoints.get(addressKey(address));
+
+/** Makes an address lead to an endpoint, which may have others. */
+export function assign(address: Address, endpoint: Endpoint): Endpoint {
+  endpoints.set(addressKey(address), endpoint);
   return endpoint;
+}
+
+export function forget(address: Address): void {
+  endpoints.delete(addressKey(address));
+}
+
+const listeningPorts = new Set<number>();
+
+/** Whether one of our servers listens on this loopback port. */
+export const isListening = (port: number): boolean => listeningPorts.has(port);
+
+/** Sends redirected clients that dial a TCP port to the server behind it, until the returned function is called. */
+export function claimPort(port: number, endpoint: Endpoint): () => void {
+  const address = { host: 'localhost', port };
+  const previous = findEndpoint(address);
+  assign(address, endpoint);
+  listeningPorts.add(port);
+  return () => {
+    listeningPorts.delete(port);
+    if (previous) assign(address, previous);
+    else forget(address);
+  };
+}
+
+/** What answers at an address. It comes into being on first use, standing in for a server that we know nothing of. */
+export function endpointAt(address: Address): Endpoint {
+  let endpoint = findEndpoint(address);
+  if (!endpoint) {
+    endpoint = new Endpoint(address);
+    endpoint.server.acceptsAnyCredentials = true;
+    for (const observe of endpointObservers) observe(endpoint);
+    assign(address, endpoint);
+  }
+  return endpoint;
+}
+
+export const isOwn = (address: Address): boolean => 'host' in address && address.host.endsWith(OWN_DOMAIN);
+
+/** An endpoint at an address that nothing else has. */
+export function ownEndpoint(): Endpoint {
+  const address = { host: `server-${++ownCount}${OWN_DOMAIN}`, port: DEFAULT_PORT };
+  return assign(address, new Endpoint(address));
 }
 
 /** Connects a client. Undefined means ECONNREFUSED. */
 export function dial(address: Address, peer: Peer): Connection | undefined {
-  return endpointAt(address).accept(peer);
+  // A server that was disposed of must not come back, empty, when its clients reconnect.
+  return (isOwn(address) ? findEndpoint(address) : endpointAt(address))?.accept(peer);
 }

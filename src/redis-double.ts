@@ -1,0 +1,169 @@
+import type { OpenGate } from './io/gate';
+import { call, type Argument, type CallResult } from './testing/call';
+import { clockControls, type ClockControls } from './testing/clock-controls';
+import type { Deployment } from './testing/deployment';
+import type { Endpoint } from './testing/endpoint';
+import type { Delay, Failure, FaultTarget, Undo } from './testing/faults';
+import type { DatabaseChoice, PlainData } from './testing/plain/shapes';
+import { recorder, type RecordedCommand } from './testing/record';
+import { forget, isOwn } from './testing/registry';
+import type { Snapshot } from './testing/snapshot';
+import type { ClusterControls, ClusterLayout } from './testing/topology/cluster';
+import type { SentinelControls, SentinelLayout } from './testing/topology/sentinel';
+import { checkOptions, misuse } from './testing/usage';
+
+const data = (): typeof import('./testing/data') => require('./testing/data') as typeof import('./testing/data');
+
+/** A test's hold on a server. At the address of a cluster or a sentinel, it acts on all the nodes that hold data. */
+export class RedisDouble {
+  readonly host: string;
+  readonly port: number;
+  readonly url: string;
+  readonly #endpoint: Endpoint;
+  readonly #gates: OpenGate[] = [];
+
+  constructor(endpoint: Endpoint) {
+    const { host, port, address } = (this.#endpoint = endpoint);
+    this.host = host;
+    this.port = port;
+    this.url =
+      'path' in address
+        ? `unix://${host}`
+        : `redis://${host.includes(':') && host[0] !== '[' ? `[${host}]` : host}:${port}`;
+  }
+
+  get #deployment(): Deployment {
+    return this.#endpoint.deployment;
+  }
+
+  /** The server's one clock. It follows fake timers, and can be moved without them. */
+  get clock(): ClockControls {
+    return clockControls(this.#deployment);
+  }
+
+  /** What SPOP, RANDOMKEY and their like draw from. Setting it, or `reset`, starts its sequence again. */
+  get randomSeed(): number {
+    return this.#deployment.randomSeed;
+  }
+
+  set randomSeed(seed: number) {
+    if (!Number.isSafeInteger(seed)) throw misuse('randomSeed must be a whole number');
+    this.#deployment.randomSeed = seed;
+  }
+
+  /** Slots and failovers, once a cluster client has named this address. */
+  get cluster(): ClusterControls {
+    return (this.#layout('cluster') as ClusterLayout).controls;
+  }
+
+  /** Failovers, once a client has named this address as a sentinel's. */
+  get sentinel(): SentinelControls {
+    return (this.#layout('sentinel') as SentinelLayout).controls;
+  }
+
+  /** Runs a command at once, past any faults, and throws if the reply is an error. */
+  call(...args: Argument[]): CallResult {
+    return call(this.#deployment, args);
+  }
+
+  /** Writes keys from plain values, leaving other keys alone. */
+  seed(keys: PlainData, choice: DatabaseChoice = {}): void {
+    data().seed(this.#deployment, keys, choice);
+  }
+
+  /** All keys as plain values, in the shapes that `seed` takes. */
+  dump(choice: DatabaseChoice = {}): PlainData {
+    return data().dump(this.#deployment, choice);
+  }
+
+  /** Copies the keys and scripts. */
+  snapshot(): Snapshot {
+    return data().takeSnapshot(this.#deployment);
+  }
+
+  /** Replaces the keys and scripts with a snapshot's, which can be restored again. */
+  restore(snapshot: Snapshot): void {
+    data().restoreSnapshot(this.#deployment, snapshot);
+  }
+
+  /** Clears data, scripts, settings, faults and the clock. Connected clients stay usable. */
+  reset(): void {
+    this.#deployment.reset();
+  }
+
+  /** A live array of the commands that run from now on, those from Lua included. */
+  record(): RecordedCommand[] {
+    const log: RecordedCommand[] = [];
+    const end: () => void = this.#deployment.observe(recorder(log, () => end()));
+    return log;
+  }
+
+  /** Answers matching commands with an error, without running them. */
+  fail(failure: Failure = {}): Undo {
+    return this.#deployment.faults.fail(failure);
+  }
+
+  /** Holds matching commands back for a time, and with them the later ones of their connection. */
+  delay(delay: Delay): Undo {
+    return this.#deployment.faults.delay(delay);
+  }
+
+  /** Runs matching commands, then drops the connection before the reply. */
+  loseReply(target: FaultTarget = {}): Undo {
+    return this.#deployment.faults.loseReply(target);
+  }
+
+  /** Closes every connection. Clients may connect again at once. */
+  dropConnections(): void {
+    for (const node of this.#deployment.nodes) node.dropConnections();
+  }
+
+  /** Closes every connection and refuses new ones, with ECONNREFUSED. The data stays. */
+  stop(): void {
+    for (const node of this.#deployment.nodes) node.stop();
+  }
+
+  /** Accepts connections again. */
+  start(): void {
+    for (const node of this.#deployment.nodes) node.start();
+  }
+
+  /** Also serves over TCP, on loopback unless told otherwise, until `close`. Port 0 picks a free one. */
+  async listen(options: { port?: number; host?: string } = {}): Promise<{ host: string; port: number }> {
+    checkOptions('listen', options, ['port', 'host']);
+    const { kind } = this.#deployment.layout;
+    if (kind !== 'standalone') throw misuse(`listen() serves a lone server, not a ${kind} set-up`);
+    const { openGate } = require('./io/gate') as typeof import('./io/gate');
+    const gate = await openGate(this.#endpoint, { ...options, port: options.port ?? 0 });
+    this.#gates.push(gate);
+    return { host: gate.host, port: gate.port };
+  }
+
+  /** Stops serving over TCP. */
+  async close(): Promise<void> {
+    await Promise.all(this.#gates.splice(0).map((gate) => gate.close()));
+  }
+
+  /** Clears the server and ends its TCP. One from `createServer` is gone for good. */
+  [Symbol.dispose](): void {
+    void this[Symbol.asyncDispose]();
+  }
+
+  /** The same, waiting until its TCP ports are free. */
+  [Symbol.asyncDispose](): Promise<void> {
+    const closed = this.close();
+    this.reset();
+    if (!isOwn(this.#endpoint.address)) return closed;
+    for (const node of [this.#endpoint, ...this.#deployment.nodes]) {
+      node.stop();
+      forget(node.address);
+    }
+    return closed;
+  }
+
+  #layout(kind: 'cluster' | 'sentinel'): Deployment['layout'] {
+    const { layout } = this.#deployment;
+    if (layout.kind === kind) return layout;
+    throw misuse(`${this.url} is no ${kind} yet; make a ${kind} client for it first, or pass the ${kind} option`);
+  }
+}

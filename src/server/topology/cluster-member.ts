@@ -1,0 +1,89 @@
+import { error } from '../../commands/errors';
+import { push, ReplyError, type Bytes } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import type { Command } from '../../state/command';
+import type { InfoFields } from '../../state/extensions';
+import { addressOf, Replication, type Node, type Shard } from './shard';
+import { slotOf, type SlotMap } from './slots';
+
+export interface Call {
+  readonly command: Command;
+  readonly args: Bytes[];
+}
+
+const slotsOf = ({ command, args }: Call): number[] =>
+  (command.locateKeys(args) ?? []).map(({ index }) => slotOf(args[index]));
+
+/** A node of a cluster: it serves its own slots, and points clients to the others. */
+export class ClusterMember extends Replication {
+  override readonly mode = 'cluster';
+  /** The clients that sent READONLY. */
+  readonly replicaReaders = new WeakSet<Client>();
+
+  constructor(
+    readonly slots: SlotMap,
+    shard: Shard,
+    node: Node,
+  ) {
+    super(shard, node);
+  }
+
+  override info(section: string): InfoFields | undefined {
+    return section === 'cluster' ? { cluster_enabled: 1 } : super.info(section);
+  }
+
+  override refuse(client: Client, command: Command, args: Bytes[]): ReplyError | undefined {
+    const readOnlyError = super.refuse(client, command, args);
+    if (client.caller) return readOnlyError ?? this.refuseInScript(client.caller, { command, args });
+    return (client.isInExec ? undefined : this.redirect(client, [{ command, args }])) ?? readOnlyError;
+  }
+
+  /** CROSSSLOT or MOVED, unless all the calls' keys are in one slot that this node serves. */
+  redirect(client: Client, calls: readonly Call[]): ReplyError | undefined {
+    const slots = calls.flatMap(slotsOf);
+    if (slots.length === 0) return undefined;
+    const [slot] = slots;
+    if (slots.some((other) => other !== slot))
+      return new ReplyError("CROSSSLOT Keys in request don't hash to the same slot");
+    const owner = this.slots.ownerOf(slot);
+    const mayReadHere = (): boolean =>
+      calls.every(({ command }) => command.has('pubsub') || (!command.isWrite && this.replicaReaders.has(client)));
+    if (owner.master === this.node || (owner === this.shard && mayReadHere())) return undefined;
+    return new ReplyError(`MOVED ${slot} ${addressOf(owner.master)}`);
+  }
+
+  /** Makes this replica the master of its shard. */
+  takeOver(): void {
+    const demoted = this.shard.master.server.topology as ClusterMember;
+    this.shard.promote(this.node);
+    demoted.redirectWaiting();
+  }
+
+  /** After a slot has left, sends away the clients that wait on its keys or its shard channels. */
+  redirectWaiting(): void {
+    const { server } = this.node;
+    server.turn(() => {
+      for (const client of server.clients.values()) {
+        const moved = client.blocked && this.redirect(client, [client.blocked]);
+        if (moved) server.blocking.answer(client, moved);
+        for (const channel of client.subscriptions.get('shard') ?? []) {
+          if (this.slots.ownerOf(slotOf(channel)) === this.shard) continue;
+          server.pubsub.unsubscribe(client, 'shard', channel);
+          client.push(push(['sunsubscribe', channel, client.subscriptions.get('shard')?.size ?? 0]));
+        }
+      }
+    });
+  }
+
+  protected override get audience(): Node[] {
+    return this.slots.nodes;
+  }
+
+  private refuseInScript(caller: Client, call: Call): ReplyError | undefined {
+    const refusal = this.redirect(caller, [call]);
+    if (!refusal) return undefined;
+    return refusal.message.startsWith('CROSSSLOT')
+      ? error(`Command '${call.command.name}' in script attempted to access keys that don't hash to the same slot`)
+      : error('Script attempted to access a non local key in a cluster node');
+  }
+}

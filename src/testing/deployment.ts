@@ -1,0 +1,94 @@
+import { Random } from '../data/random';
+import type { Bytes } from '../protocol/reply';
+import type { Clock } from '../state/clock';
+import type { CommandObserver } from '../state/server-state';
+import type { Endpoint } from './endpoint';
+import type { Faults } from './faults';
+
+/** Which of a deployment's nodes hold the data. */
+export interface Layout {
+  readonly kind: 'standalone' | 'cluster' | 'sentinel';
+  readonly masters: readonly Endpoint[];
+  masterOf(key: Bytes): Endpoint;
+  /** Undoes what a test did to the layout, once the nodes have been reset. */
+  reset?(): void;
+}
+
+/** What the controls act on: one server, a cluster, or a master with its replica. They share a clock and faults. */
+export class Deployment {
+  readonly nodes: Endpoint[];
+  readonly clock: Clock;
+  layout: Layout;
+  private seed = Math.floor(Math.random() * 2 ** 32);
+  private activeFaults?: Faults;
+  private readonly observers = new Set<CommandObserver>();
+
+  constructor(first: Endpoint) {
+    this.nodes = [first];
+    this.clock = first.server.clock;
+    this.layout = { kind: 'standalone', masters: [first], masterOf: () => first };
+    this.randomSeed = this.seed;
+  }
+
+  get randomSeed(): number {
+    return this.seed;
+  }
+
+  set randomSeed(seed: number) {
+    this.seed = seed;
+    this.nodes.forEach(({ server }, index) => (server.random = new Random(seed + index)));
+  }
+
+  get faults(): Faults {
+    const { Faults } = require('./faults') as typeof import('./faults');
+    if (!this.activeFaults) this.useFaults(new Faults());
+    return this.activeFaults as Faults;
+  }
+
+  add(node: Endpoint): void {
+    const { server } = node;
+    node.deployment = this;
+    server.clock = this.clock;
+    server.adoptSettings(this.layout.masters[0].server);
+    server.random = new Random(this.seed + this.nodes.length);
+    server.useFaults(this.activeFaults);
+    this.observers.forEach((observer) => server.observers.add(observer));
+    this.nodes.push(node);
+  }
+
+  remove(node: Endpoint): void {
+    this.nodes.splice(this.nodes.indexOf(node), 1);
+    node.server.useFaults(undefined);
+    this.observers.forEach((observer) => node.server.observers.delete(observer));
+  }
+
+  /** Returns a function that ends the observing. */
+  observe(observer: CommandObserver): () => void {
+    this.observers.add(observer);
+    for (const { server } of this.nodes) server.observers.add(observer);
+    return () => {
+      this.observers.delete(observer);
+      for (const { server } of this.nodes) server.observers.delete(observer);
+    };
+  }
+
+  /** Lets each node catch up with the clock. */
+  tick(): void {
+    for (const { server } of this.nodes) server.turn(() => undefined);
+  }
+
+  reset(): void {
+    // Delayed commands run first, so that none writes into the next test.
+    const faults = this.activeFaults;
+    this.useFaults(undefined);
+    faults?.hurry();
+    for (const node of this.nodes) node.reset();
+    this.layout.reset?.();
+    this.randomSeed = this.seed;
+  }
+
+  private useFaults(faults: Faults | undefined): void {
+    this.activeFaults = faults;
+    for (const { server } of this.nodes) server.useFaults(faults);
+  }
+}

@@ -1,0 +1,36 @@
+import type { Scripts } from '../state/scripts';
+import type { Deployment } from './deployment';
+import { checkDatabase, postponed, readEntries, writeEntries, type Entry } from './entries';
+import { misuse } from './usage';
+
+/** A copy of a server's keys and scripts, to be passed to `restore`. */
+export interface Snapshot {
+  /** By the server's clock, in Unix milliseconds. */
+  readonly takenAt: number;
+}
+
+const contents = new WeakMap<Snapshot, { entries: Entry[]; scripts: Scripts }>();
+
+export function takeSnapshot(deployment: Deployment): Snapshot {
+  const entries = readEntries(deployment).map((entry) => postponed(entry, 0));
+  const { server } = deployment.layout.masters[0];
+  const snapshot = Object.freeze({ takenAt: server.now });
+  contents.set(snapshot, { entries, scripts: server.scripts.clone() });
+  return snapshot;
+}
+
+/** Each key gets back the time that it had left, so a snapshot is the same however late it is restored. */
+export function restoreSnapshot(deployment: Deployment, snapshot: Snapshot): void {
+  const saved = contents.get(snapshot);
+  if (!saved) throw misuse('restore() takes what snapshot() returned; for plain data, use seed()');
+  for (const { db } of saved.entries) checkDatabase(deployment, db);
+  const elapsed = deployment.clock.now() - snapshot.takenAt;
+  for (const { server } of deployment.layout.masters) {
+    server.turn(() => server.flush());
+    server.scripts = saved.scripts.clone();
+  }
+  writeEntries(
+    deployment,
+    saved.entries.map((entry) => postponed(entry, elapsed)),
+  );
+}

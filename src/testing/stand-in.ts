@@ -1,0 +1,47 @@
+import type { Bytes, Reply, ReplyError } from '../protocol/reply';
+import { Server } from '../server/server';
+import type { Client } from '../state/client';
+import type { Clock } from '../state/clock';
+import type { Command, CommandTable } from '../state/command';
+import type { Faults } from './faults';
+
+/** A server that a test can make misbehave. */
+export class StandIn extends Server {
+  /** The nodes of a cluster share one. */
+  declare clock: Clock;
+  /** A cluster's node and a sentinel each have their own. */
+  declare commands: CommandTable;
+  private faults?: Faults = undefined;
+
+  useFaults(faults: Faults | undefined): void {
+    this.faults = faults;
+    this.interceptor = faults && ((client, args) => faults.postpone(this, client, args));
+  }
+
+  override dispatch(client: Client, args: Bytes[]): Reply {
+    const { faults } = this;
+    const command = faults && client.link && this.commands.find(args);
+    if (!faults || !command) return super.dispatch(client, args);
+    const error = faults.errorFor(command, args);
+    if (error) {
+      client.command = command;
+      return this.reject(client, error);
+    }
+    const losesReply = faults.losesReply(client, command, args);
+    const reply = super.dispatch(client, args);
+    if (losesReply) client.close();
+    return reply;
+  }
+
+  override refuseNested(client: Client, command: Command, args: Bytes[]): ReplyError | undefined {
+    // A transaction's commands met the faults when they were queued.
+    return (client.caller?.link && this.faults?.errorFor(command, args)) ?? super.refuseNested(client, command, args);
+  }
+
+  /** The nodes of a deployment are set up alike. */
+  adoptSettings(model: StandIn): void {
+    this.acceptsAnyCredentials = model.acceptsAnyCredentials;
+    this.config = { ...model.config };
+    this.settings = new Map(model.settings);
+  }
+}
