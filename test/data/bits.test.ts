@@ -7,7 +7,9 @@ import { ByteBuffer } from '../../src/data/byte-buffer';
 const SEEDED = { seed: 8, numRuns: 500 };
 
 const run = fc.tuple(fc.oneof(fc.constantFrom(0, 255), fc.nat(255)), fc.integer({ min: 1, max: 12 }));
-const someBytes = fc.array(run, { minLength: 1, maxLength: 5 }).map((runs) => Uint8Array.from(runs.flatMap(([byte, length]) => Array(length).fill(byte))));
+const someBytes = fc
+  .array(run, { minLength: 1, maxLength: 5 })
+  .map((runs) => Uint8Array.from(runs.flatMap(([byte, length]) => Array(length).fill(byte))));
 const digitsOf = (bytes: Uint8Array) => [...bytes].map((byte) => byte.toString(2).padStart(8, '0')).join('');
 
 it('counts and finds bits as a scan of binary digits does, at any alignment', () => {
@@ -45,7 +47,9 @@ it('writes a field and no bit beside it', () => {
       const bitmap = ByteBuffer.from(bytes);
       changeField(bitmap.bytes, field, readField(bitmap, field), value);
       const written = BigInt.asUintN(width, value).toString(2).padStart(width, '0');
-      expect(digitsOf(bitmap.view())).toBe(digitsOf(bytes).slice(0, offset) + written + digitsOf(bytes).slice(offset + width));
+      expect(digitsOf(bitmap.view())).toBe(
+        digitsOf(bytes).slice(0, offset) + written + digitsOf(bytes).slice(offset + width),
+      );
       expect(readField(bitmap.toString(), field)).toBe(value);
     }),
     SEEDED,

@@ -9,7 +9,10 @@ const SEEDED = { seed: 8, numRuns: 100 };
 const at = (ms: number) => ({ ms, seq: 0 });
 const times = (items: Iterable<StreamId>) => [...items].map(({ ms }) => ms);
 
-const half = fc.oneof(fc.bigInt(0n, 2n ** 64n - 1n), fc.constantFrom(0n, 1n, 256n, 2n ** 53n - 1n, 2n ** 53n, 2n ** 64n - 1n));
+const half = fc.oneof(
+  fc.bigInt(0n, 2n ** 64n - 1n),
+  fc.constantFrom(0n, 1n, 256n, 2n ** 53n - 1n, 2n ** 53n, 2n ** 64n - 1n),
+);
 const wide = fc.tuple(half, half).map(([ms, seq]) => (ms << 64n) | seq);
 const idOf = (value: bigint) => parseId(`${value >> 64n}-${BigInt.asUintN(64, value)}`)!;
 
@@ -94,7 +97,11 @@ describe('Stream', () => {
           const between = model.filter((ms) => ms >= a && ms <= b);
           expect(times(stream.range(at(a), at(b), 4))).toEqual(between.slice(0, 4));
           expect(times(stream.reverseRange(at(a), at(b), 4))).toEqual(between.reverse().slice(0, 4));
-          expect([stream.length, stream.firstEntry?.ms, stream.lastEntry?.ms]).toEqual([model.length, model[0], model.at(-1)]);
+          expect([stream.length, stream.firstEntry?.ms, stream.lastEntry?.ms]).toEqual([
+            model.length,
+            model[0],
+            model.at(-1),
+          ]);
           expect(times(copy.range())).toEqual(before);
         }
       }),

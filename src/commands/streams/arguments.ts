@@ -48,9 +48,11 @@ export function endId(arg: Bytes): StreamId {
   return id;
 }
 
-/** The stream at a key and one of its groups, both of which must exist. */
-export function readGroup(client: Client, key: Bytes, name: Bytes, context = ''): [Stream, ConsumerGroup] {
-  const stream = client.db.read(key, Stream);
+export const readGroup = ({ db }: Client, key: Bytes, name: Bytes, context?: string): [Stream, ConsumerGroup] =>
+  withGroup(db.read(key, Stream), key, name, context);
+
+/** The stream found at a key and one of its groups, both of which must exist. */
+export function withGroup(stream: Stream | undefined, key: Bytes, name: Bytes, context = ''): [Stream, ConsumerGroup] {
   const group = stream?.groups.get(name);
   if (stream && group) return [stream, group];
   throw new ReplyError(`NOGROUP No such key '${cString(key)}' or consumer group '${cString(name)}'${context}`);

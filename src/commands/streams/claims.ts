@@ -1,4 +1,5 @@
 import { INT64_MAX, type Int64 } from '../../data/integer';
+import { Stream } from '../../data/stream';
 import { deliverAgain, type Consumer, type ConsumerGroup, type PendingEntry } from '../../data/stream-group';
 import { compareIds, formatId, idAfter, MIN_ID, parseId, type StreamId } from '../../data/stream-id';
 import type { StreamEntry } from '../../data/stream-node';
@@ -7,7 +8,7 @@ import type { Client } from '../../state/client';
 import { cString, int64, integer, integerBetween, keyword, Options } from '../arguments';
 import { key, type CommandDefinition } from '../define';
 import { error, syntaxError } from '../errors';
-import { entryId, idText, readGroup, seeConsumer, startId } from './arguments';
+import { entryId, idText, readGroup, seeConsumer, startId, withGroup } from './arguments';
 import { entryReply } from './entries';
 
 const ATTEMPTS_A_CLAIM = 10;
@@ -101,7 +102,9 @@ function xclaim(client: Client, args: Bytes[]): Reply {
 }
 
 function xautoclaim(client: Client, args: Bytes[]): Reply {
-  const { server } = client;
+  const { db, server } = client;
+  // The key counts as a hit or a miss even if an argument is bad, but its type is checked last.
+  db.readAny(args[1]);
   const terms = defaultTerms(args[4], 'XAUTOCLAIM', server.now);
   const start = startId(args[5]);
   let count = 100;
@@ -112,7 +115,7 @@ function xautoclaim(client: Client, args: Bytes[]): Reply {
     else throw syntaxError();
   }
 
-  const [stream, group] = readGroup(client, args[1], args[2]);
+  const [stream, group] = withGroup(db.find(args[1], Stream), args[1], args[2]);
   const claim = new Claim(group, seeConsumer(client, args[1], group, args[3]), terms);
   const gone: Bytes[] = [];
   let pending = group.pending.atOrAfter(start);
