@@ -1,11 +1,13 @@
 import { compareIds, type StreamId } from './stream-id';
 
-const PAGE_SIZE = 256;
+const PAGE_SIZE = 128;
 
 /** How many of some sorted items have an id below `id`. */
 export function countBelow(items: readonly StreamId[], id: StreamId): number {
   let low = 0;
   let high = items.length;
+  // Most searches are for the newest ids.
+  if (high === 0 || compareIds(items[high - 1], id) < 0) return high;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if (compareIds(items[middle], id) < 0) low = middle + 1;
@@ -19,6 +21,8 @@ export class IdIndex<T extends StreamId> {
   size = 0;
   /** No page is empty. */
   private readonly pages: T[][] = [];
+  /** The id at `n` is at or above all of page `n`, and below all of the next. Searching these spares the cache. */
+  private readonly fences: StreamId[] = [];
 
   get first(): T | undefined {
     return this.size === 0 ? undefined : this.pages[0][0];
@@ -31,14 +35,17 @@ export class IdIndex<T extends StreamId> {
   }
 
   get(id: StreamId): T | undefined {
-    const item = this.atOrAfter(id);
+    if (this.size === 0) return undefined;
+    const page = this.pages[countBelow(this.fences, id)];
+    const item = page.at(countBelow(page, id));
     return item && compareIds(item, id) === 0 ? item : undefined;
   }
 
   atOrAfter(id: StreamId): T | undefined {
     if (this.size === 0) return undefined;
-    const page = this.pages[this.pageOf(id)];
-    return page[countBelow(page, id)];
+    const at = countBelow(this.fences, id);
+    const page = this.pages[at];
+    return page[countBelow(page, id)] ?? this.pages[at + 1]?.[0];
   }
 
   atOrBefore(id: StreamId): T | undefined {
@@ -47,36 +54,36 @@ export class IdIndex<T extends StreamId> {
 
   before(id: StreamId): T | undefined {
     if (this.size === 0) return undefined;
-    const at = this.pageOf(id);
+    const at = countBelow(this.fences, id);
     const below = countBelow(this.pages[at], id);
     return below > 0 ? this.pages[at][below - 1] : this.pages[at - 1]?.at(-1);
   }
 
   /** The item's id must not be present yet. */
   add(item: T): void {
-    const { pages, last } = this;
-    this.size++;
-    if (!last || compareIds(item, last) > 0) {
-      if (last && pages[pages.length - 1].length < PAGE_SIZE) pages[pages.length - 1].push(item);
-      else pages.push([item]);
-      return;
-    }
-    const at = this.pageOf(item);
+    const { pages, fences } = this;
+    if (this.size++ === 0) pages.push([]);
+    const at = countBelow(fences, item);
     const page = pages[at];
-    page.splice(countBelow(page, item), 0, item);
-    if (page.length > PAGE_SIZE) pages.splice(at + 1, 0, page.splice(PAGE_SIZE / 2));
+    const index = countBelow(page, item);
+    if (index === page.length) page.push(item);
+    else page.splice(index, 0, item);
+    if (page.length <= PAGE_SIZE) return;
+    pages.splice(at + 1, 0, page.splice(PAGE_SIZE / 2));
+    const { ms, seq } = page[page.length - 1];
+    fences.splice(at, 0, { ms, seq });
   }
 
   /** Removes the item with an id, if there is one, and gives it back. */
   delete(id: StreamId): T | undefined {
     if (this.size === 0) return undefined;
-    const at = this.pageOf(id);
+    const at = countBelow(this.fences, id);
     const page = this.pages[at];
     const index = countBelow(page, id);
     const item = page[index];
     if (index === page.length || compareIds(item, id) !== 0) return undefined;
     this.size--;
-    if (page.length === 1) this.pages.splice(at, 1);
+    if (page.length === 1) this.removePage(at);
     else if (index === 0) page.shift();
     else page.splice(index, 1);
     return item;
@@ -86,7 +93,7 @@ export class IdIndex<T extends StreamId> {
   *from(start: StreamId): Generator<T, void> {
     if (this.size === 0) return;
     const { pages } = this;
-    let at = this.pageOf(start);
+    let at = countBelow(this.fences, start);
     for (let index = countBelow(pages[at], start); at < pages.length; at++, index = 0) {
       for (const page = pages[at]; index < page.length; index++) yield page[index];
     }
@@ -96,16 +103,8 @@ export class IdIndex<T extends StreamId> {
     for (const page of this.pages) yield* page;
   }
 
-  /** The first page that reaches `id`, or else the last page. */
-  private pageOf(id: StreamId): number {
-    let low = 0;
-    let high = this.pages.length - 1;
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      const page = this.pages[middle];
-      if (compareIds(page[page.length - 1], id) < 0) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+  private removePage(at: number): void {
+    this.pages.splice(at, 1);
+    this.fences.splice(at > 0 ? at - 1 : 0, 1);
   }
 }

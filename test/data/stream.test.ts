@@ -61,6 +61,14 @@ describe('IdIndex', () => {
             index.add(at(value));
           }
         }
+        // Whole pages go, at the front and in the middle, and an id returns to each gap.
+        for (let value = 0; value < 1000; value++) {
+          if (value % 600 < 400 && present.delete(value)) index.delete(at(value));
+        }
+        for (const value of [200, 800]) {
+          present.add(value);
+          index.add(at(value));
+        }
         const sorted = [...present].sort((a, b) => a - b);
         const probes = Array.from({ length: 1502 }, (_, probe) => probe);
         expect([times(index), index.size, index.last?.ms]).toEqual([sorted, sorted.length, sorted.at(-1)]);
