@@ -9,9 +9,6 @@ const FUSES = process.arch !== 'x64';
 /** Multiplying by this splits a double into two halves whose products are exact (Dekker). */
 const SPLITTER = 2 ** 27 + 1;
 
-/** How many terms of a Taylor series give some 25 digits, for angles up to π. */
-const termsFor = (x: number): number => ceil(9 + 4 * abs(x));
-
 function productError(a: number, b: number): number {
   const aHead = a * SPLITTER - (a * SPLITTER - a);
   const bHead = b * SPLITTER - (b * SPLITTER - b);
@@ -39,8 +36,13 @@ function over([head, tail]: Wide, divisor: number): Wide {
 
 /** The Taylor series of the cosine from power 0, or of the sine over x from power 1. */
 function series(x: number, firstPower: 0 | 1): Wide {
-  let sum: Wide = [1, 0];
-  for (let power = firstPower + 2 * termsFor(x); power > firstPower; power -= 2) {
+  // For angles up to π these many terms give some 20 digits, and only the first few need the extra width.
+  const lastWidePower = firstPower + 2 * ceil(3 * abs(x));
+  let power = lastWidePower + 16;
+  let rest = 1;
+  for (; power > lastWidePower; power -= 2) rest = 1 - (rest * x * x) / (power * (power - 1));
+  let sum: Wide = [rest, 0];
+  for (; power > firstPower; power -= 2) {
     const [head, tail] = over(times(times(sum, x), x), power * (power - 1));
     sum = wide(1 - head, sumError(1, -head) - tail);
   }
