@@ -69,6 +69,17 @@ export class List implements StoredValue {
     this.put(end, element);
   }
 
+  /** Redis weighs one command's elements together, and by their lengths alone. */
+  pushAll(end: End, elements: Bytes[], limits: ListLimits): void {
+    let bytes = this.packedBytes;
+    for (const element of elements) {
+      bytes += element.length;
+      this.packedBytes += packedSize(element);
+      this.put(end, element);
+    }
+    if (exceeds(limits, bytes, this.size)) this.encoding = 'quicklist';
+  }
+
   /** The list must not be empty. */
   pop(end: End, limits: ListLimits): Bytes {
     return this.release(this.take(end), limits);

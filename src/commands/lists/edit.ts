@@ -1,7 +1,7 @@
 import { List, type End } from '../../data/list';
 import { OK, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { indexRange, integer, negatable, oneOf } from '../arguments';
+import { indexRange, int64, integer, negatable, oneOf } from '../arguments';
 import { key, type CommandDefinition } from '../define';
 import { error, noSuchKey } from '../errors';
 
@@ -17,7 +17,7 @@ function push(name: string, end: End, creates: boolean): CommandDefinition {
     run({ db, server }, args) {
       const list = creates ? db.obtain(args[1], List) : db.find(args[1], List);
       if (!list) return 0;
-      for (let i = 2; i < args.length; i++) list.push(end, args[i], server.config);
+      list.pushAll(end, args.slice(2), server.config);
       db.changed(args[1], 'list', pushEvent(end), args.length - 2);
       return list.size;
     },
@@ -39,7 +39,8 @@ function insert({ db, server }: Client, [, name, where, pivot, element]: Bytes[]
 function set({ db, server }: Client, [, name, indexArg, element]: Bytes[]): Reply {
   const list = db.find(name, List);
   if (!list) throw noSuchKey();
-  const index = integer(indexArg);
+  // Redis 8.0 keeps only the low 32 bits of this index.
+  const index = Number(BigInt.asIntN(32, BigInt(int64(indexArg))));
   if (list.at(index) === undefined) throw error('index out of range');
   list.replace(index < 0 ? index + list.size : index, element, server.config);
   db.changed(name, 'list', 'lset');

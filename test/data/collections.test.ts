@@ -1,0 +1,75 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Deadlines } from '../../src/data/deadlines';
+import { Dict } from '../../src/data/dict';
+import { List } from '../../src/data/list';
+import { Random } from '../../src/data/random';
+
+const RUNS = { seed: 1, numRuns: 200 };
+const key = fc.nat(40).map(String);
+const many = <T>(item: fc.Arbitrary<T>) => fc.array(item, { maxLength: 120, size: 'max' });
+
+test('a scan meets every entry that stays, whatever comes and goes', () => {
+  const property = fc.property(
+    many(key),
+    many(fc.tuple(fc.boolean(), key)),
+    fc.integer({ min: 1, max: 5 }),
+    (initial, edits, count) => {
+      const dict = new Dict<number>();
+      for (const name of initial) dict.set(name, 1);
+      const unmet = new Set(initial);
+      let cursor = 0;
+      do {
+        let visits = 0;
+        cursor = dict.scan(cursor, count, (name) => void (visits++, unmet.delete(name)));
+        expect(visits).toBeLessThanOrEqual(count);
+        for (const [adds, name] of edits.splice(0, 3)) {
+          if (adds) dict.set(name, 1);
+          else if (dict.delete(name)) unmet.delete(name);
+        }
+      } while (cursor !== 0);
+      expect(unmet).toEqual(new Set());
+    },
+  );
+  fc.assert(property, RUNS);
+});
+
+test('deadlines give the earliest after any changes', () => {
+  const property = fc.property(many(fc.tuple(key, fc.option(fc.nat(50)))), (edits) => {
+    const [deadlines, model] = [new Deadlines(), new Map<string, number>()];
+    for (const [name, at] of edits) {
+      for (const target of [deadlines, model]) {
+        if (at === null) target.delete(name);
+        else target.set(name, at);
+      }
+      expect(deadlines.earliest).toBe(Math.min(...model.values()));
+    }
+    for (const at of [...model.values()].sort((a, b) => a - b)) {
+      expect(model.get(deadlines.earliestKey)).toBe(at);
+      deadlines.delete(deadlines.earliestKey);
+    }
+  });
+  fc.assert(property, RUNS);
+});
+
+test('a list is edited in the middle as an array is', () => {
+  const limits = { 'list-max-listpack-size': -2 };
+  const property = fc.property(many(fc.tuple(fc.boolean(), fc.nat(), key)), (edits) => {
+    const [list, model] = [List.from(['first'], limits), ['first']];
+    for (const [inserts, position, element] of edits) {
+      const index = position % (model.length + +inserts);
+      list[inserts ? 'insert' : 'replace'](index, element, limits);
+      model.splice(index, inserts ? 0 : 1, element);
+    }
+    expect(list.slice()).toEqual(model);
+  });
+  fc.assert(property, RUNS);
+});
+
+test('distinct picks never repeat', () => {
+  const property = fc.property(fc.integer(), fc.nat(50), (seed, bound) => {
+    const picks = new Random(seed).distinct(bound, bound);
+    expect(picks.sort((a, b) => a - b)).toEqual(Array.from({ length: bound }, (_, i) => i));
+  });
+  fc.assert(property, RUNS);
+});
