@@ -76,6 +76,12 @@ export class RedisDouble {
     return data().dump(this.#deployment, choice);
   }
 
+  /** Replaces the keys and functions with those of an RDB file, which is only read. */
+  load(file: string | URL): void {
+    const { loadFile } = require('./io/load') as typeof import('./io/load');
+    data().loadWith(this.#deployment, (server) => loadFile(server, file));
+  }
+
   /** Copies the keys and scripts. */
   snapshot(): Snapshot {
     return data().takeSnapshot(this.#deployment);

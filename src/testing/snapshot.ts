@@ -1,5 +1,7 @@
 import type { Scripts } from '../state/scripts';
+import type { ServerState } from '../state/server-state';
 import type { Deployment } from './deployment';
+import { Endpoint } from './endpoint';
 import { checkDatabase, postponed, readEntries, writeEntries, type Entry } from './entries';
 import { misuse } from './usage';
 
@@ -23,14 +25,27 @@ export function takeSnapshot(deployment: Deployment): Snapshot {
 export function restoreSnapshot(deployment: Deployment, snapshot: Snapshot): void {
   const saved = contents.get(snapshot);
   if (!saved) throw misuse('restore() takes what snapshot() returned; for plain data, use seed()');
-  for (const { db } of saved.entries) checkDatabase(deployment, db);
   const elapsed = deployment.clock.now() - snapshot.takenAt;
+  const entries = saved.entries.map((entry) => postponed(entry, elapsed));
+  replaceContents(deployment, entries, saved.scripts);
+}
+
+/** Has `fill` write to a spare server, and takes that one's contents only if it succeeds. */
+export function loadWith(deployment: Deployment, fill: (server: ServerState) => void): void {
+  const [model] = deployment.layout.masters;
+  const spare = new Endpoint(model.address);
+  spare.server.adoptSettings(model.server);
+  spare.server.clock.freeze(deployment.clock.now());
+  spare.server.scripts = model.server.scripts.clone();
+  fill(spare.server);
+  replaceContents(deployment, readEntries(spare.deployment), spare.server.scripts);
+}
+
+function replaceContents(deployment: Deployment, entries: Entry[], scripts: Scripts): void {
+  for (const { db } of entries) checkDatabase(deployment, db);
   for (const { server } of deployment.layout.masters) {
     server.turn(() => server.flush());
-    server.scripts = saved.scripts.clone();
+    server.scripts = scripts.clone();
   }
-  writeEntries(
-    deployment,
-    saved.entries.map((entry) => postponed(entry, elapsed)),
-  );
+  writeEntries(deployment, entries);
 }
