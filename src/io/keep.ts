@@ -1,0 +1,52 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { setImmediate } from 'node:timers';
+import { fromText } from '../protocol/bytes';
+import { readProperties } from '../rdb/read-file';
+import { addressKey } from '../testing/address';
+import type { Endpoint } from '../testing/endpoint';
+import { allEndpoints, endpointObservers, isOwn } from '../testing/registry';
+import { assertWritable, DataFile, siblingOf } from './data-file';
+import { attempt } from './failure';
+
+const ADDRESS_PROPERTY = 'redis-double-address';
+
+/** SIGUSR2 is how nodemon restarts an application. */
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGUSR2'] as const;
+
+/** Runs an action before each signal, which then has the effect that it would have had. */
+function before(signal: NodeJS.Signals, action: () => void): void {
+  process.prependOnceListener(signal, () => {
+    action();
+    // Being off the list meanwhile matters to handlers that end the process only if they are the last.
+    if (process.listenerCount(signal) > 0) setImmediate(before, signal, action).unref();
+    else process.kill(process.pid, signal);
+  });
+}
+
+/**
+ * Keeps the data of the servers that an application uses. The file goes to the first address in use and remembers
+ * it; every other address gets a file beside that one. Throws if the file is damaged or cannot be written.
+ */
+export function keepData(fileName: string): void {
+  const path = resolve(fileName);
+  assertWritable(path);
+  let owner = existsSync(path)
+    ? attempt(`load ${path}`, () => readProperties(readFileSync(path)).get(ADDRESS_PROPERTY))
+    : undefined;
+
+  const files: DataFile[] = [];
+  const attach = ({ server, address }: Endpoint): void => {
+    const key = fromText(addressKey(address));
+    const sibling = siblingOf(path, encodeURIComponent(key).replaceAll('%3A', '+'));
+    if (!existsSync(sibling)) owner ??= key;
+    const properties = new Map([[ADDRESS_PROPERTY, key]]);
+    files.push(DataFile.attach(server, key === owner ? path : sibling, { report: console.error, properties }));
+  };
+  for (const endpoint of allEndpoints()) if (!isOwn(endpoint.address)) attach(endpoint);
+  endpointObservers.add(attach);
+
+  const save = (): void => files.forEach((file) => file.saveChanges());
+  process.on('exit', save);
+  for (const signal of ENDING_SIGNALS) before(signal, save);
+}
