@@ -1,4 +1,4 @@
-import { ReplyError } from '../protocol/reply';
+import { ReplyError, type Bytes } from '../protocol/reply';
 
 export const error = (message: string): ReplyError => new ReplyError(`ERR ${message}`);
 
@@ -10,3 +10,7 @@ export const invalidExpireTime = (name: string): ReplyError => error(`invalid ex
 /** For what Redis can do and we cannot. */
 export const notSupported = (what: string, why: string): ReplyError =>
   error(`redis-double does not support ${what}: ${why}`);
+
+/** For a subcommand that finds its own arguments wrong. */
+export const badSubcommand = ([command, subcommand]: Bytes[]): ReplyError =>
+  error(`unknown subcommand or wrong number of arguments for '${subcommand}'. Try ${command.toUpperCase()} HELP.`);

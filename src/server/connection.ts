@@ -29,7 +29,21 @@ export class Connection implements Link, RequestLimits {
     private readonly peer: Peer,
   ) {
     this.client = new Client(server, this);
+    if (server.clients.size >= server.config.maxclients) {
+      this.turnAway();
+      return;
+    }
     server.clients.set(this.client.id, this.client);
+    server.stats.connectionsReceived++;
+    server.idleTimeout?.schedule();
+  }
+
+  get address(): string | undefined {
+    return this.peer.address;
+  }
+
+  get localAddress(): string | undefined {
+    return this.peer.localAddress;
   }
 
   /** Whether it waits for something that may end by itself, or for something that only another client can do. */
@@ -44,7 +58,7 @@ export class Connection implements Link, RequestLimits {
   }
 
   get isAuthenticated(): boolean {
-    return true;
+    return !this.client.mustAuthenticate;
   }
 
   /** Takes RESP. A string holds one byte in each character. */
@@ -57,6 +71,10 @@ export class Connection implements Link, RequestLimits {
       }
     }
     this.server.wake(this.client);
+    if (this.parser.size > this.server.config['client-query-buffer-limit']) {
+      this.server.stats.queryBufferDisconnections++;
+      this.server.turn(() => this.client.close());
+    }
   }
 
   /** Takes a command that needs no parsing. */
@@ -86,11 +104,23 @@ export class Connection implements Link, RequestLimits {
   proceed(): void {
     const { client, server } = this;
     while (!client.isClosed && !client.blocked && client.holds === 0) {
-      const args = this.nextCommand();
+      const { postponed } = client;
+      client.postponed = undefined;
+      const args = postponed ?? this.nextCommand();
       if (!args) break;
-      if (!server.interceptor?.(client, args)) server.process(client, args);
+      if (postponed || !server.interceptor?.(client, args)) server.process(client, args);
     }
     this.peer.idle?.();
+  }
+
+  private turnAway(): void {
+    this.client.isClosed = true;
+    this.server.stats.connectionsRejected++;
+    // Later, since the peer does not have this connection yet.
+    void Promise.resolve().then(() => {
+      this.send(new ReplyError('ERR max number of clients reached'), 2);
+      this.close();
+    });
   }
 
   private nextCommand(): Bytes[] | undefined {
@@ -100,7 +130,7 @@ export class Connection implements Link, RequestLimits {
       return submitted ?? this.parser.next();
     } catch (error) {
       if (!(error instanceof ReplyError)) throw error;
-      this.client.reply(error);
+      this.client.reply(this.server.stats.countRefusal(undefined, error));
       this.client.close();
       return undefined;
     }

@@ -4,13 +4,24 @@ import { BLOCKED } from '../state/blocking';
 import type { Client } from '../state/client';
 import type { Command } from '../state/command';
 import { ServerState } from '../state/server-state';
-import { refuse, unknownCommand } from './checks';
+import { mayChangeData, refuse, refuseNested, unknownCommand } from './checks';
+
+const { hrtime } = process;
 
 const QUEUED = status('QUEUED');
 const NEVER_QUEUED = new Set(['exec', 'discard', 'multi', 'watch', 'quit', 'reset']);
 
 /** Takes over a command that a connection has just read, by returning true. Faults work this way. */
 export type Interceptor = (client: Client, args: Bytes[]) => boolean;
+
+function runHandler(client: Client, command: Command, args: Bytes[]): Reply {
+  try {
+    return command.run(client, args);
+  } catch (error) {
+    if (error instanceof ReplyError) return error;
+    return new ReplyError(`ERR redis-double could not run '${command.name}': ${String(error)}`);
+  }
+}
 
 /** Runs commands: checks, queuing, the handler, and what follows from it. */
 export class Server extends ServerState {
@@ -47,6 +58,7 @@ export class Server extends ServerState {
   /** Answers one command of a connected client. Only within a turn. */
   process(client: Client, args: Bytes[]): void {
     this.tick();
+    client.activeAt = this.now;
     this.finish(client, this.dispatch(client, args));
     this.settle();
   }
@@ -54,10 +66,15 @@ export class Server extends ServerState {
   /** Checks a command, then queues or runs it. */
   dispatch(client: Client, args: Bytes[]): Reply {
     const command = this.commands.find(args);
-    client.command = command;
+    client.command = client.lastCommand = command;
+    client.args = args;
     if (!command) return this.reject(client, unknownCommand(client, args));
     const refusal = refuse(client, command, args);
     if (refusal) return this.reject(client, refusal);
+    if (this.pause && client.link && (this.pause.holdsReads || mayChangeData(client, command, args))) {
+      this.pause.postpone(client, args);
+      return BLOCKED;
+    }
     if (client.transaction && !NEVER_QUEUED.has(command.name)) {
       client.transaction.queue.push({ command, args });
       return QUEUED;
@@ -70,24 +87,35 @@ export class Server extends ServerState {
 
   /** Refuses the client's latest command without running it, which also spoils its transaction. */
   reject(client: Client, error: ReplyError): ReplyError {
-    if (client.command?.name === 'exec') {
+    const { command } = client;
+    if (command?.name === 'exec') {
       client.endTransaction();
-      return new ReplyError(`EXECABORT Transaction discarded because of: ${error.message.replace(/^ERR /, '')}`);
+      const reason = error.message.replace(/^ERR /, '');
+      return this.stats.countRefusal(command, new ReplyError(`EXECABORT Transaction discarded because of: ${reason}`));
     }
     if (client.transaction) client.transaction.hasFailed = true;
-    return error;
+    return this.stats.countRefusal(command, error);
   }
 
   refuseNested(client: Client, command: Command, args: Bytes[]): ReplyError | undefined {
-    return this.topology?.refuse(client, command, args);
+    const refusal = refuseNested(client, command, args);
+    return refusal && this.stats.countRefusal(command, refusal);
   }
 
   execute(client: Client, command: Command, args: Bytes[]): Reply {
     if (this.observers.size > 0) for (const observe of this.observers) observe(client, command, args);
-    return this.run(client, command, args);
+    if (this.monitors.size === 0) return this.run(client, command, args);
+    // Monitors see a script before its commands, and any other command once it has run.
+    const { feedMonitors } = require('./monitor') as typeof import('./monitor');
+    if (command.has('skip_monitor')) feedMonitors(client, command, args);
+    const reply = this.run(client, command, args);
+    if (!command.has('skip_monitor')) feedMonitors(client, command, args);
+    return reply;
   }
 
   resume(client: Client, command: Command, args: Bytes[]): void {
+    const refusal = refuse(client, command, args);
+    if (refusal) return this.finish(client, this.reject(client, refusal));
     this.current = client;
     const reply = this.run(client, command, args);
     this.current = undefined;
@@ -95,27 +123,40 @@ export class Server extends ServerState {
   }
 
   private run(client: Client, command: Command, args: Bytes[]): Reply {
+    const { executing } = this;
+    const errorsBefore = this.stats.errorReplies;
+    const startedAt = this.isTimed || command.isDebug ? hrtime.bigint() : undefined;
     client.command = command;
     client.args = args;
-    this.stats.commandsProcessed++;
-    try {
-      return command.run(client, args);
-    } catch (error) {
-      if (error instanceof ReplyError) return error;
-      return new ReplyError(`ERR redis-double could not run '${command.name}': ${String(error)}`);
+    this.executing = client;
+    const reply = runHandler(client, command, args);
+    this.executing = executing;
+    if (reply === BLOCKED) return reply;
+
+    this.stats.countCall(command, reply, errorsBefore);
+    this.tracking?.noteReads(client.origin, command, args);
+    if (startedAt !== undefined || this.isTimed) {
+      const microseconds = startedAt === undefined ? 0 : Math.ceil(Number(hrtime.bigint() - startedAt) / 1000);
+      (require('./timing') as typeof import('./timing')).recordDuration(client, command, args, microseconds);
     }
+    return reply;
   }
 
   private finish(client: Client, reply: Reply): void {
     if (reply === BLOCKED) return;
     client.reply(reply);
+    // CLIENT CACHING applies to the next command other than a CLIENT one, or to the next transaction.
+    if (client.tracker && !client.transaction && client.command?.parent?.name !== 'client') {
+      client.tracker.makesException = false;
+    }
     if (client.closesAfterReply) client.close();
   }
 
   /** Reads the clock, and removes what has expired. */
   private tick(): void {
     this.now = this.clock.now();
-    if (this.expiry.next > this.now || !this.expiry.isActive) return;
+    if (this.pause?.isOver) this.pause.end();
+    if (this.expiry.next > this.now || !this.expiry.isSweeping) return;
     this.expiry.sweep();
     this.settle();
   }
@@ -127,6 +168,8 @@ export class Server extends ServerState {
   private endTurn(): void {
     try {
       if (this.woken.size > 0) this.proceedWoken();
+      this.tracking?.flush();
+      this.idleTimeout?.schedule();
       this.expiry.schedule();
     } finally {
       this.isInTurn = false;

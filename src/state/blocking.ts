@@ -60,6 +60,7 @@ export class Blocking {
 
   /** Ends a client's wait with a reply of the caller's choosing. */
   answer(client: Client, reply: Reply): void {
+    if (client.blocked) this.server.stats.countCall(client.blocked.command, reply);
     this.release(client);
     client.reply(reply);
     this.server.wake(client);

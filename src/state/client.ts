@@ -1,10 +1,19 @@
 import type { Bytes, Protocol, Reply } from '../protocol/reply';
+import type { Permissions } from './acl/permissions';
+import type { User } from './acl/users';
 import { BLOCKED, type Block, type BlockRequest } from './blocking';
 import type { Command } from './command';
 import type { Database } from './database';
 import { MultiMap } from './multi-map';
 import type { SubscriptionKind } from './pubsub';
 import type { ServerState } from './server-state';
+import type { Tracker } from './tracking';
+
+const FIRST_EPHEMERAL_PORT = 49152;
+const EPHEMERAL_PORTS = 16384;
+
+/** SUBSCRIBE and its like answer with pushes, which CLIENT REPLY does not silence. */
+const isPushed = (reply: Reply): boolean => (reply as { kind?: string } | null)?.kind === 'sequence';
 
 /** A client's connection, as the server's state sees it. */
 export interface Link {
@@ -12,6 +21,8 @@ export interface Link {
   /** Goes on with the input that is waiting. */
   proceed(): void;
   close(): void;
+  readonly address?: string;
+  readonly localAddress?: string;
 }
 
 export interface Transaction {
@@ -31,8 +42,23 @@ export class Client {
   /** The command being run, or else the last one. */
   command?: Command = undefined;
   args: Bytes[] = [];
+  /** The last command that it sent itself, as opposed to one that its EXEC ran. */
+  lastCommand?: Command = undefined;
   /** For a script's client, the one that ran the script. */
   caller?: Client = undefined;
+  /** For a script's client, whether it may go on writing past `maxmemory`. */
+  isExemptFromOom = false;
+  readonly createdAt: number;
+  activeAt: number;
+
+  user: User;
+  isAuthenticated: boolean;
+  tracker?: Tracker = undefined;
+  isMonitor = false;
+  isNoEvict = false;
+  isNoTouch = false;
+  /** How many of the coming replies CLIENT REPLY has asked not to be sent. */
+  mutedReplies = 0;
 
   transaction?: Transaction = undefined;
   isInExec = false;
@@ -43,6 +69,8 @@ export class Client {
   blocked?: Block = undefined;
   /** How many things other than blocking keep its input waiting: a pause, a delay, a full socket. */
   holds = 0;
+  /** The command that a pause keeps waiting. */
+  postponed?: Bytes[] = undefined;
   closesAfterReply = false;
   isClosed = false;
   private deferredPushes?: Reply[] = undefined;
@@ -53,6 +81,33 @@ export class Client {
   ) {
     this.id = link ? server.nextClientId++ : 0;
     this.db = server.databases[0];
+    this.createdAt = this.activeAt = link ? server.clock.now() : server.now;
+    this.user = server.users.default;
+    this.isAuthenticated = !server.users.requiresAuthentication;
+  }
+
+  /** The client on whose behalf it acts: itself, unless it is a script's. */
+  get origin(): Client {
+    return this.caller ?? this;
+  }
+
+  /** Undefined if it may do everything, as `server.call` always may. */
+  get permissions(): Permissions | undefined {
+    const { link, user } = this.origin;
+    return link && user.permissions;
+  }
+
+  get mustAuthenticate(): boolean {
+    return !this.isAuthenticated && this.link !== undefined && this.server.users.requiresAuthentication;
+  }
+
+  /** A connection in memory gets a made-up one, which CLIENT KILL knows it by. */
+  get address(): string {
+    return this.link?.address ?? `127.0.0.1:${FIRST_EPHEMERAL_PORT + (this.id % EPHEMERAL_PORTS)}`;
+  }
+
+  get localAddress(): string {
+    return this.link?.localAddress ?? `127.0.0.1:${this.server.config.port}`;
   }
 
   get isSubscribed(): boolean {
@@ -81,7 +136,9 @@ export class Client {
   }
 
   reply(reply: Reply): void {
-    this.link?.send(reply, this.protocol);
+    this.activeAt = this.server.now;
+    if (this.mutedReplies === 0 || isPushed(reply)) this.link?.send(reply, this.protocol);
+    if (this.mutedReplies > 0) this.mutedReplies--;
     const pushes = this.deferredPushes;
     this.deferredPushes = undefined;
     if (pushes) for (const frame of pushes) this.push(frame);
@@ -111,12 +168,27 @@ export class Client {
     this.unwatch();
   }
 
+  /** Ends its transaction, subscriptions, monitoring and tracking. */
+  leaveModes(): void {
+    this.endTransaction();
+    this.server.pubsub.unsubscribeAll(this);
+    this.server.tracking?.stop(this);
+    this.server.monitors.delete(this);
+    this.isMonitor = false;
+  }
+
+  /** Closes it; but if that is the work of its own command, only once that has been answered. */
+  kill(): void {
+    if (this.server.current === this) this.closesAfterReply = true;
+    else this.close();
+  }
+
   close(): void {
     if (this.isClosed) return;
     this.isClosed = true;
-    this.endTransaction();
+    this.leaveModes();
     this.server.blocking.release(this);
-    this.server.pubsub.unsubscribeAll(this);
+    this.server.pause?.waiting.delete(this);
     this.server.clients.delete(this.id);
     this.link?.close();
   }

@@ -69,9 +69,13 @@ export interface CommandDefinition {
   readonly keys?: readonly KeySpec[];
   /** For a command whose specs cannot say exactly where its keys are, or what it does to them. */
   readonly findKeys?: (args: Bytes[]) => KeyReference[] | undefined;
+  /** For a script: the flags that it declares, if any, which stand in for the command's where a call is checked. */
+  readonly flagsFor?: (client: Client, args: Bytes[]) => readonly CommandFlag[] | undefined;
   readonly subcommands?: readonly CommandDefinition[];
   /** Set on a command that only answers with an error naming redis-double: why it cannot work here. */
   readonly unsupported?: string;
+  /** What of Redis's command is missing here, for the documentation. */
+  readonly limitation?: string;
   /** Absent only on a container that always needs a subcommand. */
   readonly run?: Handler;
 }
@@ -83,8 +87,10 @@ export class Command {
   readonly run: Handler;
   readonly isWrite: boolean;
   readonly isReadonly: boolean;
+  readonly isDebug: boolean;
   readonly subcommands?: ReadonlyMap<string, Command>;
   private readonly arity: number;
+  private knownCategories?: readonly AclCategory[] = undefined;
 
   constructor(
     readonly definition: CommandDefinition,
@@ -96,6 +102,7 @@ export class Command {
     this.run = definition.run as Handler;
     this.isWrite = this.has('write');
     this.isReadonly = this.has('readonly');
+    this.isDebug = this.name === 'debug';
     this.subcommands =
       definition.subcommands &&
       new Map(definition.subcommands.map((sub) => [sub.name, new Command(sub, family, this)]));
@@ -109,7 +116,11 @@ export class Command {
     return this.arity > 0 ? argumentCount === this.arity : argumentCount >= -this.arity;
   }
 
-  get categories(): AclCategory[] {
+  get categories(): readonly AclCategory[] {
+    return (this.knownCategories ??= this.findCategories());
+  }
+
+  private findCategories(): AclCategory[] {
     const declared = this.definition.acl ?? [];
     const implied: Partial<Record<AclCategory, boolean>> = {
       read: this.isReadonly && !declared.includes('scripting'),

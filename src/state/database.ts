@@ -53,7 +53,11 @@ export class Database {
     const { keyspace } = this;
     const slot = keyspace.values.slotOf(key);
     if (slot < 0) return undefined;
-    keyspace.usedAt[slot] = this.server.now / 1000;
+    const { current, executing, frequencies, now } = this.server;
+    if (!current?.isNoTouch || executing?.command?.name === 'touch') {
+      keyspace.usedAt[slot] = now / 1000;
+      frequencies?.noteUse(keyspace, key);
+    }
     return keyspace.values.valueAt(slot);
   }
 
@@ -99,7 +103,12 @@ export class Database {
   /** Stores a value and keeps the key's expiry. */
   replace<T extends Value>(key: Bytes, value: T): T {
     this.expireIfDue(key);
-    if (this.keyspace.set(key, value, this.server.now)) this.notify(key, 'new', 'new');
+    if (this.keyspace.set(key, value, this.server.now)) {
+      this.server.frequencies?.set(this.keyspace, key);
+      this.notify(key, 'new', 'new');
+    } else {
+      this.server.frequencies?.noteUse(this.keyspace, key);
+    }
     return value;
   }
 
@@ -166,10 +175,13 @@ export class Database {
     if (letters !== '') publishEvent(this.server.pubsub, letters, { eventClass, event, db: this.id, key });
   }
 
-  /** Fails transactions that watch the key and wakes clients blocked on it, with no event. */
+  /** Tells all who depend on a key that it has changed, with no event. */
   touch(key: Bytes): void {
-    if (this.watchers.size > 0) this.watchers.get(key)?.forEach((client) => (client.isWatchBroken = true));
-    if (this.waiters.size > 0) this.server.blocking.signal(this, key);
+    const { tracking, memoryLimit, frequencies } = this.server;
+    this.alertClients(key);
+    tracking?.invalidate(key);
+    memoryLimit?.noteWrite(this.keyspace, key);
+    frequencies?.noteWrite(this.keyspace, key);
   }
 
   /** Puts other contents in place of the present ones, as FLUSHDB, SWAPDB and loading do. */
@@ -179,7 +191,7 @@ export class Database {
     this.server.changes += previous.values.size + keyspace.values.size;
     this.server.expiry.expect(keyspace.nextExpiry);
     for (const key of [...this.watchers.keys(), ...this.waiters.keys()]) {
-      if (previous.values.has(key) || (keyspace.values.has(key) && !this.isStale(key))) this.touch(key);
+      if (previous.values.has(key) || (keyspace.values.has(key) && !this.isStale(key))) this.alertClients(key);
     }
   }
 
@@ -187,6 +199,12 @@ export class Database {
     this.keyspace.delete(key);
     this.server.stats.expiredKeys++;
     this.changed(key, 'expired', 'expired', 0);
+  }
+
+  evict(key: Bytes): void {
+    this.keyspace.delete(key);
+    this.server.stats.evictedKeys++;
+    this.changed(key, 'evicted', 'evicted', 0);
   }
 
   /** Removes the fields of a hash that are past their time. */
@@ -200,6 +218,12 @@ export class Database {
     if (count === 0) return;
     this.server.stats.expiredFields += count;
     this.changed(key, 'hash', 'hexpired', 0);
+  }
+
+  /** Fails transactions that watch the key and wakes clients blocked on it. */
+  private alertClients(key: Bytes): void {
+    if (this.watchers.size > 0) this.watchers.get(key)?.forEach((client) => (client.isWatchBroken = true));
+    if (this.waiters.size > 0) this.server.blocking.signal(this, key);
   }
 
   private expireIfDue(key: Bytes): boolean {

@@ -17,6 +17,10 @@ export class Expiry {
 
   constructor(private readonly server: ServerState) {}
 
+  get isSweeping(): boolean {
+    return this.isActive && !this.server.pause;
+  }
+
   expect(at: Int64): void {
     if (at < this.next) this.next = Number(at);
   }
@@ -35,7 +39,7 @@ export class Expiry {
 
   /** Keeps the timer in step with `next`. */
   schedule(): void {
-    const at = this.isActive && this.server.isExpiryObserved ? this.next : Infinity;
+    const at = this.isSweeping && this.server.isExpiryObserved ? this.next : Infinity;
     if (this.timer ? this.timer.at === at && !this.timer.isOrphaned : at === Infinity) return;
     this.timer?.cancel();
     this.timer = undefined;

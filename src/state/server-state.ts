@@ -1,5 +1,6 @@
 import { Random } from '../data/random';
 import type { Bytes, Reply, ReplyError } from '../protocol/reply';
+import { Users } from './acl/users';
 import { Blocking } from './blocking';
 import type { Client } from './client';
 import { Clock, type Timer } from './clock';
@@ -8,10 +9,16 @@ import { DEFAULT_CONFIG, type Config } from './config';
 import { Database } from './database';
 import { Expiry } from './expiry';
 import type { Persistence, Topology } from './extensions';
+import type { Frequencies } from './frequencies';
+import type { IdleTimeout } from './idle';
 import { Keyspace } from './keyspace';
+import type { MemoryLimit } from './memory-limit';
+import type { Pause } from './pause';
 import { PubSub } from './pubsub';
 import { Scripts } from './scripts';
 import { Stats } from './stats';
+import type { Timings } from './timings';
+import type { Tracking } from './tracking';
 
 export type CommandObserver = (client: Client, command: Command, args: Bytes[]) => void;
 
@@ -20,18 +27,30 @@ export abstract class ServerState {
   readonly clock = new Clock();
   /** The time of the command being run. It stands still through a transaction or a script. */
   now = this.clock.now();
+  readonly startedAt = this.now;
   random = new Random();
   config: Config = { ...DEFAULT_CONFIG };
   /** As CONFIG GET shows them, the settings that have been given a value. */
   settings = new Map<string, Bytes>();
   stats = new Stats();
   scripts = new Scripts();
+  users = new Users();
   /** How many changes the data has had; it only grows. */
   changes = 0;
   /** For a stand-in whose credentials are unknown: it takes any, and needs none, until it is given some. */
   acceptsAnyCredentials = false;
   persistence?: Persistence = undefined;
   topology?: Topology = undefined;
+
+  // Each of these exists only once its feature is used, so that other commands pay nothing for it.
+  tracking?: Tracking = undefined;
+  pause?: Pause = undefined;
+  memoryLimit?: MemoryLimit = undefined;
+  frequencies?: Frequencies = undefined;
+  idleTimeout?: IdleTimeout = undefined;
+  timings?: Timings = undefined;
+  /** Whether commands are timed, which starts when a threshold of SLOWLOG or LATENCY is set. */
+  isTimed = false;
 
   readonly databases = Array.from({ length: DEFAULT_CONFIG.databases }, (_, id) => new Database(id, this));
   readonly expiry = new Expiry(this);
@@ -42,8 +61,14 @@ export abstract class ServerState {
   nextClientId = 1;
   /** The client whose command is being run; for a script's commands, the client that ran the script. */
   current?: Client = undefined;
+  /** The client of the innermost command being run, which may be a script's. */
+  executing?: Client = undefined;
+  readonly monitors = new Set<Client>();
   /** Told of each command as it starts, those in transactions and scripts too. */
   readonly observers = new Set<CommandObserver>();
+
+  private readonly startUpActions: (() => void)[] = [];
+  private knownRunId?: string = undefined;
 
   abstract readonly commands: CommandTable;
 
@@ -64,11 +89,23 @@ export abstract class ServerState {
 
   /** Whether anyone would notice a key expiring without sending a command. */
   get isExpiryObserved(): boolean {
-    return this.config['notify-keyspace-events'] !== '' || this.blocking.observesExpiry;
+    const isTracked = this.tracking !== undefined && this.tracking.clients.size > 0;
+    return isTracked || this.config['notify-keyspace-events'] !== '' || this.blocking.observesExpiry;
   }
 
   get defaultUserHasPassword(): boolean {
-    return this.config.requirepass !== '';
+    return !this.users.default.takesAnyPassword;
+  }
+
+  /** Not from `random`, so that a client's INFO does not disturb a seeded run. */
+  get runId(): string {
+    return (this.knownRunId ??= new Random().hex(40));
+  }
+
+  /** Runs an action now and again after each reset, as it is part of how the server starts. */
+  atStartUp(action: () => void): void {
+    action();
+    this.startUpActions.push(action);
   }
 
   schedule(at: number, action: () => void): Timer {
@@ -78,16 +115,28 @@ export abstract class ServerState {
   /** Empties some databases, or all. */
   flush(databases: readonly Database[] = this.databases): void {
     for (const db of databases) if (db.size > 0) db.load(new Keyspace());
+    this.tracking?.invalidateAll();
   }
 
   /** Back to how it started, but for its clients. */
   reset(): void {
     this.flush();
     this.clock.reset();
+    this.now = this.clock.now();
     this.config = { ...DEFAULT_CONFIG };
     this.settings.clear();
     this.stats = new Stats();
     this.scripts = new Scripts();
+    this.users = new Users();
     this.expiry.isActive = true;
+    this.isTimed = false;
+    this.pause?.end();
+    this.idleTimeout?.cancel();
+    this.memoryLimit = this.frequencies = this.idleTimeout = this.timings = undefined;
+    for (const action of this.startUpActions) action();
+    for (const client of this.clients.values()) {
+      client.user = this.users.default;
+      client.isAuthenticated = true;
+    }
   }
 }

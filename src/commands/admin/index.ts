@@ -1,95 +1,140 @@
-import { globMatches } from '../../data/glob';
-import { map, OK, verbatim, type Reply } from '../../protocol/reply';
+import { NO_REPLY, OK, verbatim, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { Stats } from '../../state/stats';
-import { keyword } from '../arguments';
-import { container, type CommandDefinition } from '../define';
-import { notSupported } from '../errors';
-import { configure } from './config/configure';
+import { integer, keyword } from '../arguments';
+import { container, unsupported, type CommandDefinition, type Handler } from '../define';
+import { error } from '../errors';
+import { aclCommand } from './acl';
+import { diagnosticCommands } from './diagnostics';
+import { listModules, REDIS_VERSION } from './identity';
+import { info } from './info';
+import { replicationCommands } from './replication';
+import { ADMIN, ON_EVERY_NODE } from './traits';
 
-const flags = ['admin', 'noscript', 'loading', 'stale'] as const;
+const config = (): typeof import('./config/handlers') => require('./config/handlers');
+const commandInfo = (): typeof import('./command-info') => require('./command-info');
+const debug = (): typeof import('./debug') => require('./debug');
 
-function info({ server }: Client): Reply {
-  const { stats } = server;
-  const lines = [
-    '# Server',
-    'redis_version:8.0.2',
-    `redis_mode:${server.topology?.mode ?? 'standalone'}`,
-    'arch_bits:64',
-    `connected_clients:${server.clients.size}`,
-    `blocked_clients:${server.blocking.clients.size}`,
-    `maxmemory_policy:${server.config['maxmemory-policy']}`,
-    'mem_allocator:libc',
-    'loading:0',
-    `rdb_changes_since_last_save:${server.changes}`,
-    `expired_subkeys:${stats.expiredFields}`,
-    `expired_keys:${stats.expiredKeys}`,
-    `keyspace_hits:${stats.keyspaceHits}`,
-    `keyspace_misses:${stats.keyspaceMisses}`,
-    'role:master',
-  ];
-  return verbatim(`${lines.join('\r\n')}\r\n`);
+const time = ({ server: { now } }: Client): Reply => [`${Math.floor(now / 1000)}`, `${(now % 1000) * 1000}`];
+
+function monitor(client: Client): Reply {
+  if (!client.canBlock) throw error("MONITOR isn't allowed for DENY BLOCKING client");
+  if (client.isMonitor) return NO_REPLY;
+  client.isMonitor = true;
+  client.server.monitors.add(client);
+  return OK;
 }
 
+function lolwut(_: Client, args: Bytes[]): Reply {
+  if (args.length > 2 && keyword(args[1]) === 'version') integer(args[2]);
+  return verbatim(`Redis ver. ${REDIS_VERSION}\n`);
+}
+
+function resetStats({ server }: Client): Reply {
+  server.stats = new Stats();
+  return OK;
+}
+
+function rewrite(): never {
+  throw error('The server is running without a config file');
+}
+
+const describing = { flags: ['loading', 'stale'], acl: ['connection'] } as const;
+const listing = { ...describing, tips: ['nondeterministic_output_order'] };
+const describeCommands: Handler = (client, args) => commandInfo().info(client, args);
+
+const changeModules = (name: string, arity: number): CommandDefinition =>
+  unsupported(
+    { name, arity, flags: ['admin', 'noscript', 'no_async_loading'] },
+    'only a real process can load modules',
+  );
+
 export const adminCommands: CommandDefinition[] = [
-  { name: 'info', arity: -1, flags: ['loading', 'stale'], acl: ['dangerous'], run: info },
   {
-    name: 'time',
-    arity: 1,
-    flags: ['loading', 'stale', 'fast'],
-    run: ({ server }) => [`${Math.floor(server.now / 1000)}`, `${(server.now % 1000) * 1000}`],
+    name: 'info',
+    arity: -1,
+    flags: ['loading', 'stale'],
+    acl: ['dangerous'],
+    tips: ['nondeterministic_output', 'request_policy:all_shards', 'response_policy:special'],
+    run: info,
   },
+  { name: 'time', arity: 1, flags: ['loading', 'stale', 'fast'], tips: ['nondeterministic_output'], run: time },
+  { name: 'monitor', arity: 1, flags: ADMIN, run: monitor },
+  { name: 'lolwut', arity: -1, flags: ['readonly', 'fast'], limitation: 'the version, without the art', run: lolwut },
   {
     name: 'debug',
     arity: -2,
-    flags,
-    run({ server }, args) {
-      const name = keyword(args[1]);
-      if (name === 'set-active-expire') server.expiry.isActive = args[2] !== '0';
-      else if (name === 'sleep') Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Number(args[2]) * 1000);
-      else throw notSupported(`DEBUG ${name}`, 'it concerns the inside of a real server');
-      return OK;
-    },
+    flags: ADMIN,
+    limitation: 'the subcommands that `DEBUG HELP` lists',
+    run: (client, args) => debug().debug(client, args),
   },
   container(
     'config',
     [],
     [
+      { name: 'get', arity: -3, flags: ADMIN, run: (client, args) => config().get(client, args) },
+      { name: 'set', arity: -4, flags: ADMIN, tips: ON_EVERY_NODE, run: (client, args) => config().set(client, args) },
+      { name: 'resetstat', arity: 2, flags: ADMIN, tips: ON_EVERY_NODE, run: resetStats },
       {
-        name: 'get',
-        arity: -3,
-        flags,
-        run: ({ server }, args) =>
-          map(
-            Object.entries({ ...server.config, ...Object.fromEntries(server.settings) })
-              .flatMap(([name, value]) =>
-                [...new Set([name, name.replace('listpack', 'ziplist')])].map((alias) => [alias, `${value}`]),
-              )
-              .filter(([name]) => args.slice(2).some((pattern) => globMatches(pattern.toLowerCase(), name)))
-              .flat(),
-          ),
-      },
-      {
-        name: 'set',
-        arity: -4,
-        flags,
-        run({ server }, args) {
-          for (let i = 2; i + 1 < args.length; i += 2) {
-            if (['dir', 'dbfilename'].includes(keyword(args[i]))) throw notSupported(args[i], 'it is protected');
-            configure(server, args[i], args[i + 1]);
-          }
-          return OK;
-        },
-      },
-      {
-        name: 'resetstat',
+        name: 'rewrite',
         arity: 2,
-        flags,
-        run({ server }) {
-          server.stats = new Stats();
-          return OK;
-        },
+        flags: ADMIN,
+        tips: ON_EVERY_NODE,
+        limitation: 'there is no file to rewrite',
+        run: rewrite,
       },
     ],
   ),
+  {
+    ...container(
+      'command',
+      ['connection'],
+      [
+        { name: 'count', arity: 2, ...describing, run: ({ server }) => server.commands.all().length },
+        { name: 'info', arity: -2, ...listing, run: describeCommands },
+        { name: 'list', arity: -2, ...listing, run: (client, args) => commandInfo().list(client, args) },
+        {
+          name: 'docs',
+          arity: -2,
+          ...listing,
+          limitation: 'groups and subcommands, without prose or syntax',
+          run: (client, args) => commandInfo().docs(client, args),
+        },
+        {
+          name: 'getkeys',
+          arity: -3,
+          ...describing,
+          run: (client, args) => commandInfo().getKeys(client, args, false),
+        },
+        {
+          name: 'getkeysandflags',
+          arity: -3,
+          ...describing,
+          run: (client, args) => commandInfo().getKeys(client, args, true),
+        },
+      ],
+    ),
+    arity: -1,
+    ...listing,
+    run: describeCommands,
+  },
+  container(
+    'module',
+    [],
+    [
+      {
+        name: 'list',
+        arity: 2,
+        flags: ['admin', 'noscript'],
+        tips: ['nondeterministic_output_order'],
+        run: listModules,
+      },
+      changeModules('load', -3),
+      changeModules('loadex', -3),
+      changeModules('unload', 3),
+    ],
+  ),
+  aclCommand,
+  ...diagnosticCommands,
+  ...replicationCommands,
 ];

@@ -1,11 +1,39 @@
-import { map, OK, ReplyError, status } from '../../protocol/reply';
-import { integer, keyword } from '../arguments';
-import { container, type CommandDefinition } from '../define';
+import { OK, status, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import { ADMIN, ON_EVERY_NODE } from '../admin/traits';
+import { oneOf } from '../arguments';
+import { container, type CommandDefinition, type Handler } from '../define';
+import { wrongArity } from '../errors';
+import { auth, hello, reset } from './handshake';
+import { setInfo, setName } from './names';
+
+const control = (): typeof import('./control') => require('./control');
+const tracking = (): typeof import('./tracking') => require('./tracking');
 
 const PONG = status('PONG');
+
+function ping(client: Client, args: Bytes[]): Reply {
+  if (args.length > 2) throw wrongArity('ping');
+  return client.protocol === 2 && client.isSubscribed ? ['pong', args[1] ?? ''] : (args[1] ?? PONG);
+}
+
+function quit(client: Client): Reply {
+  client.closesAfterReply = true;
+  return OK;
+}
+
+function toggle(property: 'isNoEvict' | 'isNoTouch'): Handler {
+  return (client, args) => {
+    client[property] = oneOf(args[2], 'on', 'off') === 'on';
+    return OK;
+  };
+}
+
 const acl = ['connection'] as const;
 const anonymous = { flags: ['noscript', 'loading', 'stale', 'fast', 'no_auth', 'allow_busy'], acl } as const;
 const own = { flags: ['noscript', 'loading', 'stale'], acl } as const;
+const admin = { flags: ADMIN, acl } as const;
+const varying = ['nondeterministic_output'];
 
 export const connectionCommands: CommandDefinition[] = [
   {
@@ -13,69 +41,35 @@ export const connectionCommands: CommandDefinition[] = [
     arity: -1,
     flags: ['fast'],
     acl,
-    run: (client, args) => (client.protocol === 2 && client.isSubscribed ? ['pong', args[1] ?? ''] : (args[1] ?? PONG)),
+    tips: ['request_policy:all_shards', 'response_policy:all_succeeded'],
+    run: ping,
   },
   { name: 'echo', arity: 2, flags: ['loading', 'stale', 'fast'], acl, run: (_, args) => args[1] },
-  {
-    name: 'quit',
-    arity: -1,
-    ...anonymous,
-    run(client) {
-      client.closesAfterReply = true;
-      return OK;
-    },
-  },
-  {
-    name: 'hello',
-    arity: -1,
-    ...anonymous,
-    run(client, args) {
-      const protocol = args.length > 1 ? integer(args[1]) : client.protocol;
-      if (protocol !== 2 && protocol !== 3) throw new ReplyError('NOPROTO unsupported protocol version');
-      client.protocol = protocol;
-      const { mode = 'standalone', role = 'master' } = client.server.topology ?? {};
-      return map([
-        'server',
-        'redis',
-        'version',
-        '8.0.2',
-        'proto',
-        protocol,
-        'id',
-        client.id,
-        'mode',
-        mode,
-        'role',
-        role,
-        'modules',
-        [],
-      ]);
-    },
-  },
+  { name: 'quit', arity: -1, ...anonymous, run: quit },
+  { name: 'hello', arity: -1, ...anonymous, run: hello },
+  { name: 'auth', arity: -2, ...anonymous, run: auth },
+  { name: 'reset', arity: 1, ...anonymous, run: reset },
   container(
     'client',
     ['connection'],
     [
       { name: 'id', arity: 2, ...own, run: (client) => client.id },
       { name: 'getname', arity: 2, ...own, run: (client) => client.name || null },
-      {
-        name: 'setname',
-        arity: 3,
-        ...own,
-        run(client, args) {
-          client.name = args[2];
-          return OK;
-        },
-      },
-      {
-        name: 'setinfo',
-        arity: 4,
-        ...own,
-        run(client, args) {
-          client[keyword(args[2]) === 'lib-name' ? 'libraryName' : 'libraryVersion'] = args[3];
-          return OK;
-        },
-      },
+      { name: 'setname', arity: 3, ...own, tips: ON_EVERY_NODE, run: setName },
+      { name: 'setinfo', arity: 4, ...own, tips: ON_EVERY_NODE, run: setInfo },
+      { name: 'info', arity: 2, ...own, tips: varying, run: (client) => control().info(client) },
+      { name: 'list', arity: -2, ...admin, tips: varying, run: (client, args) => control().list(client, args) },
+      { name: 'kill', arity: -3, ...admin, run: (client, args) => control().kill(client, args) },
+      { name: 'unblock', arity: -3, ...admin, run: (client, args) => control().unblock(client, args) },
+      { name: 'pause', arity: -3, ...admin, run: (client, args) => control().pause(client, args) },
+      { name: 'unpause', arity: 2, ...admin, run: (client) => control().unpause(client) },
+      { name: 'reply', arity: 3, ...own, run: (client, args) => control().reply(client, args) },
+      { name: 'no-evict', arity: 3, ...admin, run: toggle('isNoEvict') },
+      { name: 'no-touch', arity: 3, ...own, run: toggle('isNoTouch') },
+      { name: 'tracking', arity: -3, ...own, run: (client, args) => tracking().tracking(client, args) },
+      { name: 'caching', arity: 3, ...own, run: (client, args) => tracking().caching(client, args) },
+      { name: 'trackinginfo', arity: 2, ...own, run: (client) => tracking().trackingInfo(client) },
+      { name: 'getredir', arity: 2, ...own, run: (client) => client.tracker?.redirect ?? -1 },
     ],
   ),
 ];

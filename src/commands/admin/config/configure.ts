@@ -1,16 +1,18 @@
 import type { Bytes } from '../../../protocol/reply';
-import { Database } from '../../../state/database';
 import type { ServerState } from '../../../state/server-state';
+import { SettingError } from './kinds';
+import { assign, settings, valueOf } from './settings';
 
-/** Applies a setting at start-up, be it immutable or not. Throws an Error that says what is wrong with it. */
+/** Each database is made at once, and some commands visit them all. */
+const MAX_DATABASES = 65536;
+
+/** Applies a setting at start-up, be it immutable or not, so that a reset keeps it. Throws if it is wrong. */
 export function configure(server: ServerState, name: string, value: Bytes): void {
-  const config: Record<string, unknown> = server.config;
-  const key = name.toLowerCase().replace('ziplist', 'listpack');
-  server.settings.set(key, value);
-  if (typeof config[key] === 'number') config[key] = Number(value);
-  else if (typeof config[key] === 'boolean') config[key] = value === 'yes';
-  else if (key in config) config[key] = value;
-  const { databases } = server;
-  while (databases.length < server.config.databases) databases.push(new Database(databases.length, server));
-  databases.length = server.config.databases;
+  const setting = settings.get(name.toLowerCase());
+  if (!setting) throw new SettingError('Bad directive or wrong number of arguments');
+  const checked = setting.kind(value, valueOf(server, setting));
+  if (setting.name === 'databases' && Number(checked) > MAX_DATABASES) {
+    throw new SettingError(`redis-double supports at most ${MAX_DATABASES} databases`);
+  }
+  server.atStartUp(() => assign(server, setting, checked));
 }

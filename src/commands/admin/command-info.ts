@@ -1,0 +1,166 @@
+import { globMatches } from '../../data/glob';
+import { map, set, status, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import type { Command, CommandFlag } from '../../state/command';
+import type { KeyFlag, KeyReference, KeySpec } from '../../state/key-specs';
+import type { ServerState } from '../../state/server-state';
+import { keyword, oneOf } from '../arguments';
+import { error, syntaxError } from '../errors';
+import { MODULES } from './identity';
+import { record } from './record';
+
+const SHOWN_FLAGS: CommandFlag[] = [
+  ...([
+    'write',
+    'readonly',
+    'denyoom',
+    'module',
+    'admin',
+    'pubsub',
+    'noscript',
+    'blocking',
+    'loading',
+    'stale',
+  ] as const),
+  ...(['skip_monitor', 'skip_slowlog', 'asking', 'fast', 'no_auth', 'no_mandatory_keys', 'no_async_loading'] as const),
+  ...(['no_multi', 'allow_busy'] as const),
+];
+
+/** Redis's name for each group of commands, where it is not our family's. */
+const GROUPS: Record<string, string | undefined> = {
+  strings: 'string',
+  keys: 'generic',
+  sort: 'generic',
+  hashes: 'hash',
+  lists: 'list',
+  sets: 'set',
+  'sorted-sets': 'sorted-set',
+  streams: 'stream',
+  bitmaps: 'bitmap',
+  admin: 'server',
+  persistence: 'server',
+  json: 'module',
+  bloom: 'module',
+};
+
+const subcommandsOf = (command: Command): Command[] => [...(command.subcommands?.values() ?? [])];
+
+/** Subcommands too. */
+export const everyCommand = ({ commands }: ServerState): Command[] =>
+  commands.all().flatMap((command) => [command, ...subcommandsOf(command)]);
+
+const keyFlags = (flags: readonly KeyFlag[]): Reply => set(flags.map(status));
+
+const search = (type: string, spec: Record<string, Reply>): Reply => record({ type, spec: record(spec) });
+
+function describeKeySpec(spec: KeySpec): Reply {
+  const flags = keyFlags(spec.flags);
+  if (spec.kind === 'unknown') {
+    return record({ flags, begin_search: search('unknown', {}), find_keys: search('unknown', {}) });
+  }
+  const { start } = spec;
+  return record({
+    flags,
+    begin_search:
+      typeof start === 'number'
+        ? search('index', { index: start })
+        : search('keyword', { keyword: start.keyword, startfrom: start.from }),
+    find_keys:
+      spec.kind === 'range'
+        ? search('range', { lastkey: spec.last, keystep: spec.step, limit: spec.limit })
+        : search('keynum', { keynumidx: 0, firstkey: 1, keystep: 1 }),
+  });
+}
+
+/** The first key, last key and step that older clients go by, and whether there are keys that those miss. */
+function fixedKeys(specs: readonly KeySpec[]): { range: [number, number, number]; hasOthers: boolean } {
+  let range: [number, number, number] = [0, 0, 0];
+  let hasOthers = false;
+  for (const spec of specs) {
+    if (spec.kind !== 'range' || typeof spec.start !== 'number' || (range[0] > 0 && spec.start !== range[1] + 1)) {
+      hasOthers = true;
+    } else {
+      range = [range[0] || spec.start, spec.last < 0 ? spec.last : spec.start + spec.last, spec.step];
+      hasOthers ||= spec.flags.includes('incomplete');
+    }
+  }
+  return { range, hasOthers };
+}
+
+function describe(command: Command | undefined): Reply {
+  if (!command) return null;
+  const { arity, keys = [], tips = [] } = command.definition;
+  const { range, hasOthers } = fixedKeys(keys);
+  const flags = [...SHOWN_FLAGS.filter((flag) => command.has(flag)), ...(hasOthers ? ['movablekeys'] : [])];
+  return [
+    command.name,
+    arity,
+    set(flags.map(status)),
+    ...range,
+    set(command.categories.map((category) => status(`@${category}`))),
+    set([...tips]),
+    set(keys.map(describeKeySpec)),
+    command.subcommands ? subcommandsOf(command).map(describe) : set([]),
+  ];
+}
+
+export function info({ server: { commands } }: Client, args: Bytes[]): Reply {
+  return (args.length > 2 ? args.slice(2).map((name) => commands.named(name)) : commands.all()).map(describe);
+}
+
+function document(commands: Command[]): Reply {
+  return map(
+    commands.flatMap((command) => [
+      command.name,
+      record({
+        group: GROUPS[command.family] ?? command.family,
+        ...(command.subcommands && { subcommands: document(subcommandsOf(command)) }),
+      }),
+    ]),
+  );
+}
+
+export function docs({ server: { commands } }: Client, args: Bytes[]): Reply {
+  return document(args.length > 2 ? args.slice(2).flatMap((name) => commands.named(name) ?? []) : commands.all());
+}
+
+function listFilter(args: Bytes[]): (command: Command) => boolean {
+  if (args.length === 2) return () => true;
+  if (args.length !== 5 || keyword(args[2]) !== 'filterby') throw syntaxError();
+  const value = args[4].toLowerCase();
+  switch (oneOf(args[3], 'module', 'aclcat', 'pattern')) {
+    case 'module':
+      return (command) => MODULES.some(({ name, family }) => name === args[4] && family === command.family);
+    case 'aclcat':
+      return (command) => command.categories.some((category) => category === value);
+    case 'pattern':
+      return (command) => globMatches(value, command.name);
+  }
+}
+
+export function list({ server }: Client, args: Bytes[]): Reply {
+  return everyCommand(server)
+    .filter(listFilter(args))
+    .map((command) => command.name);
+}
+
+function keysOf({ server }: Client, call: Bytes[]): KeyReference[] {
+  const command = server.commands.find(call);
+  if (!command) throw error('Invalid command specified');
+  const { keys: specs = [], findKeys } = command.definition;
+  if (!findKeys && specs.every((spec) => spec.flags.includes('not_key')))
+    throw error('The command has no key arguments');
+  if (!command.accepts(call.length)) throw error('Invalid number of arguments specified for command');
+  const keys = command.locateKeys(call) ?? [];
+  if (keys.length === 0 && !command.has('no_mandatory_keys')) throw error('Invalid arguments specified for command');
+  return keys;
+}
+
+export function getKeys(client: Client, args: Bytes[], withFlags: boolean): Reply {
+  const call = args.slice(2);
+  return keysOf(client, call).map(({ index, flags }) =>
+    withFlags
+      ? [call[index], keyFlags(flags.filter((flag) => flag !== 'incomplete' && flag !== 'variable_flags'))]
+      : call[index],
+  );
+}

@@ -1,0 +1,50 @@
+import { verbatim, type Bytes, type Reply } from '../../../protocol/reply';
+import type { Client } from '../../../state/client';
+import type { InfoFields } from '../../../state/extensions';
+import type { ServerState } from '../../../state/server-state';
+import { keyword } from '../../arguments';
+import { clients, errorStats, keyspace, keysizes, stats } from './activity';
+import { memory } from './memory';
+import { cpu, modules, persistence, replication, serverFields, threads } from './process';
+
+const commandStats = (): typeof import('./command-stats') => require('./command-stats');
+
+/** In the order that they are shown. */
+const SECTIONS: Record<string, (server: ServerState) => InfoFields | undefined> = {
+  Server: serverFields,
+  Clients: clients,
+  Memory: memory,
+  Persistence: persistence,
+  Threads: threads,
+  Stats: stats,
+  Replication: replication,
+  CPU: cpu,
+  Modules: () => ({}),
+  Commandstats: (server) => commandStats().commandStats(server),
+  Errorstats: errorStats,
+  Latencystats: (server) => commandStats().latencyStats(server),
+  Cluster: () => ({ cluster_enabled: 0 }),
+  Keyspace: keyspace,
+  Keysizes: keysizes,
+  Sentinel: () => undefined,
+};
+
+const ONLY_ON_REQUEST = ['threads', 'commandstats', 'latencystats', 'keysizes'];
+
+export function info({ server }: Client, args: Bytes[]): Reply {
+  const asked = new Set(args.length > 1 ? args.slice(1).map(keyword) : ['default']);
+  const asksAll = asked.has('all') || asked.has('everything');
+  const sections: Bytes[] = [];
+  for (const title in SECTIONS) {
+    const name = title.toLowerCase();
+    if (!asksAll && !asked.has(name) && (!asked.has('default') || ONLY_ON_REQUEST.includes(name))) continue;
+    const own = SECTIONS[title](server);
+    const added = server.topology?.info(name);
+    const fields = added ? { ...own, ...added } : own;
+    if (!fields) continue;
+    let text = `# ${title}\r\n${name === 'modules' ? modules() : ''}`;
+    for (const field in fields) text += `${field}:${fields[field]}\r\n`;
+    sections.push(text);
+  }
+  return verbatim(sections.join('\r\n'));
+}

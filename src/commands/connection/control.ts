@@ -1,0 +1,116 @@
+import { INT64_MAX } from '../../data/integer';
+import { OK, ReplyError, verbatim, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import { Pause } from '../../state/pause';
+import type { ServerState } from '../../state/server-state';
+import { cString, integer, integerBetween, keyword, oneOf, Options, timeoutInMilliseconds } from '../arguments';
+import { badSubcommand, error, syntaxError } from '../errors';
+import { describeClient, secondsSince } from './describe';
+
+type Filter = (client: Client) => boolean;
+
+const listing = (clients: Client[]): Reply => verbatim(clients.map((client) => `${describeClient(client)}\n`).join(''));
+
+function ofType(name: Bytes): Filter {
+  const type = keyword(name);
+  if (!['normal', 'pubsub', 'master', 'replica', 'slave'].includes(type)) {
+    throw error(`Unknown client type '${cString(name)}'`);
+  }
+  return (client) => type === (client.isSubscribed ? 'pubsub' : 'normal');
+}
+
+export const info = (client: Client): Reply => listing([client]);
+
+export function list({ server: { clients } }: Client, args: Bytes[]): Reply {
+  if (args.length === 2) return listing([...clients.values()]);
+  const option = keyword(args[2]);
+  if (option === 'type' && args.length === 4) return listing([...clients.values()].filter(ofType(args[3])));
+  if (option !== 'id' || args.length === 3) throw syntaxError();
+  return listing(args.slice(3).flatMap((id) => clients.get(integer(id, 'Invalid client ID')) ?? []));
+}
+
+function killFilter(killer: Client, option: string, value: Bytes): Filter {
+  switch (option) {
+    case 'id': {
+      const id = integerBetween(value, 1, INT64_MAX, 'client-id should be greater than 0');
+      return (client) => client.id === id;
+    }
+    case 'maxage': {
+      const age = integer(value, 'maxage is not an integer or out of range');
+      if (age <= 0) throw error('maxage should be greater than 0');
+      return (client) => secondsSince(client, client.createdAt) >= age;
+    }
+    case 'user': {
+      const user = killer.server.users.byName.get(value);
+      if (!user) throw error(`No such user '${cString(value)}'`);
+      return (client) => client.user === user;
+    }
+    case 'type':
+      return ofType(value);
+    case 'addr':
+      return (client) => client.address === value;
+    case 'laddr':
+      return (client) => client.localAddress === value;
+    case 'skipme':
+      return oneOf(value, 'yes', 'no') === 'yes' ? (client) => client !== killer : () => true;
+    default:
+      throw syntaxError();
+  }
+}
+
+/** Returns how many it killed. */
+export function killClients({ clients }: ServerState, filter: Filter): number {
+  const victims = [...clients.values()].filter(filter);
+  for (const victim of victims) victim.kill();
+  return victims.length;
+}
+
+export function kill(killer: Client, args: Bytes[]): Reply {
+  if (args.length === 3) {
+    if (killClients(killer.server, killFilter(killer, 'addr', args[2])) === 0) throw error('No such client');
+    return OK;
+  }
+  const filters = new Map([['skipme', killFilter(killer, 'skipme', 'yes')]]);
+  for (const options = new Options(args, 2); options.remaining > 0;) {
+    const option = options.keyword();
+    filters.set(option, killFilter(killer, option, options.value()));
+  }
+  return killClients(killer.server, (client) => [...filters.values()].every((filter) => filter(client)));
+}
+
+export function unblock({ server }: Client, args: Bytes[]): Reply {
+  if (args.length > 4) throw badSubcommand(args);
+  const reason = keyword(args[3] ?? 'timeout');
+  if (reason !== 'timeout' && reason !== 'error') throw error('CLIENT UNBLOCK reason should be TIMEOUT or ERROR');
+  const target = server.clients.get(integer(args[2]));
+  if (!target?.blocked) return 0;
+  const { timeoutReply } = target.blocked.request;
+  server.blocking.answer(
+    target,
+    reason === 'error' ? new ReplyError('UNBLOCKED client unblocked via CLIENT UNBLOCK') : timeoutReply,
+  );
+  return 1;
+}
+
+export function pause({ server }: Client, args: Bytes[]): Reply {
+  if (args.length > 4) throw badSubcommand(args);
+  const mode = keyword(args[3] ?? 'all');
+  if (mode !== 'all' && mode !== 'write') throw error('CLIENT PAUSE mode must be WRITE or ALL');
+  const until = server.now + timeoutInMilliseconds(args[2], server.now);
+  (server.pause ??= new Pause(server)).extend(until, mode === 'all');
+  return OK;
+}
+
+export function unpause({ server }: Client): Reply {
+  server.pause?.end();
+  return OK;
+}
+
+export function reply(client: Client, args: Bytes[]): Reply {
+  const mode = oneOf(args[2], 'on', 'off', 'skip');
+  if (mode === 'on') client.mutedReplies = 0;
+  else if (mode === 'off') client.mutedReplies = Infinity;
+  // This command's reply and the next one's.
+  else client.mutedReplies = Math.max(client.mutedReplies, 2);
+  return OK;
+}
