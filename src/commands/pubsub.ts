@@ -2,9 +2,8 @@ import { globMatches } from '../data/glob';
 import { push, sequence, type Bytes, type Reply } from '../protocol/reply';
 import type { Client } from '../state/client';
 import type { SubscriptionKind } from '../state/pubsub';
-import { cString } from './arguments';
 import { container, key, keyRange, type CommandDefinition } from './define';
-import { error } from './errors';
+import { badSubcommand, error } from './errors';
 
 function confirmation(client: Client, command: string, kind: SubscriptionKind, name: Bytes | null): Reply {
   const count = (of: SubscriptionKind): number => client.subscriptions.get(of)?.size ?? 0;
@@ -62,8 +61,7 @@ function inspection(prefix: string, kind: SubscriptionKind): CommandDefinition[]
       arity: -2,
       ...inspecting,
       run({ server }, args) {
-        if (args.length > 3)
-          throw error(`unknown subcommand or wrong number of arguments for '${cString(args[1])}'. Try PUBSUB HELP.`);
+        if (args.length > 3) throw badSubcommand(args);
         return [...server.pubsub.subscribers[kind].keys()].filter(
           (name) => args.length === 2 || globMatches(args[2], name),
         );

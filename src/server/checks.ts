@@ -20,7 +20,6 @@ const ALLOWED_WHILE_SUBSCRIBED = new Set([
   'reset',
 ]);
 
-const ALLOWED_IN_FULL_TRANSACTION = new Set(['exec', 'discard', 'quit', 'reset']);
 const LOCAL_ADDRESS = /^(127\.|\[?::1\]?:|\[?::ffff:127\.|\/)/;
 
 export function unknownCommand(client: Client, args: Bytes[]): ReplyError {
@@ -64,13 +63,11 @@ function refuseDebug(client: Client): ReplyError | undefined {
   );
 }
 
-/** Makes room if it can, before any command. While it cannot, a transaction may queue nothing at all. */
+/** Makes room if it can, before any command. */
 function refuseForMemory(client: Client, command: Command, args: Bytes[]): ReplyError | undefined {
   const { memoryLimit } = client.server;
   memoryLimit?.enforce();
-  if (!memoryLimit?.isExceeded) return undefined;
-  const isQueuing = client.transaction && !ALLOWED_IN_FULL_TRANSACTION.has(command.name);
-  return isQueuing || callHas(client, command, args, 'denyoom') ? outOfMemory() : undefined;
+  return memoryLimit?.isExceeded && callHas(client, command, args, 'denyoom') ? outOfMemory() : undefined;
 }
 
 function refuseAfterFailedSave({ config, persistence }: ServerState): ReplyError | undefined {

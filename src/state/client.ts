@@ -48,6 +48,8 @@ export class Client {
   caller?: Client = undefined;
   /** For a script's client, whether it may go on writing past `maxmemory`. */
   isExemptFromOom = false;
+  /** For a script's client on a cluster's node, whether its keys must all be in one slot. */
+  keepsToOneSlot = false;
   readonly createdAt: number;
   activeAt: number;
 
@@ -161,6 +163,11 @@ export class Client {
     for (const [db, keys] of this.watched) for (const key of keys) db.watchers.remove(key, this);
     this.watched.clear();
     this.isWatchBroken = false;
+  }
+
+  breakWatch(): void {
+    this.unwatch();
+    this.isWatchBroken = true;
   }
 
   endTransaction(): void {

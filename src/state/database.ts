@@ -222,7 +222,7 @@ export class Database {
 
   /** Fails transactions that watch the key and wakes clients blocked on it. */
   private alertClients(key: Bytes): void {
-    if (this.watchers.size > 0) this.watchers.get(key)?.forEach((client) => (client.isWatchBroken = true));
+    if (this.watchers.size > 0) this.watchers.get(key)?.forEach((client) => client.breakWatch());
     if (this.waiters.size > 0) this.server.blocking.signal(this, key);
   }
 

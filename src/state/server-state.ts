@@ -108,6 +108,18 @@ export abstract class ServerState {
     this.startUpActions.push(action);
   }
 
+  /** Takes another server's settings and users, as the nodes of a deployment are set up alike. */
+  adoptSettings(model: ServerState): void {
+    if (model === this) return;
+    this.acceptsAnyCredentials = model.acceptsAnyCredentials;
+    this.config = { ...model.config, port: this.config.port };
+    this.settings = new Map(model.settings);
+    for (const name of this.settings.keys()) {
+      (require('./config-effects') as typeof import('./config-effects')).applyEffect(this, name);
+    }
+    for (const user of model.users.byName.values()) this.users.put(user);
+  }
+
   schedule(at: number, action: () => void): Timer {
     return this.clock.schedule(at, () => this.turn(action));
   }

@@ -37,11 +37,4 @@ export class StandIn extends Server {
     // A transaction's commands met the faults when they were queued.
     return (client.caller?.link && this.faults?.errorFor(command, args)) ?? super.refuseNested(client, command, args);
   }
-
-  /** The nodes of a deployment are set up alike. */
-  adoptSettings(model: StandIn): void {
-    this.acceptsAnyCredentials = model.acceptsAnyCredentials;
-    this.config = { ...model.config };
-    this.settings = new Map(model.settings);
-  }
 }

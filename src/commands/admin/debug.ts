@@ -18,10 +18,13 @@ import { keyword, nonNegative } from '../arguments';
 import type { Handler } from '../define';
 import { badSubcommand, error, noSuchKey, notSupported } from '../errors';
 import { encodingOf, idleSeconds, referenceCount } from '../keys/object';
-import { bytesOfKey } from '../../state/memory';
+import { payloadOf } from '../persistence/payloads';
+import { reload } from '../persistence/reload';
 import { parseMemory } from './config/kinds';
 import { lruClock } from './info/process';
 
+/** A DUMP payload's type, version and checksum. */
+const PAYLOAD_FRAME_BYTES = 11;
 const MAX_POPULATED_KEYS = 2 ** 24;
 
 const PROTOCOL_SAMPLES = new Map<string, Reply>([
@@ -66,7 +69,7 @@ function object(client: Client, [, , key]: Bytes[]): Reply {
   const idle = idleSeconds(client, key);
   return status(
     `Value at:0x0 refcount:${referenceCount(value, client)} encoding:${encodingOf(value)} ` +
-      `serializedlength:${bytesOfKey(key, value)} lru:${lruClock(Math.floor(server.now / 1000) - idle)} lru_seconds_idle:${idle}`,
+      `serializedlength:${payloadOf(value).length - PAYLOAD_FRAME_BYTES} lru:${lruClock(Math.floor(server.now / 1000) - idle)} lru_seconds_idle:${idle}`,
   );
 }
 
@@ -114,6 +117,7 @@ const SUBCOMMANDS = new Map<string, [least: number, most: number, run: Handler]>
   ['populate', [1, 3, populate]],
   ['protocol', [1, 1, protocol]],
   ['quicklist-packed-threshold', [1, 1, packedThreshold]],
+  ['reload', [0, Infinity, reload]],
   ['replybuffer', [2, 2, unseen]],
   ['set-active-expire', [1, 1, setActiveExpire]],
   ['sleep', [1, 1, sleep]],

@@ -48,7 +48,7 @@ function parseExpiry(arg: Bytes, from: number): Int64 | undefined {
 
 function restore({ db, server }: Client, args: Bytes[]): Reply {
   const [, name, ttl, payload] = args;
-  const { replaces, isAbsolute, idleSeconds } = parseRestoreOptions(args);
+  const { replaces, isAbsolute, idleSeconds, frequency } = parseRestoreOptions(args);
   if (!replaces && db.findAny(name) !== undefined) throw new ReplyError('BUSYKEY Target key name already exists.');
   const expiry = parseExpiry(ttl, isAbsolute ? 0 : server.now);
   const value = payloads().valueOf(payload, server.config);
@@ -62,6 +62,7 @@ function restore({ db, server }: Client, args: Bytes[]): Reply {
   if (idleSeconds !== undefined) {
     db.keyspace.usedAt[db.keyspace.values.slotOf(name)] = Math.max(server.now / 1000 - idleSeconds, 0);
   }
+  if (frequency !== undefined) server.frequencies?.set(db.keyspace, name, frequency);
   db.changed(name, 'generic', 'restore');
   return OK;
 }

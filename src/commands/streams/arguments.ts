@@ -82,6 +82,3 @@ export function seeConsumer(client: Client, key: Bytes, group: ConsumerGroup, na
   consumer.seenTime = now;
   return consumer;
 }
-
-export const badSubcommand = ([command, subcommand]: Bytes[]): ReplyError =>
-  error(`unknown subcommand or wrong number of arguments for '${subcommand}'. Try ${command.toUpperCase()} HELP.`);

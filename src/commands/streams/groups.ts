@@ -6,8 +6,8 @@ import { OK, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { cString, int64, Options } from '../arguments';
 import { container, key, type CommandDefinition } from '../define';
-import { error } from '../errors';
-import { badSubcommand, boundId, entryId, groupOf, noteChange, seeConsumer } from './arguments';
+import { badSubcommand, error } from '../errors';
+import { boundId, entryId, groupOf, noteChange, seeConsumer } from './arguments';
 
 const MAX_CREATE_LENGTH = 8;
 const MAX_SETID_LENGTH = 7;

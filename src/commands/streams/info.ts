@@ -7,8 +7,8 @@ import { map, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { integer, keyword } from '../arguments';
 import { container, key, type CommandDefinition, type Handler } from '../define';
-import { noSuchKey } from '../errors';
-import { badSubcommand, groupOf } from './arguments';
+import { badSubcommand, noSuchKey } from '../errors';
+import { groupOf } from './arguments';
 import { entryReply } from './entries';
 
 const DEFAULT_FULL_COUNT = 10;

@@ -39,6 +39,14 @@ export class Users {
     this.default.takesAnyPassword = true;
   }
 
+  /** Connected clients hold their user, so one that exists is changed in place. */
+  put(model: User): User {
+    const user = Object.assign(this.byName.get(model.name) ?? new User(model.name), model);
+    this.byName.set(user.name, user);
+    this.hasCredentials ||= user.passwords.length > 0;
+    return user;
+  }
+
   get requiresAuthentication(): boolean {
     return !this.default.takesAnyPassword || !this.default.isEnabled;
   }

@@ -61,14 +61,9 @@ function hasForbiddenSubscription({ subscriptions, permissions }: Client): boole
 }
 
 export function setUser({ server }: Client, args: Bytes[]): Reply {
-  const { users } = server;
   const name = args[2];
   if (hasSpaces(name)) throw error("Usernames can't contain spaces or null characters");
-  const changed = applyRules(server, name, args.slice(3));
-  // Connected clients hold the user, so it is changed in place.
-  const user = Object.assign(users.byName.get(name) ?? changed, changed);
-  users.byName.set(name, user);
-  users.hasCredentials ||= user.passwords.length > 0;
+  const user = server.users.put(applyRules(server, name, args.slice(3)));
   killClients(server, (client) => client.user === user && hasForbiddenSubscription(client));
   return OK;
 }

@@ -17,6 +17,8 @@ export interface SettingDefinition {
   readonly initial?: string;
   /** Set on those that can be given only at start-up. */
   readonly access?: 'immutable' | 'protected';
+  /** Read by the command-line server or by TCP connections, and not by the core. */
+  readonly isForProcess?: boolean;
   /** Shown only to someone who asks for it by name. */
   readonly isHidden?: boolean;
 }
@@ -70,6 +72,7 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'client-output-buffer-limit': {
     kind: bufferLimits,
     initial: 'normal 0 0 0 slave 268435456 67108864 60 pubsub 33554432 8388608 60',
+    isForProcess: true,
   },
   'client-query-buffer-limit': { kind: memory(2 ** 20) },
   'cluster-allow-pubsubshard-when-down': { kind: yesOrNo, initial: 'yes' },
@@ -95,7 +98,7 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'cluster-require-full-coverage': { kind: yesOrNo, initial: 'yes' },
   'crash-log-enabled': { kind: yesOrNo, initial: 'yes' },
   'crash-memcheck-enabled': { kind: yesOrNo, initial: 'yes' },
-  daemonize: { kind: yesOrNo, initial: 'no', access: 'immutable' },
+  daemonize: { kind: yesOrNo, initial: 'no', access: 'immutable', isForProcess: true },
   databases: { kind: whole(1, INT32_MAX), access: 'immutable' },
   dbfilename: { kind: fileName, access: 'protected' },
   dir: { kind: text, access: 'protected' },
@@ -127,7 +130,7 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'list-max-listpack-size': { kind: whole(-INT32_MAX - 1, INT32_MAX) },
   'loading-process-events-interval-bytes': { kind: whole(1024, INT32_MAX), initial: '524288', isHidden: true },
   'locale-collate': { kind: text },
-  logfile: { kind: text, access: 'immutable' },
+  logfile: { kind: text, access: 'immutable', isForProcess: true },
   loglevel: { kind: choice('debug verbose notice warning nothing'), initial: 'notice' },
   'lua-enable-deprecated-api': { kind: yesOrNo, initial: 'no', access: 'immutable', isHidden: true },
   masterauth: { kind: text },
@@ -150,7 +153,7 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'notify-keyspace-events': { kind: eventClasses },
   'oom-score-adj': { kind: oomScoreMode, initial: 'no' },
   'oom-score-adj-values': { kind: oomScores, initial: '0 200 800' },
-  pidfile: { kind: text, access: 'immutable' },
+  pidfile: { kind: text, access: 'immutable', isForProcess: true },
   port: { kind: port },
   'proc-title-template': { kind: titleTemplate, initial: '{title} {listen-addr} {server-mode}' },
   'propagation-error-behavior': { kind: choice('ignore panic panic-on-replicas'), initial: 'ignore' },
@@ -190,8 +193,8 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'set-max-listpack-entries': { kind: whole() },
   'set-max-listpack-value': { kind: whole() },
   'set-proc-title': { kind: yesOrNo, initial: 'yes', access: 'immutable' },
-  'shutdown-on-sigint': { kind: shutdownOptions, initial: 'default' },
-  'shutdown-on-sigterm': { kind: shutdownOptions, initial: 'default' },
+  'shutdown-on-sigint': { kind: shutdownOptions, initial: 'default', isForProcess: true },
+  'shutdown-on-sigterm': { kind: shutdownOptions, initial: 'default', isForProcess: true },
   'shutdown-timeout': { kind: count, initial: '10' },
   'slowlog-log-slower-than': { kind: whole(-1) },
   'slowlog-max-len': { kind: whole() },
@@ -231,8 +234,8 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'tls-session-cache-timeout': { kind: count, initial: '300' },
   'tls-session-caching': { kind: yesOrNo, initial: 'yes' },
   'tracking-table-max-keys': { kind: whole() },
-  unixsocket: { kind: text, access: 'immutable' },
-  unixsocketperm: { kind: octal, initial: '0', access: 'immutable' },
+  unixsocket: { kind: text, access: 'immutable', isForProcess: true },
+  unixsocketperm: { kind: octal, initial: '0', access: 'immutable', isForProcess: true },
   'use-exit-on-panic': { kind: yesOrNo, initial: 'no', isHidden: true },
   'watchdog-period': { kind: count, initial: '0', isHidden: true },
   'zset-max-listpack-entries': { kind: whole() },

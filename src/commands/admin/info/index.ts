@@ -29,6 +29,7 @@ const SECTIONS: Record<string, (server: ServerState) => InfoFields | undefined> 
   Sentinel: () => undefined,
 };
 
+const IN_SENTINEL = ['server', 'clients', 'stats', 'cpu', 'sentinel'];
 const ONLY_ON_REQUEST = ['threads', 'commandstats', 'latencystats', 'keysizes'];
 
 export function info({ server }: Client, args: Bytes[]): Reply {
@@ -38,6 +39,7 @@ export function info({ server }: Client, args: Bytes[]): Reply {
   for (const title in SECTIONS) {
     const name = title.toLowerCase();
     if (!asksAll && !asked.has(name) && (!asked.has('default') || ONLY_ON_REQUEST.includes(name))) continue;
+    if (server.topology?.mode === 'sentinel' && !IN_SENTINEL.includes(name)) continue;
     const own = SECTIONS[title](server);
     const added = server.topology?.info(name);
     const fields = added ? { ...own, ...added } : own;
