@@ -79,7 +79,7 @@ function selectElements({ db, caller }: Client, source: Source, options: SortOpt
 
 function sort(client: Client, args: Bytes[], mayStore: boolean): Reply {
   const { db, server } = client;
-  const options = parseSortOptions(args, mayStore);
+  const options = parseSortOptions(client, args, mayStore);
   const source = db.readAny(args[1]) ?? new List();
   if (!(source instanceof List || source instanceof MemberSet || source instanceof SortedSet)) throw wrongType();
   // Redis unpacks a sorted set to sort it, and leaves it so.

@@ -1,8 +1,9 @@
 import type { Bytes } from '../../protocol/reply';
+import type { Client } from '../../state/client';
 import type { KeyReference } from '../../state/key-specs';
 import { integer, keyword, Options } from '../arguments';
 import { syntaxError } from '../errors';
-import { parsePattern, type Pattern } from './pattern';
+import { checkReach, parsePattern, type Pattern } from './pattern';
 
 export interface SortOptions {
   descending: boolean;
@@ -17,17 +18,22 @@ export interface SortOptions {
   destination?: Bytes;
 }
 
-export function parseSortOptions(args: Bytes[], mayStore: boolean): SortOptions {
+export function parseSortOptions(client: Client, args: Bytes[], mayStore: boolean): SortOptions {
   const parsed: SortOptions = { descending: false, alpha: false, sorts: true, gets: [], offset: 0, count: -1 };
   for (const options = new Options(args, 2); options.remaining > 0;) {
     const option = options.keyword();
     if (option === 'asc' || option === 'desc') parsed.descending = option === 'desc';
     else if (option === 'alpha') parsed.alpha = true;
     else if (option === 'store' && mayStore) parsed.destination = options.value();
-    else if (option === 'get') parsed.gets.push(parsePattern(options.value()));
-    else if (option === 'by') {
-      parsed.by = parsePattern(options.value());
-      parsed.sorts &&= parsed.by.kind === 'key';
+    else if (option === 'get') {
+      const pattern = options.value();
+      checkReach(client, args, 'GET', pattern);
+      parsed.gets.push(parsePattern(pattern));
+    } else if (option === 'by') {
+      const pattern = options.value();
+      parsed.by = parsePattern(pattern);
+      if (parsed.by.kind === 'key') checkReach(client, args, 'BY', pattern);
+      else parsed.sorts = false;
     } else if (option === 'limit' && options.remaining >= 2) {
       parsed.offset = Math.max(integer(options.value()), 0);
       parsed.count = integer(options.value());

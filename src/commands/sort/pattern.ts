@@ -1,8 +1,12 @@
+import keySlot from 'cluster-key-slot';
 import { ByteBuffer } from '../../data/byte-buffer';
 import { Hash } from '../../data/hash';
+import { toBuffer } from '../../protocol/bytes';
 import type { Bytes } from '../../protocol/reply';
+import type { Client } from '../../state/client';
 import type { Database } from '../../state/database';
 import { cString } from '../arguments';
+import { error } from '../errors';
 
 /** What BY and GET take: `#` for the element itself, `prefix*suffix` for a string, `prefix*suffix->field` for a hash. */
 export type Pattern =
@@ -17,6 +21,23 @@ export function parsePattern(arg: Bytes): Pattern {
   const arrow = text.indexOf('->', star);
   if (arrow < 0 || arrow + 2 === text.length) return { kind: 'key', prefix, suffix: arg.slice(star + 1) };
   return { kind: 'key', prefix, suffix: arg.slice(star + 1, arrow), field: arg.slice(arrow + 2) };
+}
+
+/** Whether every key that a pattern can name is in this key's slot: no wildcard comes before the end of its hash tag. */
+function staysInSlot(pattern: Bytes, name: Bytes): boolean {
+  const hashed = /^[^{]*\{[^}]+\}/.exec(pattern)?.[0] ?? pattern;
+  return !/[*?[\\]/.test(hashed) && keySlot(toBuffer(hashed)) === keySlot(toBuffer(name));
+}
+
+/** A pattern reaches keys that the command does not list, which a cluster or an ACL may forbid. */
+export function checkReach(client: Client, args: Bytes[], option: 'BY' | 'GET', pattern: Bytes): void {
+  const denied = `${option} option of SORT denied`;
+  if (client.server.topology?.mode === 'cluster' && pattern !== '#' && !staysInSlot(pattern, args[1])) {
+    throw error(`${denied} in Cluster mode when keys formed by the pattern may be in different slots.`);
+  }
+  if (client.command && client.permissions?.readsAllKeys(client.command, args) === false) {
+    throw error(`${denied} due to insufficient ACL permissions.`);
+  }
 }
 
 /** A key of the wrong type counts as missing. */
