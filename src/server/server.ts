@@ -1,5 +1,5 @@
 import { commandTable } from '../commands/table';
-import { ReplyError, status, type Bytes, type Reply } from '../protocol/reply';
+import { NO_REPLY, ReplyError, status, type Bytes, type Reply } from '../protocol/reply';
 import { BLOCKED } from '../state/blocking';
 import type { Client } from '../state/client';
 import type { Command } from '../state/command';
@@ -10,6 +10,8 @@ const { hrtime } = process;
 
 const QUEUED = status('QUEUED');
 const NEVER_QUEUED = new Set(['exec', 'discard', 'multi', 'watch', 'quit', 'reset']);
+/** These end the connection, so that a web page cannot send commands in the body of a request. */
+const HTTP_WORD = /^(post|host:)$/i;
 
 /** Takes over a command that a connection has just read, by returning true. Faults work this way. */
 export type Interceptor = (client: Client, args: Bytes[]) => boolean;
@@ -68,7 +70,7 @@ export class Server extends ServerState {
     const command = this.commands.find(args);
     client.command = client.lastCommand = command;
     client.args = args;
-    if (!command) return this.reject(client, unknownCommand(client, args));
+    if (!command) return this.rejectUnknown(client, args);
     const refusal = refuse(client, command, args);
     if (refusal) return this.reject(client, refusal);
     if (this.pause && client.link && (this.pause.holdsReads || mayChangeData(client, command, args))) {
@@ -120,6 +122,12 @@ export class Server extends ServerState {
     const reply = this.run(client, command, args);
     this.current = undefined;
     this.finish(client, reply);
+  }
+
+  private rejectUnknown(client: Client, args: Bytes[]): Reply {
+    if (!client.link || !HTTP_WORD.test(args[0])) return this.reject(client, unknownCommand(client, args));
+    client.close();
+    return NO_REPLY;
   }
 
   private run(client: Client, command: Command, args: Bytes[]): Reply {
