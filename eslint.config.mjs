@@ -2,7 +2,17 @@ import js from '@eslint/js';
 import tseslint from 'typescript-eslint';
 
 // Top to bottom. A folder may import from the rows below its own, and never from another folder in its row.
-const LAYERS = [['cli'], ['io'], ['testing'], ['server'], ['commands'], ['state'], ['lua', 'rdb'], ['data'], ['protocol']];
+const LAYERS = [
+  ['cli'],
+  ['io'],
+  ['testing'],
+  ['server'],
+  ['commands'],
+  ['state'],
+  ['lua', 'rdb'],
+  ['data'],
+  ['protocol'],
+];
 
 const noClients = {
   regex: '^(ioredis|iovalkey|redis|@redis/)|(^|/)adapters/',
@@ -25,7 +35,7 @@ const layerRules = LAYERS.flatMap((row, depth) =>
 );
 
 export default [
-  { ignores: ['**/dist', '**/node_modules'] },
+  { ignores: ['**/dist', '**/node_modules', 'bench/generated'] },
   js.configs.recommended,
   ...tseslint.configs.recommended,
   {

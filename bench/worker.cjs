@@ -1,0 +1,55 @@
+// One contender in a process of its own, so that none pays for another's heap or compiled code.
+const contenders = require('./contenders.cjs');
+const { fillKeys, workloads } = require('./workloads.cjs');
+
+let redis;
+let step;
+
+async function heapBytes() {
+  await new Promise(setImmediate);
+  globalThis.gc();
+  globalThis.gc();
+  const { heapUsed, external } = process.memoryUsage();
+  return heapUsed + external;
+}
+
+const serverBytes = async () => Number(/used_memory:(\d+)/.exec(await redis.info('memory'))[1]);
+
+const actions = {
+  async open({ via, name, ports }) {
+    redis = await contenders[via][name](ports);
+    await redis.flushall();
+  },
+  async fill({ workload, size }) {
+    const { fill, run } = workloads[workload];
+    await fill?.(redis, size);
+    const state = {};
+    let count = 0;
+    step = () => run(redis, size, count++, state);
+  },
+  /** Microseconds for each unit of work. */
+  async time({ milliseconds }) {
+    let units = 0;
+    let elapsed = 0;
+    const start = performance.now();
+    for (let steps = 1; elapsed < milliseconds; steps = Math.min(2 * steps, elapsed < milliseconds / 8 ? 256 : steps)) {
+      for (let i = 0; i < steps; i++) units += await step();
+      elapsed = performance.now() - start;
+    }
+    return (1000 * elapsed) / units;
+  },
+  async weigh({ size, isRemote }) {
+    const measure = isRemote ? serverBytes : heapBytes;
+    const before = await measure();
+    await fillKeys(redis, size);
+    return ((await measure()) - before) / size;
+  },
+};
+
+process.on('message', ({ action, ...request }) => {
+  actions[action](request).then(
+    (result) => process.send({ result }),
+    (error) => process.send({ failure: error.code === 'ERR_ASSERTION' ? 'wrong' : 'lacks it', detail: String(error) }),
+  );
+});
+process.on('disconnect', () => process.exit());
