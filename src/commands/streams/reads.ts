@@ -144,11 +144,12 @@ function xreadgroup(client: Client, args: Bytes[]): Reply {
       found.push(key, readHistory(client, stream, consumer, historyStart, count));
     } else {
       const entries = entriesAfter(stream, group.lastId, count);
+      if (entries.length === 0) return;
       deliver(stream, group, entries, needsAck ? consumer : undefined);
-      if (entries.length > 0) found.push(key, entries.map(entryReply));
+      client.server.changes++;
+      found.push(key, entries.map(entryReply));
     }
   });
-  client.server.changes += found.length / 2;
   if (found.length > 0) return keyed(found);
   if (timeout === undefined) return NULL_ARRAY;
   return client.block({ keys, type: 'stream', timeout, timeoutReply: NULL_ARRAY, wakesOnDelete: true });
