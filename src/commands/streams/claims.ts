@@ -86,18 +86,17 @@ function xclaim(client: Client, args: Bytes[]): Reply {
   }
   const { isForced, lastId } = parseClaimOptions(new Options(args, 5 + ids.length), terms, server.now);
 
-  if (compareIds(lastId, group.lastId) > 0) {
-    group.lastId = lastId;
-    server.changes++;
-  }
+  const movesGroup = compareIds(lastId, group.lastId) > 0;
+  if (movesGroup) group.lastId = lastId;
+  let dropped = 0;
   const claim = new Claim(group, seeConsumer(client, args[1], group, args[3]), terms);
   for (const id of ids) {
     const entry = stream.get(id);
     const pending = group.pending.get(id);
     if (entry && (pending || isForced)) claim.take(entry, pending);
-    else if (group.acknowledge(id)) server.changes++;
+    else if (group.acknowledge(id)) dropped++;
   }
-  server.changes += claim.replies.length;
+  server.changes += claim.replies.length + dropped || Number(movesGroup);
   return claim.replies;
 }
 
