@@ -16,6 +16,7 @@ type Source = List | MemberSet | SortedSet;
 
 interface Weighed<Weight> {
   readonly element: Bytes;
+  readonly index: number;
   readonly weight: Weight;
 }
 
@@ -53,11 +54,14 @@ function sortElements(db: Database, source: Source, options: SortOptions): Bytes
     weigh: (text: Bytes | undefined) => Weight,
     compare: (a: Weighed<Weight>, b: Weighed<Weight>) => number,
   ): Bytes[] {
-    const items = elementsOf(source).map((element) => ({
+    const items = elementsOf(source).map((element, index) => ({
       element,
+      index,
       weight: weigh(by ? lookUp(db, by, element) : element),
     }));
-    const directed: typeof compare = descending ? (a, b) => compare(b, a) : compare;
+    // Only under BY does Redis sort just a part, which may reorder ties.
+    const directed = (a: Weighed<Weight>, b: Weighed<Weight>): number =>
+      (descending ? compare(b, a) : compare(a, b)) || (by ? 0 : a.index - b.index);
     const [start, end] = windowOf(source, options);
     return sortedSlice(items, directed, start, end).map(({ element }) => element);
   }

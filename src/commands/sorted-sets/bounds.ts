@@ -12,8 +12,8 @@ export type Span = [start: number, end: number];
 
 /** A range of ranks, scores or members. */
 export interface Range {
-  /** Where the range lies for a walk in this direction. */
-  locate(zset: SortedSet, reverse: boolean): Span;
+  /** Where the range lies for a walk in this direction, which passes its first `offset` entries without a look. */
+  locate(zset: SortedSet, reverse: boolean, offset?: number): Span;
 }
 
 class RankRange implements Range {
@@ -43,7 +43,7 @@ class OrderedRange implements Range {
 
 class LexRange extends OrderedRange {
   /** Where scores differ the members are out of order. Redis walks a listpack, so there its answer is still fixed. */
-  override locate(zset: SortedSet, reverse: boolean): Span {
+  override locate(zset: SortedSet, reverse: boolean, offset = 0): Span {
     if (zset.encoding !== 'listpack') return super.locate(zset, reverse);
     const members = zset.members();
     const isBefore = (rank: number): boolean => this.isBefore(members[rank], 0);
@@ -52,7 +52,8 @@ class LexRange extends OrderedRange {
     const [isShort, isBeyond, step] = reverse ? [isPast, isBefore, -1] : [isBefore, isPast, 1];
     let first = reverse ? members.length - 1 : 0;
     while (isShort(first)) first += step;
-    let stop = first;
+    if (isBeyond(first)) return [0, 0];
+    let stop = first + step * Math.min(Math.max(offset, 0), reverse ? first + 1 : members.length - first);
     while (stop >= 0 && stop < members.length && !isBeyond(stop)) stop += step;
     return reverse ? [stop + 1, first + 1] : [first, stop];
   }

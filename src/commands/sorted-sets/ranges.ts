@@ -53,7 +53,7 @@ function parseQuery(args: Bytes[], { kind, reverse, stores }: Preset): Query {
 
 function runQuery(zset: SortedSet | undefined, { range, reverse, offset, count }: Query, visit: Visitor): void {
   if (!zset) return;
-  const [start, end] = range.locate(zset, reverse);
+  const [start, end] = range.locate(zset, reverse, offset);
   // A negative offset skips all of a listpack, but counts from the far end of the range in a skiplist.
   const skipped = offset < 0 && zset.encoding === 'skiplist' ? end - start + offset : offset;
   const available = end - start - skipped;
