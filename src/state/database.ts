@@ -192,6 +192,7 @@ export class Database {
     this.server.expiry.expect(keyspace.nextExpiry);
     for (const key of [...this.watchers.keys(), ...this.waiters.keys()]) {
       if (previous.values.has(key) || (keyspace.values.has(key) && !this.isStale(key))) this.alertClients(key);
+      else this.expireUnwatched(key);
     }
   }
 
@@ -224,6 +225,14 @@ export class Database {
   private alertClients(key: Bytes): void {
     if (this.watchers.size > 0) this.watchers.get(key)?.forEach((client) => client.breakWatch());
     if (this.waiters.size > 0) this.server.blocking.signal(this, key);
+  }
+
+  /** Removes a key that arrived past its time, which is no change to a client that watched its absence. */
+  private expireUnwatched(key: Bytes): void {
+    const watchers = this.watchers.get(key);
+    this.watchers.delete(key);
+    this.expireIfDue(key);
+    if (watchers) this.watchers.set(key, watchers);
   }
 
   private expireIfDue(key: Bytes): boolean {

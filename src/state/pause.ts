@@ -33,5 +33,6 @@ export class Pause {
     this.timer?.cancel();
     this.server.pause = undefined;
     for (const release of this.waiting.values()) release();
+    this.waiting.clear();
   }
 }

@@ -1,20 +1,9 @@
-import { typeOf, type Value } from '../../../data/value';
 import type { Client } from '../../../state/client';
-import type { Database } from '../../../state/database';
 import type { InfoFields } from '../../../state/extensions';
 import type { Keyspace } from '../../../state/keyspace';
 import type { ServerState } from '../../../state/server-state';
 
 const SAMPLED_EXPIRIES = 20;
-const SIZE_SUFFIXES = ['', 'K', 'M', 'G'];
-
-const DISTRIBUTIONS = {
-  string: 'strings_sizes',
-  list: 'lists_items',
-  set: 'sets_items',
-  zset: 'zsets_items',
-  hash: 'hashes_items',
-};
 
 function sum<T>(items: Iterable<T>, count: (item: T) => number | boolean): number {
   let total = 0;
@@ -134,35 +123,6 @@ export function keyspace({ databases, now }: ServerState): InfoFields {
     if (size === 0) continue;
     fields[`db${id}`] =
       `keys=${size},expires=${keyspace.expiries.size},avg_ttl=${averageTtl(keyspace, now)},subexpiry=${keyspace.fieldExpiries.size}`;
-  }
-  return fields;
-}
-
-function lengthOf(value: Value): number {
-  const { size, length } = value as { size?: number; length?: number };
-  return size ?? length ?? 0;
-}
-
-/** How many values of a type there are of each size, by powers of two. */
-function distribution({ keyspace }: Database, type: string): string {
-  const counts: number[] = [];
-  keyspace.values.forEach((value) => {
-    if (typeOf(value) !== type) return;
-    const bits = 32 - Math.clz32(lengthOf(value));
-    counts[bits] = (counts[bits] ?? 0) + 1;
-  });
-  const label = (power: number): string =>
-    power < 0 ? '0' : `${2 ** (power % 10)}${SIZE_SUFFIXES[Math.floor(power / 10)]}`;
-  return counts.flatMap((count, bits) => `${label(bits - 1)}=${count}`).join(',');
-}
-
-export function keysizes({ databases }: ServerState): InfoFields {
-  const fields: InfoFields = {};
-  for (const db of databases) {
-    for (const [type, name] of Object.entries(DISTRIBUTIONS)) {
-      const counts = distribution(db, type);
-      if (counts !== '') fields[`db${db.id}_distrib_${name}`] = counts;
-    }
   }
   return fields;
 }

@@ -3,14 +3,15 @@ import type { Client } from '../../../state/client';
 import type { InfoFields } from '../../../state/extensions';
 import type { ServerState } from '../../../state/server-state';
 import { keyword } from '../../arguments';
-import { clients, errorStats, keyspace, keysizes, stats } from './activity';
+import { clients, errorStats, keyspace, stats } from './activity';
+import { keySizes } from './key-sizes';
 import { memory } from './memory';
 import { cpu, modules, persistence, replication, serverFields, threads } from './process';
 
 const commandStats = (): typeof import('./command-stats') => require('./command-stats');
 
 /** In the order that they are shown. */
-const SECTIONS: Record<string, (server: ServerState) => InfoFields | undefined> = {
+const SECTIONS: Record<string, (server: ServerState, isAsked: boolean) => InfoFields | undefined> = {
   Server: serverFields,
   Clients: clients,
   Memory: memory,
@@ -25,12 +26,12 @@ const SECTIONS: Record<string, (server: ServerState) => InfoFields | undefined> 
   Latencystats: (server) => commandStats().latencyStats(server),
   Cluster: () => ({ cluster_enabled: 0 }),
   Keyspace: keyspace,
-  Keysizes: keysizes,
+  Keysizes: keySizes,
   Sentinel: () => undefined,
 };
 
 const IN_SENTINEL = ['server', 'clients', 'stats', 'cpu', 'sentinel'];
-const ONLY_ON_REQUEST = ['threads', 'commandstats', 'latencystats', 'keysizes'];
+const ONLY_ON_REQUEST = ['commandstats', 'latencystats'];
 
 export function info({ server }: Client, args: Bytes[]): Reply {
   const asked = new Set(args.length > 1 ? args.slice(1).map(keyword) : ['default']);
@@ -38,9 +39,10 @@ export function info({ server }: Client, args: Bytes[]): Reply {
   const sections: Bytes[] = [];
   for (const title in SECTIONS) {
     const name = title.toLowerCase();
-    if (!asksAll && !asked.has(name) && (!asked.has('default') || ONLY_ON_REQUEST.includes(name))) continue;
+    const isAsked = asksAll || asked.has(name);
+    if (!isAsked && (!asked.has('default') || ONLY_ON_REQUEST.includes(name))) continue;
     if (server.topology?.mode === 'sentinel' && !IN_SENTINEL.includes(name)) continue;
-    const own = SECTIONS[title](server);
+    const own = SECTIONS[title](server, isAsked);
     const added = server.topology?.info(name);
     const fields = added ? { ...own, ...added } : own;
     if (!fields) continue;
