@@ -141,9 +141,13 @@ export class Client {
     this.activeAt = this.server.now;
     if (this.mutedReplies === 0 || isPushed(reply)) this.link?.send(reply, this.protocol);
     if (this.mutedReplies > 0) this.mutedReplies--;
+    this.sendDeferredPushes();
+  }
+
+  sendDeferredPushes(): void {
     const pushes = this.deferredPushes;
     this.deferredPushes = undefined;
-    if (pushes) for (const frame of pushes) this.push(frame);
+    if (pushes) for (const frame of pushes) this.link?.send(frame, this.protocol);
   }
 
   /** Sends a frame that answers no command. One caused by the client's own command follows that command's reply. */

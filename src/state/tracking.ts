@@ -59,6 +59,9 @@ export class Tracking {
   invalidateAll(): void {
     this.readers.clear();
     for (const client of this.clients) this.tell(client, null);
+    // Redis answers a flush that is not ASYNC only once the memory is free, which is after the invalidation.
+    const { current, executing } = this.server;
+    if (executing?.canBlock && executing.args[1]?.toLowerCase() !== 'async') current?.sendDeferredPushes();
   }
 
   /** Keeps the table within its limit, and sends the broadcasts that have gathered. */

@@ -1,8 +1,10 @@
 import { parseDouble } from '../../../data/float';
+import { INT64_MAX } from '../../../data/integer';
 import type { Bytes } from '../../../protocol/reply';
-import { choice, INT32_MAX, parseMemory, SettingError, whole, type Kind } from './kinds';
+import { choice, INT32_MAX, memory, parseMemory, SettingError, whole, type Kind } from './kinds';
 
 const ALL_EVENT_CLASSES = 'g$lshzxetd';
+const MIN_BACKLOG_BYTES = 16384;
 const BUFFER_CLASSES = ['normal', 'slave', 'pubsub'];
 
 const wordsOf = (value: Bytes): Bytes[] => (value === '' ? [] : value.split(' '));
@@ -25,10 +27,16 @@ export const savePoints: Kind = (value) => {
 export const frequency: Kind = (value, present) =>
   `${Math.min(Math.max(Number(whole(0, INT32_MAX)(value, present)), 1), 500)}`;
 
+export const backlogSize: Kind = (value, present) => {
+  const bytes = memory(1)(value, present);
+  return Number(bytes) < MIN_BACKLOG_BYTES ? `${MIN_BACKLOG_BYTES}` : bytes;
+};
+
 export const memoryOrPercent: Kind = (value) => {
   const bytes = parseMemory(value);
-  if (bytes !== undefined) return `${bytes}`;
-  if (!/^(0|[1-9]\d*)%$/.test(value)) throw new SettingError('argument must be a memory or percent value');
+  if (bytes !== undefined && bytes <= INT64_MAX) return `${bytes}`;
+  if (bytes === undefined && !/^(0|[1-9]\d*)%$/.test(value))
+    throw new SettingError('argument must be a memory or percent value');
   if (parseInt(value) > 100) throw new SettingError('percentage argument must be less or equal to 100');
   return value === '0%' ? '0' : value;
 };

@@ -1,5 +1,6 @@
 import { choice, INT32_MAX, matching, memory, text, UINT64_MAX, whole, yesOrNo, type Kind } from './kinds';
 import {
+  backlogSize,
   bufferLimits,
   eventClasses,
   frequency,
@@ -164,7 +165,7 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'rdb-save-incremental-fsync': { kind: yesOrNo, initial: 'yes' },
   rdbchecksum: { kind: yesOrNo, initial: 'yes', access: 'immutable' },
   rdbcompression: { kind: yesOrNo, initial: 'yes' },
-  'repl-backlog-size': { kind: memory(1), initial: '1048576' },
+  'repl-backlog-size': { kind: backlogSize, initial: '1048576' },
   'repl-backlog-ttl': { kind: whole(), initial: '3600' },
   'repl-disable-tcp-nodelay': { kind: yesOrNo, initial: 'no' },
   'repl-diskless-load': { kind: choice('disabled on-empty-db swapdb'), initial: 'disabled' },

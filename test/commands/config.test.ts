@@ -1,0 +1,84 @@
+import { describe, expect, test } from 'vitest';
+import { inPairs, show } from '../../compat-suite/harness/value';
+import { configure } from '../../src/commands/admin/config/configure';
+import { settings } from '../../src/commands/admin/config/settings';
+import { createServer } from '../../src/index';
+import { Server } from '../../src/server/server';
+import { besideRedis } from '../support/beside-redis';
+import { hasRealRedis } from '../support/real-redis';
+
+/** What the real server was started with. */
+const GIVEN = ['port', 'bind', 'dir', 'save'];
+/** A real server would act on these, or asks its host about them. */
+const RISKY =
+  /^(port|bind|tls-|appendonly|activedefrag|oom-score-adj$|locale|maxclients|maxmemory$|watchdog|.*timeout$)/;
+const VALUES = [
+  '',
+  'bogus!',
+  'YES',
+  'no',
+  '0',
+  '1',
+  '-1',
+  '01',
+  '101',
+  '2mb',
+  '65536',
+  '2147483648',
+  '9223372036854775808',
+];
+
+describe.skipIf(!hasRealRedis)('beside real Redis', () => {
+  const to = besideRedis();
+
+  test('the settings and their defaults are the same', async () => {
+    const [mock, real] = await Promise.all(
+      [to.mock, to.real].map(async (connection) => {
+        const { items } = (await connection.call(['CONFIG', 'GET', '*'])) as any;
+        const pairs = inPairs(items).map((pair: any) => pair.map(({ text }) => text));
+        return Object.fromEntries(pairs.map(([name, value]) => [name, GIVEN.includes(name) ? 'given' : value]));
+      }),
+    );
+    expect(mock).toEqual(real);
+  });
+
+  test('each setting takes, shows and refuses the same values', async () => {
+    const commands = [...settings.keys()]
+      .filter((name) => !RISKY.test(name))
+      .flatMap((name) =>
+        VALUES.flatMap((value) => [
+          ['CONFIG', 'SET', name, value],
+          ...(name === 'dir' ? [] : [['CONFIG', 'GET', name]]),
+        ]),
+      );
+    const [mock, real] = await Promise.all(
+      [to.mock, to.real].map(async (connection) => {
+        await connection.call(['CONFIG', 'SET', 'save', '']);
+        return (await connection.pipeline(commands)).map((reply, i) => `${commands[i].join(' ')}: ${show(reply)}`);
+      }),
+    );
+    expect(mock).toEqual(real);
+  });
+});
+
+test('what is given at start-up outlasts a reset', () => {
+  const server = new Server();
+  configure(server, 'DATABASES', '2');
+  configure(server, 'requirepass', 'secret');
+  server.turn(() => server.reset());
+  expect(server.databases).toHaveLength(2);
+  expect(server.defaultUserHasPassword).toBe(true);
+});
+
+test.each([
+  ['nope', '1', /Bad directive/],
+  ['databases', '0', /between 1 and/],
+  ['databases', '2000000000', /redis-double supports at most/],
+  ['dbfilename', '../dump.rdb', /can't be a path/],
+])('%s %s is refused at start-up', (name, value, message) => {
+  expect(() => configure(new Server(), name, value)).toThrow(message);
+});
+
+test('a running server refuses to change its port', () => {
+  expect(() => createServer().call('CONFIG', 'SET', 'port', 1)).toThrow(/redis-double/);
+});
