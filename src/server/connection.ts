@@ -48,9 +48,9 @@ export class Connection implements Link, RequestLimits {
 
   /** Whether it waits for something that may end by itself, or for something that only another client can do. */
   get waiting(): 'no' | 'timed' | 'forever' {
-    const { blocked, holds, isSubscribed } = this.client;
+    const { blocked, holds, isSubscribed, isMonitor } = this.client;
     if (blocked?.timer || holds > 0) return 'timed';
-    return blocked || isSubscribed ? 'forever' : 'no';
+    return blocked || isSubscribed || isMonitor ? 'forever' : 'no';
   }
 
   get maxBulkLength(): number {

@@ -170,7 +170,10 @@ export class Server extends ServerState {
   }
 
   private settle(): void {
-    if (this.blocking.hasReadyKeys) this.blocking.serve();
+    if (!this.blocking.hasReadyKeys) return;
+    // A long transaction may have outlasted the key that it wrote.
+    this.now = this.clock.now();
+    this.blocking.serve();
   }
 
   private endTurn(): void {

@@ -32,6 +32,7 @@ export interface Block {
 /** Blocked clients. When a key is ready, their commands run again in order of arrival. */
 export class Blocking {
   readonly clients = new Set<Client>();
+  private wakingOnDelete = 0;
   private ready: [Database, Bytes][] = [];
   /** The deadline of the command that is being run again, which holds if it blocks once more. */
   private resumedDeadline?: number;
@@ -44,9 +45,7 @@ export class Blocking {
 
   /** Whether a blocked client would have to be told that its key expired. */
   get observesExpiry(): boolean {
-    if (this.clients.size === 0) return false;
-    for (const client of this.clients) if (client.blocked?.request.wakesOnDelete) return true;
-    return false;
+    return this.wakingOnDelete > 0;
   }
 
   block(client: Client, request: BlockRequest): void {
@@ -55,6 +54,7 @@ export class Blocking {
       request.timeout > 0 ? this.server.schedule(deadline, () => this.answer(client, request.timeoutReply)) : undefined;
     client.blocked = { request, command: client.command as Command, args: request.args ?? client.args, timer };
     this.clients.add(client);
+    if (request.wakesOnDelete) this.wakingOnDelete++;
     for (const key of request.keys) client.db.waiters.add(key, client);
   }
 
@@ -69,6 +69,7 @@ export class Blocking {
   release(client: Client): void {
     if (!client.blocked) return;
     client.blocked.timer?.cancel();
+    if (client.blocked.request.wakesOnDelete) this.wakingOnDelete--;
     for (const key of client.blocked.request.keys) client.db.waiters.remove(key, client);
     client.blocked = undefined;
     this.clients.delete(client);
@@ -98,7 +99,7 @@ export class Blocking {
       const value = db.peek(key);
       if (block.request.wakesOnDelete || (value !== undefined && typeOf(value) === block.request.type)) {
         this.resume(client, block);
-      } else if (value === undefined && block.request.type !== 'stream') {
+      } else if (value === undefined && !this.observesExpiry) {
         return;
       }
     }
