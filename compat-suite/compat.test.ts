@@ -1,6 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { hasRealRedis } from '../test/support/real-redis';
-import { mockTarget, RealServers } from './harness/backends';
+import { mockTarget } from './harness/mock-backend';
+import { RealServers } from './harness/real-backend';
 import { assertAsExpected, assertSame, runScenario } from './harness/compare';
 import { listRecordedFiles, listScenarioFiles, loadScenarios, recordingPath } from './harness/files';
 import { mergeTranscripts, readRecording, writeRecording, type Expectations } from './harness/recording';

@@ -10,7 +10,7 @@ const LARGE_TIME_LIMIT_MS = 90_000;
 const LISTED_DIFFERENCES = 12;
 
 async function runVariant(scenario: Scenario, variant: Variant, backend: Backend): Promise<Transcript> {
-  const target = await backend();
+  const target = await backend(scenario.topology);
   const session = new Session(target, variant);
   let timer: NodeJS.Timeout | undefined;
   const timeout = new Promise((_, reject) => {
@@ -26,7 +26,7 @@ async function runVariant(scenario: Scenario, variant: Variant, backend: Backend
     throw new Error(`${variant.name} on ${target.name} stopped after ${last}: ${cause}`, { cause });
   } finally {
     clearTimeout(timer);
-    session.close();
+    await session.close();
     await target.release();
   }
 }
@@ -36,7 +36,7 @@ export async function runScenario(scenario: Scenario, backend: Backend): Promise
   const runs: Promise<Transcript>[] = [];
   for (const variant of scenario.variants) {
     runs.push(runVariant(scenario, variant, backend));
-    if (scenario.isLarge) await runs.at(-1);
+    if (scenario.isLarge || scenario.topology) await runs.at(-1);
   }
   await Promise.allSettled(runs);
   return new Map((await Promise.all(runs)).map((transcript, i) => [scenario.variants[i].name, transcript]));

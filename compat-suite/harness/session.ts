@@ -1,6 +1,6 @@
 import type { RedisOptions } from 'ioredis';
 import type { Protocol } from '../../src/protocol/reply';
-import type { Target } from './backends';
+import type { Address, Target } from './backends';
 import { showLoosely, type Looser } from './looser';
 import type { Value } from './value';
 
@@ -39,10 +39,20 @@ function templateFor(nodeRedis: Target['nodeRedis'], protocol: Protocol) {
   return (templates.get(nodeRedis)![protocol] ??= nodeRedis.createClient({ RESP: protocol }));
 }
 
+/** Spells each node's address as `<host>` and `<port of node 0>`, since no two deployments share addresses. */
+function withNodeNames(shown: string, nodes: Address[]): string {
+  const text = nodes.reduce((result, { host }) => result.replaceAll(host, '<host>'), shown);
+  // The mock's sentinel and its master have the same port, on different hosts.
+  return text.replace(/(?<=<host>(?::|", "?|", "port"[,:] "?))\d+|(?<="port"[,:] "?)\d+/g, (digits) => {
+    const index = nodes.findLastIndex(({ port }) => `${port}` === digits);
+    return index < 0 ? digits : `<port of node ${index}>`;
+  });
+}
+
 /** One run of one scenario: the connections that it opens and the results that it sees. */
 export class Session {
   readonly transcript: Transcript = [];
-  private readonly closers: (() => void)[] = [];
+  private readonly closers: (() => unknown)[] = [];
   private observer?: ReturnType<Session['openWire']>;
 
   constructor(
@@ -51,43 +61,47 @@ export class Session {
   ) {}
 
   note(label: string, value: Value, loosers: Looser[]): void {
-    this.transcript.push([label, showLoosely(value, loosers)]);
+    const shown = showLoosely(value, loosers);
+    this.transcript.push([label, this.target.nodes.length > 1 ? withNodeNames(shown, this.target.nodes) : shown]);
+  }
+
+  /** Has something closed when the scenario ends. */
+  atEnd(close: () => unknown): void {
+    this.closers.push(close);
   }
 
   async openWire(protocol = this.variant.protocol) {
     const connection = await this.target.openWire(protocol);
-    this.closers.push(() => connection.close());
+    this.atEnd(() => connection.close());
     return connection;
   }
 
   openIoredis(options: RedisOptions = {}) {
-    const { ioredis, address } = this.target;
-    const client = new ioredis.Redis({ ...address, protocol: this.variant.protocol, ...options });
+    const { ioredis, nodes } = this.target;
+    const client = new ioredis.Redis({ ...nodes[0], protocol: this.variant.protocol, ...options });
     client.on('error', () => {}); // the commands that it affects fail too
-    this.closers.push(() => client.disconnect());
+    this.atEnd(() => client.disconnect());
     return client;
   }
 
   async openNodeRedis(options: any = {}): Promise<any> {
-    const { nodeRedis, address } = this.target;
-    const socket = { ...address, ...options.socket };
+    const { nodeRedis, nodes } = this.target;
+    const socket = { ...nodes[0], ...options.socket };
     const { protocol } = this.variant;
     const client = options.scripts
       ? nodeRedis.createClient({ ...options, RESP: protocol, socket })
       : templateFor(nodeRedis, protocol).duplicate({ ...options, socket });
     client.on('error', () => {}); // likewise
-    this.closers.push(() => client.isOpen && client.destroy());
+    this.atEnd(() => client.isOpen && client.destroy());
     return client.connect();
   }
 
-  /** How many clients the server says are blocked. */
   async countBlocked(): Promise<number> {
     this.observer ??= this.openWire(2);
-    const info = await (await this.observer).demand(['INFO', 'clients']);
-    return Number(/blocked_clients:(\d+)/.exec(info)?.[1]);
+    return (await this.observer).countBlocked();
   }
 
-  close(): void {
-    for (const close of this.closers.splice(0)) close();
+  async close(): Promise<void> {
+    await Promise.all(this.closers.splice(0).map((close) => close()));
   }
 }

@@ -60,6 +60,11 @@ export class WireConnection {
     return show(reply);
   }
 
+  /** How many clients the server says are blocked. */
+  async countBlocked(): Promise<number> {
+    return Number(/blocked_clients:(\d+)/.exec(await this.demand(['INFO', 'clients']))![1]);
+  }
+
   close(): void {
     this.socket.destroy();
   }

@@ -1,6 +1,6 @@
 // What these tests expect is taken from the documentation: the packaged Redis has neither module.
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
-import { mockTarget } from '../../compat-suite/harness/backends';
+import { mockTarget } from '../../compat-suite/harness/mock-backend';
 import { Session, VARIANTS } from '../../compat-suite/harness/session';
 
 const DOC = { name: 'Zoë', age: 30, admin: false, tags: ['a', 'b', 'c'] };

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, onTestFinished, test } from 'vitest';
-import { mockTarget, RealServers } from '../../compat-suite/harness/backends';
+import { mockTarget } from '../../compat-suite/harness/mock-backend';
+import { RealServers } from '../../compat-suite/harness/real-backend';
 import { hasRealRedis } from '../support/real-redis';
 import { FAMILIES } from './families';
 import { Player, spell } from './player';
@@ -23,8 +24,10 @@ async function openPlayers() {
   return Promise.all(targets.map(Player.open));
 }
 
-const asScenario = ({ protocol, settings, calls }: Sequence) =>
-  [`@only(resp${protocol})`, spell(['CONFIG', 'SET', ...settings]), ...calls.map(({ args }) => spell(args))].join('\n');
+function asScenario({ protocol, settings, calls }: Sequence): string {
+  const lines = calls.map(({ args, waits }, i) => (waits ? `w${i}> ${spell(args)} @blocks` : spell(args)));
+  return [`@only(resp${protocol})`, spell(['CONFIG', 'SET', ...settings]), ...lines].join('\n');
+}
 
 describe.skipIf(!hasRealRedis)('random commands get the same answers from the mock and from Redis', () => {
   test.for(families)('%s', { timeout: 120_000 + COMMANDS }, async ([, family], { annotate }) => {

@@ -8,11 +8,11 @@ export interface Form {
   loosers?: Looser[];
   /** Needed only once a hash table may hold the data, whose order is random in Redis. */
   tableLoosers?: Looser[];
-  /** Its result depends on a hash table's order in a way that no looser comparison can hide. */
-  needsCompactEncodings?: boolean;
+  /** True if it can run only where every order is compared; false if only where orders are not. */
+  ordersAreExact?: boolean;
   /** A mutation could make its result random or huge. */
   isFixed?: boolean;
-  /** It could block, so it runs only inside MULTI. */
+  /** It could block, so it runs inside MULTI or on a connection of its own. */
   blocks?: boolean;
 }
 
@@ -33,9 +33,14 @@ const withoutIdleTimes: Looser = (value) => {
   return { ...value, items };
 };
 
+/** The key for stored distances, whose last digit depends on the maths library. */
+export const DISTANCES = 'distances';
+
 const ADDS = { weight: 5 };
 const BLOCKS = { blocks: true };
-const EXPIRY = 'EX <seconds> | PX <ms> | EXAT <unix> | PXAT <unixms>';
+const LIFETIME = 'EX <seconds> | PX <ms>';
+const DEADLINE = 'EXAT <unix> | PXAT <unixms>';
+const EXPIRY = `${LIFETIME} | ${DEADLINE}`;
 const FIELDS = 'FIELDS #(<member>)';
 const END = '(LEFT | RIGHT)';
 const LIMIT = '[LIMIT <index> <index>]';
@@ -69,28 +74,33 @@ export const FAMILIES: Record<string, Form[]> = {
     ...forms(`SET <string> <text> {[NX | XX] [GET] [${EXPIRY} | KEEPTTL]}`, ADDS),
     ...forms(`(GET | GETDEL | STRLEN | INCR | DECR) <string>; (SETNX | GETSET | APPEND) <string> <text>; MGET <key>...
       (MSET | MSETNX) (<string> <text>)...; (SETEX <string> <seconds> | PSETEX <string> <ms>) <text>
-      GETEX <string> [${EXPIRY} | PERSIST]; (INCRBY | DECRBY) <string> <int>; SETRANGE <string> <offset> <text>
+      GETEX <string> [${EXPIRY} | PERSIST]; (INCRBY | DECRBY) <string> <int>
+      INCRBYFLOAT <string> <float>; SETRANGE <string> <offset> <text>
       (GETRANGE | SUBSTR) <string> <index> <index>
       LCS <string> <string> {[LEN] [IDX] [MINMATCHLEN <count>] [WITHMATCHLEN]}`),
-    ...forms('INCRBYFLOAT <string> <float>'),
   ],
   bitmaps: forms(`SET <string> <text>; SETBIT <string> <offset> <bit>; GETBIT <string> <offset>; GET <string>
     BITCOUNT <string> [<index> <index> [BYTE | BIT]]; BITPOS <string> <bit> [<index> [<index> [BYTE | BIT]]]
     BITOP (AND | OR | XOR | NOT) <string> <string>...; BITFIELD_RO <string> (GET <width> <position>)...
     BITFIELD <string> [GET <width> <position> | (SET | INCRBY) <width> <position> <int> | OVERFLOW (WRAP | SAT | FAIL)]...`),
   hyperloglog: [
-    ...forms('PFADD <hll> [<text>...]', ADDS),
+    ...forms('PFADD <hll> [<text>...]; PFADD <hll> (<fresh>...)...', ADDS),
     ...forms('(PFCOUNT | PFMERGE) <hll>...; (GET | STRLEN) <hll>; APPEND <hll> <text>'),
   ],
   hashes: [
-    ...forms('(HSET | HMSET) <hash> (<member> <text>)...', ADDS),
+    ...forms('(HSET | HMSET) <hash> ((<member> <text>)... | (<fresh> <fresh>)...)', ADDS),
     ...forms(`HSETNX <hash> <member> <text>; (HGET | HEXISTS | HSTRLEN) <hash> <member>; HLEN <hash>
-      (HMGET | HDEL) <hash> <member>...; HINCRBY <hash> <member> <int>; (HPERSIST | HGETDEL) <hash> ${FIELDS}
-      (HEXPIRE <hash> <seconds> | HPEXPIRE <hash> <ms>) [NX | XX] ${FIELDS}
+      (HMGET | HDEL) <hash> <member>...; HINCRBY <hash> <member> <int>
+      HINCRBYFLOAT <hash> <member> <float>; (HPERSIST | HGETDEL) <hash> ${FIELDS}
       (HEXPIREAT <hash> <unix> | HPEXPIREAT <hash> <unixms>) [NX | XX | GT | LT] ${FIELDS}
-      HGETEX <hash> [${EXPIRY} | PERSIST] ${FIELDS}
-      HSETEX <hash> {[FNX | FXX] [${EXPIRY} | KEEPTTL]} FIELDS #(<member> <text>)`),
-    ...forms('HINCRBYFLOAT <hash> <member> <float>'),
+      HGETEX <hash> [${DEADLINE} | PERSIST] ${FIELDS}
+      HSETEX <hash> {[FNX | FXX] [${DEADLINE} | KEEPTTL]} FIELDS #(<member> <text>)`),
+    // A small hash lists its fields by deadline, and whether two lifetimes end together depends on timing.
+    ...forms(
+      `(HEXPIRE <hash> <seconds> | HPEXPIRE <hash> <ms>) [NX | XX] ${FIELDS}
+      HGETEX <hash> (${LIFETIME}) ${FIELDS}; HSETEX <hash> (${LIFETIME}) FIELDS #(<member> <text>)`,
+      { ordersAreExact: false },
+    ),
     ...forms(`(HTTL | HPTTL) <hash> ${FIELDS}`, { loosers: [roughly] }),
     ...forms(`(HEXPIRETIME | HPEXPIRETIME) <hash> ${FIELDS}`, { loosers: [time()] }),
     ...forms('(HKEYS | HVALS) <hash>', { tableLoosers: [unordered()] }),
@@ -99,7 +109,7 @@ export const FAMILIES: Record<string, Form[]> = {
     ...forms('HRANDFIELD <hash> [(0 | 2 | -3 | 99 | x) [WITHVALUES]]', { loosers: [random()], isFixed: true }),
   ],
   lists: [
-    ...forms('(LPUSH | RPUSH) <list> <member>...', ADDS),
+    ...forms('(LPUSH | RPUSH) <list> (<member>... | <member>... | (<fresh>...)...)', ADDS),
     ...forms(`(LPUSHX | RPUSHX) <list> <member>...; (LPOP | RPOP) <list> [<count>]; LLEN <list>; LINDEX <list> <index>
       (LSET | LREM) <list> <index> <member>; (LRANGE | LTRIM) <list> <index> <index>; RPOPLPUSH <list> <list>
       LINSERT <list> (BEFORE | AFTER) <member> <member>; LMOVE <list> <list> ${END} ${END}; OBJECT ENCODING <list>
@@ -111,7 +121,7 @@ export const FAMILIES: Record<string, Form[]> = {
     ),
   ],
   sets: [
-    ...forms('SADD <set> <member>...', ADDS),
+    ...forms('SADD <set> (<member>... | <member>... | (<fresh>...)...)', ADDS),
     ...forms(`(SREM | SMISMEMBER) <set> <member>...; SCARD <set>; SISMEMBER <set> <member>; SMOVE <set> <set> <member>
       (SINTERSTORE | SUNIONSTORE | SDIFFSTORE) <set> <set>...; SINTERCARD #(<set>) [LIMIT <count>]`),
     ...forms('SMEMBERS <set>; SINTER <set>...', { tableLoosers: [unordered()] }),
@@ -121,7 +131,7 @@ export const FAMILIES: Record<string, Form[]> = {
     ...forms('SRANDMEMBER <set> [0 | 2 | -3 | 99 | x]', { loosers: [random()], isFixed: true }),
   ],
   'sorted sets': [
-    ...forms('ZADD <zset> (<float> <member>)...', ADDS),
+    ...forms('ZADD <zset> ((<float> <member>)... | (<float> (<member> | <fresh>))...)', ADDS),
     ...forms(`ZADD <zset> {[NX | XX] [GT | LT] [CH] [INCR]} (<float> <member>)...; ZINCRBY <zset> <float> <member>
       (ZREM | ZMSCORE) <zset> <member>...; ZCARD <zset>; ZSCORE <zset> <member>; SADD <set> <member>...
       (ZRANK | ZREVRANK) <zset> <member> [WITHSCORE]; (ZCOUNT | ZREMRANGEBYSCORE) <zset> <bound> <bound>
@@ -153,39 +163,48 @@ export const FAMILIES: Record<string, Form[]> = {
       ...ADDS,
       isFixed: true,
     }),
-    ...forms(`SORT (<list> | <set> | <zset>) {[BY nosort] ${SORTING} [STORE <list>]}`, { needsCompactEncodings: true }),
+    ...forms(`SORT (<list> | <set> | <zset>) {[BY nosort] ${SORTING} [STORE <list>]}`, { ordersAreExact: true }),
   ],
   geo: [
     ...forms('GEOADD <geo> {[NX | XX] [CH]} (<lon> <lat> <member>)...', ADDS),
     ...forms(`(GEOPOS | GEOHASH) <geo> <member>...; GEODIST <geo> <member> <member> [<unit>]
-      ${AROUND} {${NEAREST} (${WITH} | (STORE | STOREDIST) <zset>)}
+      ${AROUND} {${NEAREST} (${WITH} | STORE <zset>)}
       (GEORADIUS_RO <geo> <lon> <lat> | GEORADIUSBYMEMBER_RO <geo> <member>) <distance> <unit> {${NEAREST} ${WITH}}
       GEOSEARCH <geo> {${CENTRE} ${AREA} ${NEAREST} ${WITH}}
-      GEOSEARCHSTORE <zset> <geo> {${CENTRE} ${AREA} ${NEAREST} [STOREDIST]}`),
+      GEOSEARCHSTORE <zset> <geo> {${CENTRE} ${AREA} ${NEAREST}}`),
+    ...forms(`${AROUND} STOREDIST ${DISTANCES}; GEOSEARCHSTORE ${DISTANCES} <geo> {${CENTRE} ${AREA} STOREDIST}`, {
+      isFixed: true,
+    }),
   ],
   streams: [
     ...forms('XADD <stream> <newid> (<member> <text>)...', { weight: 10 }),
     ...forms(
-      `XGROUP CREATE <stream> <group> (0 | $ | <id>) {[MKSTREAM] [ENTRIESREAD <count>]}
+      `XGROUP CREATE <stream> <group> (0 | $ | <id>) [MKSTREAM]
       XREADGROUP GROUP <group> <consumer> {[COUNT <count>] [NOACK]} STREAMS (<stream> (> | > | <id>) | x1 x2 > >)`,
       ADDS,
     ),
     ...forms(`XADD <stream> {[NOMKSTREAM] (${TRIM})} <newid> <member> <text>; XTRIM <stream> ${TRIM}; XLEN <stream>
       (XRANGE | XREVRANGE) <stream> <idbound> <idbound> [COUNT <count>]; XDEL <stream> <id>...
       XREAD [COUNT <count>] STREAMS (<stream> (<id> | $ | + | >) | <stream> <stream> <id> <id>)
-      XSETID <stream> <id> {[ENTRIESADDED <count>] [MAXDELETEDID <id>]}; XACK <stream> <group> <id>...
-      XGROUP SETID <stream> <group> (<id> | $ | 0) [ENTRIESREAD <count>]; XINFO GROUPS <stream>
+      XSETID <stream> <id> [MAXDELETEDID <id>]; XACK <stream> <group> <id>...
+      XGROUP SETID <stream> <group> (<id> | $ | 0); XINFO GROUPS <stream>
       XGROUP (DESTROY <stream> <group> | (CREATECONSUMER | DELCONSUMER) <stream> <group> <consumer>)
       XCLAIM <stream> <group> <consumer> <idle> <id>... {[RETRYCOUNT <count>] [FORCE] [JUSTID] [LASTID <id>]}
       XAUTOCLAIM <stream> <group> <consumer> <idle> (0 | <idbound>) {[COUNT <count>] [JUSTID]}
       XPENDING <stream> <group>`),
+    // These counters stay small: what Redis does when they overflow is undefined.
+    ...forms(
+      `XGROUP (CREATE | SETID) <stream> <group> (0 | $ | <id>) {[MKSTREAM] (ENTRIESREAD <small>)}
+      XSETID <stream> <id> {(ENTRIESADDED <small>) [MAXDELETEDID <id>]}`,
+      { isFixed: true },
+    ),
     ...forms('XPENDING <stream> <group> [IDLE <idle>] (- + | <idbound> <idbound>) <count> [<consumer>]', {
       loosers: [withoutIdleTimes],
     }),
     ...forms('XINFO STREAM <stream> [FULL [COUNT <count>]]; XINFO CONSUMERS <stream> <group>', {
       loosers: [time(), fields('idle', 'inactive')],
     }),
-    ...forms('(XREAD | XREADGROUP GROUP <group> <consumer>) BLOCK <count> STREAMS <stream> (> | $ | <id>)', BLOCKS),
+    ...forms('(XREAD | XREADGROUP GROUP <group> <consumer>) BLOCK <timeout> STREAMS <stream> (> | $ | <id>)', BLOCKS),
   ],
 };
 

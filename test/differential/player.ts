@@ -1,9 +1,10 @@
 import type { Target } from '../../compat-suite/harness/backends';
-import { showLoosely, time, unordered, unorderedPairs } from '../../compat-suite/harness/looser';
+import { mask, showLoosely, time, unordered, unorderedPairs } from '../../compat-suite/harness/looser';
 import type { Transcript } from '../../compat-suite/harness/session';
 import { show, type Aggregate, type Scalar } from '../../compat-suite/harness/value';
 import type { WireConnection } from '../../compat-suite/harness/wire';
 import { quote } from '../../src/protocol/inline';
+import { DISTANCES } from './families';
 import type { Call, Sequence } from './sequences';
 
 /** A call as a line of a compat scenario. */
@@ -14,13 +15,37 @@ const READERS: Record<string, (key: string) => Call> = {
   list: (key) => ({ args: ['LRANGE', key, '0', '-1'], loosers: [] }),
   set: (key) => ({ args: ['SMEMBERS', key], loosers: [unordered()] }),
   hash: (key) => ({ args: ['HGETALL', key], loosers: [unorderedPairs()] }),
-  zset: (key) => ({ args: ['ZRANGE', key, '0', '-1', 'WITHSCORES'], loosers: [] }),
+  zset: (key) => ({
+    args: ['ZRANGE', key, '0', '-1', 'WITHSCORES'],
+    loosers: key === DISTANCES ? [mask(/(?<=\.\d{5})\d+/)] : [],
+  }),
   stream: (key) => ({ args: ['XINFO', 'STREAM', key, 'FULL', 'COUNT', '0'], loosers: [time()] }),
 };
 
-/** Plays sequences on one server, noting the replies, the keyspace events and the data left at the end. */
+const COUNTERS = /(keyspace_hits|keyspace_misses|expired_keys|expired_subkeys):\d+/g;
+
+/** SORT looks up its weights in a hash table's order, so each run of misses is sorted. */
+function withMissesUnordered(events: string[]): string[] {
+  const runs: string[][] = [[]];
+  for (const event of events) {
+    if (/^\d+:keymiss /.test(event)) runs.at(-1)!.push(event);
+    else runs.push([event], []);
+  }
+  return runs.flatMap((run) => run.sort());
+}
+
+interface Waiter {
+  connection: WireConnection;
+  id: string;
+}
+
+/** Plays sequences on one server, noting the replies, the counters, the keyspace events and the data left at the end. */
 export class Player {
+  private readonly waiters: Waiter[] = [];
+  private stillWaiting = 0;
+
   private constructor(
+    private readonly target: Target,
     private readonly client: WireConnection,
     private readonly listener: WireConnection,
   ) {}
@@ -29,18 +54,56 @@ export class Player {
     const [client, listener] = await Promise.all([target.openWire(), target.openWire()]);
     // Otherwise a key with a past deadline would go at a moment of the server's choosing.
     await client.demand(['DEBUG', 'SET-ACTIVE-EXPIRE', '0']);
-    await client.demand(['CONFIG', 'SET', 'notify-keyspace-events', 'EAn']);
+    await client.demand(['CONFIG', 'SET', 'notify-keyspace-events', 'EAnm']);
     await listener.demand(['PSUBSCRIBE', '__keyevent@*']);
-    return new Player(client, listener);
+    return new Player(target, client, listener);
   }
 
   async play({ protocol, settings, calls }: Sequence): Promise<Transcript> {
-    await this.client.pipeline([['RESET'], ['FLUSHALL'], ['HELLO', `${protocol}`]]);
-    await this.client.demand(['CONFIG', 'SET', ...settings]);
-    const replies = await this.run(calls);
+    const { client } = this;
+    await client.pipeline([
+      ['UNWATCH'],
+      ['SELECT', '0'],
+      ['FLUSHALL'],
+      ['CONFIG', 'RESETSTAT'],
+      ['HELLO', `${protocol}`],
+    ]);
+    await client.demand(['CONFIG', 'SET', ...settings]);
+    const replies = await this.runWithWaiters(calls, protocol);
+    const counters = (await client.demand(['INFO', 'stats'])).match(COUNTERS)!;
     const data = [...(await this.readDatabase('0')), ...(await this.readDatabase('1'))];
     const events = await this.readEvents();
-    return [...replies, ...data, ['keyspace events', events.join(', ')]];
+    return [...replies, ['keyspace events', events.join(', ')], ...data, ['INFO stats', counters.sort().join(' ')]];
+  }
+
+  private async runWithWaiters(calls: Call[], protocol: number): Promise<Transcript> {
+    const transcript: Transcript = [];
+    const waits: Promise<Transcript[number]>[] = [];
+    let start = 0;
+    for (const [i, call] of calls.entries()) {
+      if (!call.waits) continue;
+      transcript.push(...(await this.run(calls.slice(start, i))));
+      start = i + 1;
+      const { connection } = (this.waiters[waits.length] ??= await this.openWaiter());
+      await connection.demand(['HELLO', `${protocol}`]);
+      waits.push(this.wait(connection, call));
+      while ((await this.client.countBlocked()) !== this.stillWaiting);
+    }
+    transcript.push(...(await this.run(calls.slice(start))));
+    await this.client.pipeline(this.waiters.slice(0, waits.length).map(({ id }) => ['CLIENT', 'UNBLOCK', id]));
+    return [...transcript, ...(await Promise.all(waits))];
+  }
+
+  private async openWaiter(): Promise<Waiter> {
+    const connection = await this.target.openWire();
+    return { connection, id: await connection.demand(['CLIENT', 'ID']) };
+  }
+
+  private async wait(connection: WireConnection, { args }: Call): Promise<Transcript[number]> {
+    this.stillWaiting++;
+    const reply = await connection.call(args);
+    this.stillWaiting--;
+    return [spell(args), show(reply)];
   }
 
   private async run(calls: Call[]): Promise<Transcript> {
@@ -68,7 +131,7 @@ export class Player {
     this.listener.send(['PING']);
     for (;;) {
       const [kind, , channel, key] = ((await this.listener.read()) as Aggregate).items as Scalar[];
-      if (kind.text === 'pong') return events;
+      if (kind.text === 'pong') return withMissesUnordered(events);
       events.push(`${channel.text.replace(/__keyevent@|__/g, '')} ${show(key)}`);
     }
   }

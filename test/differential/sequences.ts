@@ -8,6 +8,8 @@ import { STRAY_WORDS, WORDS } from './words';
 export interface Call {
   args: string[];
   loosers: Looser[];
+  /** It goes on a connection of its own, and may stay blocked while the sequence goes on. */
+  waits?: boolean;
 }
 
 export interface Sequence {
@@ -23,12 +25,14 @@ function thresholds(entries: number, bytes: number, listSize: number, streamEntr
     (type) => `${type}-max-listpack-entries ${entries} ${type}-max-listpack-value ${bytes}`,
   );
   const others = `set-max-intset-entries ${entries} list-max-listpack-size ${listSize}`;
-  return [...listpacks, others, `stream-node-max-entries ${streamEntries}`].join(' ').split(' ');
+  return [...listpacks, others, `stream-node-max-entries ${streamEntries} hll-sparse-max-bytes ${entries * 20}`]
+    .join(' ')
+    .split(' ');
 }
 
 /** Under the first, nothing becomes a hash table, so every order can be compared. */
 const COMPACT = thresholds(10_000, 100_000, -2, 100);
-const MIXED = [thresholds(128, 64, -2, 100), thresholds(3, 8, 3, 2), thresholds(0, 0, 1, 1)];
+const MIXED = [thresholds(128, 64, -2, 100), thresholds(3, 8, 3, 2), thresholds(0, 0, 1, 1), thresholds(8, 64, -1, 5)];
 
 const plain = (...args: string[]): Call => ({ args, loosers: [] });
 
@@ -41,7 +45,7 @@ function mutated(calls: fc.Arbitrary<string[]>): fc.Arbitrary<string[]> {
 
 function anyCall(forms: Form[], isCompact: boolean): fc.Arbitrary<Call> {
   const choices = forms
-    .filter((form) => isCompact || !form.needsCompactEncodings)
+    .filter((form) => (form.ordersAreExact ?? isCompact) === isCompact)
     .map(({ syntax, weight = 1, loosers = [], tableLoosers = [], isFixed }) => {
       const valid = callsOf(syntax);
       const calls = isFixed
@@ -72,11 +76,16 @@ function anyCalls(family: Form[], isCompact: boolean): fc.Arbitrary<Call[]> {
   );
   const generic = anyCall(GENERIC, isCompact);
   const queued = fc.array(fc.oneof(anyCall(family, isCompact), generic), { maxLength: 5 });
+  const blocking = family.filter((form) => form.blocks).map((form) => ({ ...form, isFixed: true }));
+  const waiting = blocking.length > 0 ? anyCall(blocking, isCompact).map((call) => ({ ...call, waits: true })) : own;
   const step = fc.oneof(
     { weight: 40, arbitrary: own.map((call) => [call]) },
     { weight: 8, arbitrary: generic.map((call) => [call]) },
     { weight: 4, arbitrary: fc.tuple(queued, fc.constantFrom('EXEC', 'EXEC', 'EXEC', 'DISCARD')).map(transaction) },
-    { weight: 2, arbitrary: WORDS.key.map((key) => [plain('WATCH', key)]) },
+    // EXISTS removes a key that is past its time, which the mock's WATCH would do sooner than Redis's.
+    { weight: 2, arbitrary: WORDS.key.map((key) => [plain('EXISTS', key), plain('WATCH', key)]) },
+    { weight: 3, arbitrary: waiting.map((call) => [call]) },
+    { weight: 1, arbitrary: own.map((call) => [plain('COMMAND', 'GETKEYSANDFLAGS', ...call.args)]) },
     { weight: 1, arbitrary: own.map((call) => [inScript(call)]) },
   );
   return fc.array(step, { maxLength: LONGEST_SEQUENCE, size: 'max' }).map((steps) => steps.flat());

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -33,6 +33,11 @@ async function launch(extraArgs: string[]): Promise<RealRedis> {
   const port = await freePort();
   const dir = mkdtempSync(join(tmpdir(), 'real-redis-'));
   const args = ['--port', `${port}`, '--bind', '127.0.0.1', '--save', '', '--enable-debug-command', 'local'];
+  // A sentinel must have a configuration file, where it keeps what it learns.
+  if (extraArgs.includes('--sentinel')) {
+    args.unshift(join(dir, 'sentinel.conf'));
+    writeFileSync(args[0], '');
+  }
   const child = spawn(binary, [...args, '--dir', dir, ...extraArgs], { cwd: dir });
   const kill = () => child.kill('SIGKILL');
   process.once('exit', kill);
@@ -45,7 +50,7 @@ async function launch(extraArgs: string[]): Promise<RealRedis> {
     let log = '';
     const read = (chunk: Buffer) => {
       log += chunk;
-      if (!log.includes('Ready to accept connections')) return;
+      if (!/Ready to accept connections|Sentinel ID is/.test(log)) return;
       child.stdout.off('data', read);
       resolve();
     };

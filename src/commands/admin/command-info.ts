@@ -152,7 +152,10 @@ function keysOf({ server }: Client, call: Bytes[]): KeyReference[] {
     throw error('The command has no key arguments');
   if (!command.accepts(call.length)) throw error('Invalid number of arguments specified for command');
   const keys = command.locateKeys(call) ?? [];
-  if (keys.length === 0 && !command.has('no_mandatory_keys')) throw error('Invalid arguments specified for command');
+  // PFMERGE runs without a source, but its specs ask for one.
+  const isCutShort = !findKeys && specs.some((spec) => 'start' in spec && spec.start === call.length);
+  if (isCutShort || (keys.length === 0 && !command.has('no_mandatory_keys')))
+    throw error('Invalid arguments specified for command');
   return keys;
 }
 

@@ -31,7 +31,7 @@ function getAndExpire(client: Client, args: Bytes[]): Reply {
   const deadline = form && parseFieldDeadline(client, args[3], form);
   const fields = parseFields(args, form ? 4 : option === 'persist' ? 3 : 2);
   const hash = withoutStale(client, name, found, fields);
-  if (form) hash?.allowExpiries();
+  if (form || option === 'persist') hash?.allowExpiries();
   let changes = 0;
   const values = fields.map((field) => {
     const value = hash?.fields.get(field);

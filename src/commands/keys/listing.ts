@@ -19,7 +19,7 @@ function scan({ db }: Client, args: Bytes[]): Reply {
   const next = db.keyspace.values.scan(cursor, count, (name) => matches(name) && names.push(name));
   const isWanted = (name: Bytes): boolean => {
     if (type === undefined && !db.isStale(name)) return true;
-    const value = db.peek(name);
+    const value = type === undefined ? db.peek(name) : db.inspect(name);
     return value !== undefined && typeOf(value).toLowerCase() === type;
   };
   return scanReply(next, names.filter(isWanted));

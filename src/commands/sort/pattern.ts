@@ -1,7 +1,6 @@
-import keySlot from 'cluster-key-slot';
+import { slotOf } from '../../data/slot';
 import { ByteBuffer } from '../../data/byte-buffer';
 import { Hash } from '../../data/hash';
-import { toBuffer } from '../../protocol/bytes';
 import type { Bytes } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { Database } from '../../state/database';
@@ -26,7 +25,7 @@ export function parsePattern(arg: Bytes): Pattern {
 /** Whether every key that a pattern can name is in this key's slot: no wildcard comes before the end of its hash tag. */
 function staysInSlot(pattern: Bytes, name: Bytes): boolean {
   const hashed = /^[^{]*\{[^}]+\}/.exec(pattern)?.[0] ?? pattern;
-  return !/[*?[\\]/.test(hashed) && keySlot(toBuffer(hashed)) === keySlot(toBuffer(name));
+  return !/[*?[\\]/.test(hashed) && slotOf(hashed) === slotOf(name);
 }
 
 /** A pattern reaches keys that the command does not list, which a cluster or an ACL may forbid. */

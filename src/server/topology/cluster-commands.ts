@@ -1,3 +1,4 @@
+import { SLOT_COUNT, slotOf } from '../../data/slot';
 import { cString, int32, integer, keyword, oneOf } from '../../commands/arguments';
 import { unsupported, type CommandDefinition, type Handler } from '../../commands/define';
 import { error, syntaxError } from '../../commands/errors';
@@ -9,7 +10,7 @@ import { Command, type CommandTable } from '../../state/command';
 import type { ClusterMember } from './cluster-member';
 import { describeCluster, describeNode, describeNodes, describeShards, describeSlots } from './cluster-reports';
 import { idOf, type Shard } from './shard';
-import { keysInSlot, SLOT_COUNT, slotOf } from './slots';
+import { keysInSlot } from './slots';
 
 type MemberHandler = (member: ClusterMember, args: Bytes[]) => Reply;
 type Guard = (client: Client, args: Bytes[]) => void;

@@ -1,10 +1,11 @@
+import { slotOf } from '../../data/slot';
 import { error } from '../../commands/errors';
 import { push, ReplyError, type Bytes } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { Command } from '../../state/command';
 import type { InfoFields } from '../../state/extensions';
 import { addressOf, Replication, type Node, type Shard } from './shard';
-import { slotOf, type SlotMap } from './slots';
+import { type SlotMap } from './slots';
 
 export interface Call {
   readonly command: Command;
@@ -19,6 +20,8 @@ export class ClusterMember extends Replication {
   override readonly mode = 'cluster';
   /** The clients that sent READONLY. */
   readonly replicaReaders = new WeakSet<Client>();
+  /** By the arguments of the EVAL or FCALL, which are new for each run. */
+  private readonly scriptSlots = new WeakMap<Bytes[], number>();
 
   constructor(
     readonly slots: SlotMap,
@@ -34,7 +37,7 @@ export class ClusterMember extends Replication {
 
   override refuse(client: Client, command: Command, args: Bytes[]): ReplyError | undefined {
     const readOnlyError = super.refuse(client, command, args);
-    if (client.caller) return readOnlyError ?? this.refuseInScript(client.caller, { command, args });
+    if (client.caller) return readOnlyError ?? this.refuseInScript(client, client.caller, { command, args });
     return (client.isInExec ? undefined : this.redirect(client, [{ command, args }])) ?? readOnlyError;
   }
 
@@ -79,11 +82,20 @@ export class ClusterMember extends Replication {
     return this.slots.nodes;
   }
 
-  private refuseInScript(caller: Client, call: Call): ReplyError | undefined {
+  private refuseInScript(script: Client, caller: Client, call: Call): ReplyError | undefined {
     const refusal = this.redirect(caller, [call]);
-    if (!refusal) return undefined;
+    if (!refusal) return script.keepsToOneSlot ? this.refuseSecondSlot(caller, call) : undefined;
     return refusal.message.startsWith('CROSSSLOT')
       ? error(`Command '${call.command.name}' in script attempted to access keys that don't hash to the same slot`)
       : error('Script attempted to access a non local key in a cluster node');
+  }
+
+  /** A script's slot is that of its declared keys, or else of the first key that it uses. */
+  private refuseSecondSlot({ command, args }: Client, call: Call): ReplyError | undefined {
+    const [slot] = slotsOf(call);
+    if (slot === undefined) return undefined;
+    const first = this.scriptSlots.get(args) ?? slotsOf({ command: command as Command, args })[0] ?? slot;
+    this.scriptSlots.set(args, first);
+    return slot === first ? undefined : error('Script attempted to access keys that do not hash to the same slot');
   }
 }

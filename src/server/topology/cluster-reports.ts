@@ -1,7 +1,8 @@
+import { SLOT_COUNT } from '../../data/slot';
 import { map, verbatim, type Reply } from '../../protocol/reply';
 import type { ClusterMember } from './cluster-member';
 import { addressOf, hostOf, idOf, type Node, type Shard } from './shard';
-import { SLOT_COUNT, type SlotMap } from './slots';
+import { type SlotMap } from './slots';
 
 const BUS_PORT_OFFSET = 10_000;
 

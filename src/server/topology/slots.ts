@@ -1,11 +1,6 @@
-import calculateSlot from 'cluster-key-slot';
-import { toBuffer } from '../../protocol/bytes';
+import { SLOT_COUNT, slotOf } from '../../data/slot';
 import type { Bytes } from '../../protocol/reply';
 import type { Node, Shard } from './shard';
-
-export const SLOT_COUNT = 16384;
-
-export const slotOf = (key: Bytes): number => calculateSlot(toBuffer(key));
 
 export type SlotRange = [first: number, last: number];
 

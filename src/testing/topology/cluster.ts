@@ -1,9 +1,10 @@
+import { SLOT_COUNT, slotOf } from '../../data/slot';
 import { fromText } from '../../protocol/bytes';
 import type { Bytes } from '../../protocol/reply';
 import { clusterTable } from '../../server/topology/cluster-commands';
 import { ClusterMember } from '../../server/topology/cluster-member';
 import { Shard } from '../../server/topology/shard';
-import { SLOT_COUNT, SlotMap, slotOf, type SlotRange } from '../../server/topology/slots';
+import { SlotMap, type SlotRange } from '../../server/topology/slots';
 import { addressKey, type Address } from '../address';
 import type { Deployment, Layout } from '../deployment';
 import type { Endpoint } from '../endpoint';

@@ -1,0 +1,51 @@
+import { commands, ioredisCase, nodeRedisCase, on, SERVICE, until } from '../harness';
+
+const pick = (list: string[], names: string[]) => names.map((name) => list[list.indexOf(name) + 1]);
+
+export default [
+  commands(
+    'a sentinel knows the master and holds no data',
+    String.raw`
+    SENTINEL GET-MASTER-ADDR-BY-NAME ${SERVICE}
+    SENTINEL GET-MASTER-ADDR-BY-NAME other
+    SENTINEL MASTER other
+    SENTINEL SENTINELS ${SERVICE}
+    SENTINEL MYID @mask(\w{40})
+    SENTINEL NOSUCH
+    ROLE
+    INFO sentinel @keep(sentinel_masters:\d+|master0:\S+)
+    INFO server @keep(redis_mode:\w+)
+    GET k
+    PUBLISH news hello`,
+  ),
+
+  ioredisCase('a sentinel describes the master and its replica', async ({ redis, connect, see, session }) => {
+    const master = (await redis.call('SENTINEL', 'MASTER', SERVICE)) as string[];
+    await see('master', pick(master, ['ip', 'port', 'name', 'flags', 'num-slaves', 'num-other-sentinels', 'quorum']));
+    const [replica] = (await redis.call('SENTINEL', 'REPLICAS', SERVICE)) as string[][];
+    await see('replica', pick(replica, ['ip', 'port', 'flags', 'master-link-status', 'master-host', 'master-port']));
+    const [, ...servers] = session.target.nodes;
+    const roles = await Promise.all(servers.map(async (address) => (await connect(address)).role()));
+    await see('their roles, without offsets', [roles[0].slice(0, 1), roles[1].slice(0, 4)]);
+  }),
+
+  ioredisCase('ioredis finds the master and the replica', async ({ connect, see, session }) => {
+    const options = { sentinels: [session.target.nodes[0]], name: SERVICE };
+    const [master, replica] = [await connect(options), await connect({ ...options, role: 'slave' })];
+    await see('write', master.set('k', 'v'));
+    await until(async () => (await replica.get('k')) === 'v');
+    await see('write to the replica', replica.set('k', 'w'));
+    await see('write from a script', replica.eval("return redis.call('DEL', 'k')", 0));
+  }),
+
+  nodeRedisCase('node-redis finds the master', async ({ see, session }) => {
+    const { nodeRedis, nodes } = session.target;
+    const options = { name: SERVICE, sentinelRootNodes: [nodes[0]], RESP: session.variant.protocol };
+    const redis: any = nodeRedis.createSentinel(options);
+    session.atEnd(() => redis.destroy());
+    await redis.connect();
+    await see('multi', redis.multi().set('k', 'v').get('k').exec());
+    const { host, port } = redis.getMasterNode();
+    await see('master', [host, port]);
+  }),
+].map((scenario) => on('sentinel', scenario));
