@@ -40,14 +40,14 @@ export default [
       { score: 1.5, value: 'a' },
       { score: Infinity, value: 'b' },
     ]);
-    await redis.geoAdd('cities', { longitude: 116.28, latitude: 39.55, member: 'beijing' });
+    await redis.geoAdd('cities', { longitude: 108.96, latitude: 34.26, member: 'xian' });
     await redis.xAdd('log', '1-1', { f: 'v' });
     await redis.rPush('list', ['a', 'b']);
     await see('hash', redis.hGetAll('user'));
     await see('scores', redis.zRangeWithScores('board', 0, -1));
     await see('popped', redis.bzPopMin('board', 0));
     const near = [
-      { longitude: 116, latitude: 39 },
+      { longitude: 109, latitude: 34 },
       { radius: 99, unit: 'km' },
     ];
     await see('nearby', redis.geoSearchWith('cities', ...near, ['WITHDIST', 'WITHCOORD']));

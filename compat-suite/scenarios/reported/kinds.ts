@@ -112,7 +112,7 @@ const TAKING_INTEGERS = lines(`INCRBY string N; DECRBY string N; HINCRBY hash a 
   SET k v PX N; GETRANGE string N 1; SETRANGE string N v; SETBIT string N 1; LRANGE list 0 N; LINDEX list N; LPOP list N
   LREM list N a; SRANDMEMBER set N; ZRANGE zset N 1; ZPOPMIN zset N; XTRIM stream MAXLEN N; SCAN 0 COUNT N`);
 
-const FLOATS = ['0.1', '-0', '1e21', '1e-7', '3.0e3', '1900000000000', '9007199254740993', 'inf', 'nan', '1e999'];
+const FLOATS = ['0.1', '-0', '1e21', '1e-7', '3.0e3', '1900000000000', '9007199254740993', 'inf', 'nan', '1e9999'];
 const BINARY = ['"\\xc8"', '"\\xc9"', '"\\x00"', '"\\r\\n"', '""', 'é', '__proto__'];
 const NAMES = 'a/b/c a.c abc axc a*c a-c a]c {a,b} "a\\nc" Abc "a\\xffc"'.split(' ');
 const GLOBS = ['a?c', 'a.c', 'a[^b.]c', 'a[c-a]c', 'a[\\]]c', 'a[b', 'a\\*c', '{a,b}', '*/*', '[A]*', '""'];
