@@ -7,8 +7,8 @@ const MAX_DISTANCE = 8192;
 const MAX_MATCH = 264;
 const MAX_EXPANSION = MAX_MATCH / 3;
 
-/** Redis keeps a compressed string only if it is this much shorter. */
-const LEAST_SAVING = 5;
+/** Redis keeps a compressed string only if it is this much shorter, when it ends in no, one or more literals. */
+const LEAST_SAVING = [8, 6, 5];
 
 export function decompress(input: Buffer, length: number): Buffer {
   const bad = (): Error => damaged('a compressed string is malformed');
@@ -82,9 +82,10 @@ export function compress(input: Buffer): Buffer | undefined {
     lastSeen[hashAt(input, at - 2)] = at - 2;
     lastSeen[hashAt(input, at - 1)] = at - 1;
   }
+  const leastSaving = LEAST_SAVING[Math.min(input.length - literalsFrom, 2)];
   writeLiterals(input.length);
 
   if (input.length > lastSeen.length / 16) lastSeen.fill(0);
   else for (let at = 0; at < input.length; at++) lastSeen[hashAt(input, at)] = 0;
-  return written <= input.length - LEAST_SAVING ? output.subarray(0, written) : undefined;
+  return written <= input.length - leastSaving ? output.subarray(0, written) : undefined;
 }

@@ -49,11 +49,13 @@ export class Output {
     this.at = putText(this.chunk, this.at, text);
   }
 
-  /** Little-endian, of up to eight bytes. */
+  /** Little-endian, of up to eight bytes, which a bigint always takes. */
   signed(value: Int64, size: number): void {
     this.reserve(size);
     const { chunk, at } = this;
-    this.at = size === 8 ? chunk.writeBigInt64LE(BigInt(value), at) : chunk.writeIntLE(Number(value), at, size);
+    if (typeof value === 'bigint') this.at = chunk.writeBigInt64LE(value, at);
+    else if (size < 8) this.at = chunk.writeIntLE(value, at, size);
+    else this.at = chunk.writeInt32LE(Math.floor(value / 2 ** 32), chunk.writeInt32LE(value | 0, at));
   }
 
   bigEndian64(value: Int64): void {
