@@ -3,11 +3,11 @@ import { version } from '../../package.json';
 import { DataFile, keepsData } from '../io/data-file';
 import { assertFolder, daemonize, openLog, readBytes, writePidFile } from '../io/process';
 import { toText } from '../protocol/bytes';
+import { monitorLine } from '../server/monitor';
 import { Server } from '../server/server';
 import { parseArguments, parseConfig, usageError, withIncludes } from './directives';
 import { HELP } from './help';
 import { startListening } from './listening';
-import { printCommands } from './monitor';
 import { applySettings, settingOf } from './settings';
 import { shutDownOnSignals } from './signals';
 
@@ -39,7 +39,7 @@ async function main(args: string[]): Promise<void> {
   if (monitor?.values.length) throw usageError(monitor.origin, 'it takes no value');
   if (settingOf(server, 'daemonize') === 'yes')
     return daemonize([...args, '--daemonize', 'no'], file === '-' ? text : '');
-  if (monitor) printCommands(server);
+  if (monitor) server.observers.add((...seen) => process.stdout.write(`${monitorLine(...seen)}\n`));
   await serve(server);
 }
 

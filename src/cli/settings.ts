@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { configure } from '../commands/admin/config/configure';
+import { settings } from '../commands/admin/config/settings';
 import { fromText, toText } from '../protocol/bytes';
 import { ReplyError, type Bytes } from '../protocol/reply';
 import type { Server } from '../server/server';
@@ -37,7 +38,7 @@ const OFF = /^(no|0|no one|)$/i;
 function addUser(server: Server, rules: Bytes[]): void {
   const [name, ...rest] = rules;
   const setUser = server.commands.named('acl|setuser') as Command;
-  server.turn(() => setUser.run(new Client(server), ['acl', 'setuser', name, 'reset', ...rest]));
+  server.atStartUp(() => setUser.run(new Client(server), ['acl', 'setuser', name, 'reset', ...rest]));
 }
 
 function apply(server: Server, { name, values }: Directive): void {
@@ -48,10 +49,10 @@ function apply(server: Server, { name, values }: Directive): void {
   } else if (name === 'user' && values.length > 0) {
     addUser(server, values);
   } else {
-    // First, since a name that is unknown is the likelier mistake.
-    configure(server, name, name === 'dir' ? fromText(resolve(toText(value))) : value);
+    if (!settings.has(name)) throw new Error('unknown setting; see --help');
     if (values.length === 0 && name !== 'save') throw new Error('a value is missing');
     if (values.length > 1 && !LISTS.has(name)) throw new Error('it takes one value; put quotes round spaces');
+    configure(server, name, name === 'dir' ? fromText(resolve(toText(value))) : value);
   }
 }
 

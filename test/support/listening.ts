@@ -1,0 +1,12 @@
+import { onTestFinished } from 'vitest';
+import { listen } from '../../src/io/tcp';
+import { Server } from '../../src/server/server';
+import { connectTo } from './stand-alone';
+
+/** A server in this process, on a free loopback port until the test ends. */
+export async function startListening() {
+  const server = new Server();
+  const { port, close } = await listen(server, { port: 0 });
+  onTestFinished(close);
+  return { server, port, connection: await connectTo(port) };
+}
