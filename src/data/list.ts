@@ -85,6 +85,11 @@ export class List implements StoredValue {
     return this.release(this.take(end), limits);
   }
 
+  /** Takes the encoding that one more element would need, as Redis does even for an edit that then finds no place. */
+  makeRoomFor(element: Bytes, limits: ListLimits): void {
+    if (exceeds(limits, this.packedBytes + element.length, this.size + 1)) this.encoding = 'quicklist';
+  }
+
   insert(index: number, element: Bytes, limits: ListLimits): void {
     this.admit(element, limits);
     this.splice(index, 0, element);
@@ -147,7 +152,7 @@ export class List implements StoredValue {
   }
 
   private admit(element: Bytes, limits: ListLimits): void {
-    if (exceeds(limits, this.packedBytes + element.length, this.size + 1)) this.encoding = 'quicklist';
+    this.makeRoomFor(element, limits);
     this.packedBytes += packedSize(element);
   }
 

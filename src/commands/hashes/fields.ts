@@ -46,9 +46,9 @@ export function parseFieldDeadline({ server, command }: Client, arg: Bytes, form
 
 /** Gives a field a deadline, or removes it if that has passed; returns whether it stays. */
 export function expireField({ server }: Client, hash: Hash, field: Bytes, deadline: Int64): boolean {
-  if (deadline <= server.now) return !hash.delete(field);
-  hash.setExpiry(field, deadline);
-  return true;
+  if (deadline > server.now) hash.setExpiry(field, deadline);
+  else if (hash.delete(field)) server.stats.expiredFields++;
+  return hash.fields.has(field);
 }
 
 /** Reports that `count` fields were given a deadline by `expireField`. */

@@ -28,6 +28,7 @@ function insert({ db, server }: Client, [, name, where, pivot, element]: Bytes[]
   const side = oneOf(where, 'before', 'after');
   const list = db.find(name, List);
   if (!list) return 0;
+  list.makeRoomFor(element, server.config);
   let index = 0;
   while (index < list.size && list.at(index) !== pivot) index++;
   if (index === list.size) return -1;
@@ -41,6 +42,7 @@ function set({ db, server }: Client, [, name, indexArg, element]: Bytes[]): Repl
   if (!list) throw noSuchKey();
   // Redis 8.0 keeps only the low 32 bits of this index.
   const index = Number(BigInt.asIntN(32, BigInt(int64(indexArg))));
+  list.makeRoomFor(element, server.config);
   if (list.at(index) === undefined) throw error('index out of range');
   list.replace(index < 0 ? index + list.size : index, element, server.config);
   db.changed(name, 'list', 'lset');
