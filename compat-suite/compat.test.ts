@@ -29,10 +29,15 @@ const modules = hasRealRedis ? await listModules() : '';
 const hasModule = (name: string) => modules.includes(`${name}"`);
 
 async function checkRecorded(scenario: Scenario, recording: Map<string, Expectations>): Promise<void> {
-  const real = hasRealRedis ? await runScenario(scenario, realServers.target) : undefined;
-  if (real && RECORD) recording.set(scenario.name, mergeTranscripts(real));
+  const runReal = async () => {
+    const real = await runScenario(scenario, realServers.target);
+    if (RECORD) recording.set(scenario.name, mergeTranscripts(real));
+    return real;
+  };
+  const runs = [hasRealRedis ? runReal() : undefined, runScenario(scenario, mockTarget)] as const;
+  await Promise.allSettled(runs);
+  const [real, mock] = await Promise.all(runs);
   const recorded = recording.get(scenario.name);
-  const mock = await runScenario(scenario, mockTarget);
   if (real) assertSame(['Redis', real], ['the mock', mock]);
   if (!recorded) throw new Error('The scenario has no recording: run it with RECORD=1');
   assertAsExpected(['the recording', recorded], real ? ['Redis', real] : ['the mock', mock]);

@@ -46,12 +46,14 @@ export function parseFieldDeadline({ server, command }: Client, arg: Bytes, form
 
 /** Gives a field a deadline, or removes it if that has passed; returns whether it stays. */
 export function expireField({ server }: Client, hash: Hash, field: Bytes, deadline: Int64): boolean {
-  if (deadline > server.now) hash.setExpiry(field, deadline);
-  else if (hash.delete(field)) server.stats.expiredFields++;
-  return hash.fields.has(field);
+  if (deadline <= server.now) return !hash.delete(field);
+  hash.setExpiry(field, deadline);
+  return true;
 }
 
 /** Reports that `count` fields were given a deadline by `expireField`. */
 export function reportExpiry({ db, server }: Client, name: Bytes, deadline: Int64, count: number): void {
-  if (count > 0) db.changed(name, 'hash', deadline <= server.now ? 'hdel' : 'hexpire', count);
+  const hasPassed = deadline <= server.now;
+  if (hasPassed) server.stats.expiredFields += count;
+  if (count > 0) db.changed(name, 'hash', hasPassed ? 'hdel' : 'hexpire', count);
 }
