@@ -1,5 +1,6 @@
 import type { Bytes } from '../protocol/reply';
 import type { Int64 } from './integer';
+import { KeyIndex } from './key-index';
 
 interface Deadline {
   readonly key: Bytes;
@@ -9,7 +10,7 @@ interface Deadline {
 
 /** When each of some keys falls due, in Unix milliseconds, with the earliest at hand: an indexed binary heap. */
 export class Deadlines {
-  private readonly byKey = new Map<Bytes, Deadline>();
+  private readonly byKey = new KeyIndex<Deadline>();
   private readonly heap: Deadline[] = [];
 
   get size(): number {

@@ -1,6 +1,5 @@
 import type { Bytes } from '../protocol/reply';
-
-const NativeMap = Map;
+import { KeyIndex } from './key-index';
 
 /**
  * A map that iterates in insertion order, and that can also be sampled in O(1) and scanned with a stateless cursor.
@@ -8,7 +7,7 @@ const NativeMap = Map;
  * and a scan that walks downward meets every entry that stays.
  */
 export class Dict<V> {
-  private slots = new NativeMap<Bytes, number>();
+  private slots = new KeyIndex<number>();
   private slotKeys: Bytes[] = [];
   private slotValues: V[] = [];
 
@@ -17,7 +16,7 @@ export class Dict<V> {
   }
 
   has(key: Bytes): boolean {
-    return this.slots.has(key);
+    return this.slots.get(key) !== undefined;
   }
 
   get(key: Bytes): V | undefined {
@@ -54,9 +53,7 @@ export class Dict<V> {
 
   /** Makes a key that is present the last in the order of iteration. */
   moveToEnd(key: Bytes): void {
-    const slot = this.slotOf(key);
-    this.slots.delete(key);
-    this.slots.set(key, slot);
+    this.slots.moveToEnd(key);
   }
 
   /** The key's slot, or -1. Slots run from 0 to `size - 1`, in no particular order. */
@@ -81,7 +78,7 @@ export class Dict<V> {
   }
 
   *[Symbol.iterator](): IterableIterator<[Bytes, V]> {
-    for (const [key, slot] of this.slots) yield [key, this.slotValues[slot]];
+    for (const key of this.keys()) yield [key, this.get(key) as V];
   }
 
   /** Visits up to `count` entries, which `visit` must not remove, and returns the next cursor; 0 starts and ends. */
@@ -94,7 +91,7 @@ export class Dict<V> {
 
   clone(copyValue?: (value: V) => V): Dict<V> {
     const copy = new Dict<V>();
-    copy.slots = new NativeMap(this.slots);
+    copy.slots = this.slots.clone();
     copy.slotKeys = this.slotKeys.slice();
     copy.slotValues = copyValue ? this.slotValues.map((value) => copyValue(value)) : this.slotValues.slice();
     return copy;

@@ -34,6 +34,17 @@ test('a scan meets every entry that stays, whatever comes and goes', () => {
   fc.assert(property, RUNS);
 });
 
+test('a large dict stays exact while its keys come and go', () => {
+  const [dict, model, random] = [new Dict<number>(), new Map<string, number>(), new Random(1)];
+  for (let step = 0; step < 30_000; step++) {
+    const name = `${random.below(4000)}`;
+    if (random.next() < (step < 15_000 ? 0.7 : 0.1))
+      expect(dict.set(name, step)).toBe(model.size < model.set(name, step).size);
+    else expect(dict.delete(name)).toBe(model.delete(name));
+    if (step % 3000 === 2999) expect(new Map(dict.clone())).toEqual(model);
+  }
+});
+
 test('deadlines give the earliest after any changes', () => {
   const property = fc.property(many(fc.tuple(key, fc.option(fc.nat(50)))), (edits) => {
     const [deadlines, model] = [new Deadlines(), new Map<string, number>()];
