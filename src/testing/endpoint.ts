@@ -18,7 +18,10 @@ export class Endpoint {
   isStopped = false;
   private ownClient?: Client;
 
-  constructor(readonly address: Address) {}
+  constructor(readonly address: Address) {
+    const { server, port } = this;
+    server.atStartUp(() => (server.config.port = port));
+  }
 
   get host(): string {
     return 'path' in this.address ? this.address.path : this.address.host;
