@@ -24,6 +24,7 @@ export class Stats {
   keyspaceMisses = 0;
   expiredKeys = 0;
   expiredFields = 0;
+  evictedScripts = 0;
   evictedKeys = 0;
   peakMemory = 0;
   errorReplies = 0;

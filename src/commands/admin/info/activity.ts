@@ -55,7 +55,7 @@ export function stats({ stats, pubsub: { subscribers }, tracking }: ServerState)
     expire_cycle_cpu_milliseconds: 0,
     evicted_keys: stats.evictedKeys,
     evicted_clients: 0,
-    evicted_scripts: 0,
+    evicted_scripts: stats.evictedScripts,
     total_eviction_exceeded_time: 0,
     current_eviction_exceeded_time: 0,
     keyspace_hits: stats.keyspaceHits,

@@ -1,0 +1,104 @@
+import { globMatches } from '../../data/glob';
+import { parseInt64 } from '../../data/integer';
+import { map, OK, set, status, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../state/client';
+import { keyword } from '../arguments';
+import { error } from '../errors';
+import { Catalog } from './catalog';
+import type { ScriptFlags } from './flags';
+import { libraryName, type Library } from './library-loader';
+import { splitArguments } from './sandbox';
+
+const ENGINE = 'LUA';
+const PAYLOAD_FAULTS = {
+  'bad-footer': 'DUMP payload version or checksum are wrong',
+  'not-a-library': 'given type is not a function',
+  damaged: 'Failed loading library payload',
+};
+
+const payloads = (): typeof import('../../rdb/payload') =>
+  require('../../rdb/payload') as typeof import('../../rdb/payload');
+
+export const flagsOfFunction = ({ server }: Client, name: Bytes): ScriptFlags => Catalog.of(server).find(name)?.flags;
+
+export function callFunction(client: Client, args: Bytes[]): Reply {
+  const catalog = Catalog.of(client.server);
+  const definition = catalog.find(args[1]);
+  if (!definition) throw error('Function not found');
+  const keyCount = parseInt64(args[2]);
+  if (keyCount === undefined) throw error('Bad number of keys provided');
+  return catalog.sandbox.run(client, definition, definition.callback, splitArguments(args, Number(keyCount)));
+}
+
+export function loadFunctions({ server }: Client, args: Bytes[]): Reply {
+  const options = args.slice(2, -1);
+  const unknown = options.find((option) => keyword(option) !== 'replace');
+  if (unknown !== undefined) throw error(`Unknown option given: ${unknown}`);
+  const code = args[args.length - 1];
+  const name = libraryName(code);
+  if (options.length === 0 && server.scripts.libraries.has(name)) throw error(`Library '${name}' already exists`);
+  const catalog = Catalog.of(server);
+  catalog.install([catalog.load(code)]);
+  server.changes++;
+  return name;
+}
+
+function describeLibrary({ name, code, functions }: Library, withCode: boolean): Reply {
+  const described = [...functions.values()].map(({ name, description = null, flags }) =>
+    map(['name', name, 'description', description, 'flags', set(flags.map(status))]),
+  );
+  return map([
+    'library_name',
+    name,
+    'engine',
+    ENGINE,
+    'functions',
+    described,
+    ...(withCode ? ['library_code', code] : []),
+  ]);
+}
+
+export function listFunctions({ server }: Client, args: Bytes[]): Reply {
+  let withCode = false;
+  let pattern: Bytes | undefined;
+  for (let i = 2; i < args.length; i++) {
+    if (!withCode && keyword(args[i]) === 'withcode') withCode = true;
+    else if (pattern !== undefined || keyword(args[i]) !== 'libraryname') throw error(`Unknown argument ${args[i]}`);
+    else if ((pattern = args[++i]) === undefined) throw error('library name argument was not given');
+  }
+  return Catalog.of(server)
+    .libraries.filter(({ name }) => pattern === undefined || globMatches(pattern.toLowerCase(), name.toLowerCase()))
+    .map((library) => describeLibrary(library, withCode));
+}
+
+export function functionStats({ server }: Client): Reply {
+  const { libraries } = Catalog.of(server);
+  const functions = libraries.reduce((total, library) => total + library.functions.size, 0);
+  const counts = map(['libraries_count', libraries.length, 'functions_count', functions]);
+  return map(['running_script', null, 'engines', map([ENGINE, counts])]);
+}
+
+export const dumpFunctions = ({ server }: Client): Reply => payloads().dumpLibraries(server.scripts.libraries.values());
+
+export function restoreFunctions({ server }: Client, args: Bytes[]): Reply {
+  if (args.length > 4)
+    throw error(`unknown subcommand or wrong number of arguments for '${args[1]}'. Try FUNCTION HELP.`);
+  const policy = keyword(args[3] ?? 'append');
+  if (!['append', 'replace', 'flush'].includes(policy)) {
+    throw error('Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.');
+  }
+  const sources = payloads().restoreLibraries(args[2]);
+  if (typeof sources === 'string') throw error(PAYLOAD_FAULTS[sources]);
+  const catalog = policy === 'flush' ? new Catalog(server) : Catalog.of(server);
+  const libraries = new Map<Bytes, Library>();
+  for (const code of sources) {
+    const library = catalog.load(code);
+    if (libraries.has(library.name)) throw error(`Library '${library.name}' already exists`);
+    if (policy === 'append' && catalog.sources.has(library.name)) throw error(`Library ${library.name} already exists`);
+    libraries.set(library.name, library);
+  }
+  catalog.install([...libraries.values()]);
+  server.scripts.libraries = catalog.sources;
+  server.changes++;
+  return OK;
+}

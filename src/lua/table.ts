@@ -1,0 +1,272 @@
+import { hashOf, homeOf } from './hashing';
+import { charge, chargeTable } from './limits';
+import { LuaError } from './machine';
+import type { Value } from './values';
+
+const { clz32, floor } = Math;
+
+class Node {
+  next?: Node = undefined;
+
+  constructor(
+    public key: Value,
+    public hash: number,
+    public value: Value,
+    public position: number,
+  ) {}
+}
+
+const NO_NODES: (Node | undefined)[] = [];
+
+export const READONLY = 'Attempt to modify a readonly table';
+
+const ceilLog2 = (count: number): number => 32 - clz32(count - 1);
+const isIndex = (key: Value): key is number => typeof key === 'number' && (key | 0) === key && key > 0;
+
+function pad<T>(items: (T | undefined)[], length: number): (T | undefined)[] {
+  while (items.length < length) items.push(undefined);
+  return items;
+}
+
+/**
+ * A Lua table: an array part, and a scatter table whose chains run through its own nodes. It grows as Lua 5.1's does,
+ * because scripts can see the layout: in the order of `pairs`, and in the length of an array with holes.
+ */
+export class Table {
+  readonly type = 'table';
+  metatable?: Table = undefined;
+  isReadonly = false;
+  private nodes = NO_NODES;
+  /** No node from here up is free. */
+  private free = 0;
+
+  /** Takes over the array, which holds the values of the keys from 1 up. */
+  constructor(
+    public array: Value[] = [],
+    expectedFields = 0,
+  ) {
+    if (expectedFields > 0) this.allocateNodes(expectedFields);
+  }
+
+  static of(fields: Record<string, Value>): Table {
+    const table = new Table();
+    for (const name in fields) table.set(name, fields[name]);
+    return table;
+  }
+
+  /** Takes over the items, laid out as if they had been appended one by one. */
+  static appended(items: Value[]): Table {
+    if (!items.includes(undefined))
+      return new Table(items.length > 2 ? pad(items, 1 << ceilLog2(items.length)) : items);
+    const table = new Table();
+    items.forEach((item, i) => table.set(i + 1, item));
+    return table;
+  }
+
+  /** False when all that it holds is in its array part. */
+  get hasFields(): boolean {
+    return this.nodes !== NO_NODES;
+  }
+
+  get(key: Value): Value {
+    if (isIndex(key) && key <= this.array.length) return this.array[key - 1];
+    return this.nodes === NO_NODES ? undefined : this.find(key, hashOf(key))?.value;
+  }
+
+  /** `get` for a string whose hash is known. */
+  field(name: string, hash: number): Value {
+    const { nodes } = this;
+    if (nodes === NO_NODES) return undefined;
+    for (let node = nodes[hash & (nodes.length - 1)]; node !== undefined; node = node.next) {
+      if (node.hash === hash && node.key === name) return node.value;
+    }
+    return undefined;
+  }
+
+  /** The key must be neither nil nor NaN. Read-only tables are the caller's business. */
+  set(key: Value, value: Value): void {
+    if (isIndex(key) && key <= this.array.length) this.array[key - 1] = value;
+    else this.setHashed(key, hashOf(key), value);
+  }
+
+  /** `set` for a key that is not in the array part. */
+  setHashed(key: Value, hash: number, value: Value): void {
+    const node = this.find(key, hash);
+    if (node) node.value = value;
+    else this.insert(key, hash, value);
+  }
+
+  /** Some index whose value is not nil while the next one's is. */
+  get length(): number {
+    let low = 0;
+    let high = this.array.length;
+    if (high === 0 || this.array[high - 1] !== undefined) {
+      if (this.nodes === NO_NODES) return high;
+      for (low = high++; this.get(high) !== undefined; high *= 2) {
+        low = high;
+        if (high >= 2 ** 30) return this.countFromOne();
+      }
+    }
+    while (high - low > 1) {
+      const middle = floor((low + high) / 2);
+      if (this.get(middle) === undefined) high = middle;
+      else low = middle;
+    }
+    return low;
+  }
+
+  /** The position of the first entry from a position on, or -1. Positions run through the array, then the nodes. */
+  seek(from: number): number {
+    const end = this.array.length + this.nodes.length;
+    let position = from;
+    while (position < end && this.valueAt(position) === undefined) position++;
+    charge((position - from) >> 2);
+    return position < end ? position : -1;
+  }
+
+  keyAt(position: number): Value {
+    const { length } = this.array;
+    return position < length ? position + 1 : this.nodes[position - length]?.key;
+  }
+
+  valueAt(position: number): Value {
+    const { array } = this;
+    return position < array.length ? array[position] : this.nodes[position - array.length]?.value;
+  }
+
+  /** The position of the entry that follows a key, or -1. */
+  after(key: Value): number {
+    if (key === undefined) return this.seek(0);
+    if (isIndex(key) && key <= this.array.length) return this.seek(key);
+    const node = this.find(key, hashOf(key));
+    if (!node) throw new LuaError("invalid key to 'next'");
+    return this.seek(this.array.length + node.position + 1);
+  }
+
+  forEach(visit: (value: Value, key: Value) => void): void {
+    for (let at = this.seek(0); at >= 0; at = this.seek(at + 1)) visit(this.valueAt(at), this.keyAt(at));
+  }
+
+  /** Makes room for the keys from 1 to `size` in the array part. */
+  reserve(size: number): void {
+    if (size > this.array.length) this.resize(size, this.nodes.length);
+  }
+
+  /** Makes it read-only, with its metatable and all the tables in it. */
+  freeze(): this {
+    if (this.isReadonly) return this;
+    this.isReadonly = true;
+    this.metatable?.freeze();
+    this.forEach((value) => value instanceof Table && value.freeze());
+    return this;
+  }
+
+  private countFromOne(): number {
+    let count = 0;
+    while (this.get(count + 1) !== undefined) count++;
+    charge(count);
+    return count;
+  }
+
+  private find(key: Value, hash: number): Node | undefined {
+    const { nodes } = this;
+    if (nodes === NO_NODES) return undefined;
+    let node = nodes[homeOf(key, hash, nodes.length)];
+    for (; node !== undefined && (node.hash !== hash || node.key !== key); node = node.next) charge(1);
+    return node;
+  }
+
+  private insert(key: Value, hash: number, value: Value): void {
+    const { nodes } = this;
+    if (nodes === NO_NODES) return this.growFor(key, value);
+    const home = homeOf(key, hash, nodes.length);
+    const occupant = nodes[home];
+    if (occupant === undefined) {
+      nodes[home] = new Node(key, hash, value, home);
+      return;
+    }
+    if (occupant.value === undefined) {
+      occupant.key = key;
+      occupant.hash = hash;
+      occupant.value = value;
+      return;
+    }
+    while (this.free > 0 && nodes[this.free - 1] !== undefined) this.free--;
+    if (this.free === 0) return this.growFor(key, value);
+    const spare = --this.free;
+    if (homeOf(occupant.key, occupant.hash, nodes.length) === home) {
+      const node = (nodes[spare] = new Node(key, hash, value, spare));
+      node.next = occupant.next;
+      occupant.next = node;
+    } else {
+      nodes[(occupant.position = spare)] = occupant;
+      nodes[home] = new Node(key, hash, value, home);
+    }
+  }
+
+  private growFor(key: Value, value: Value): void {
+    const { array, nodes } = this;
+    if (nodes === NO_NODES && key === array.length + 1 && !array.includes(undefined)) {
+      this.resize(1 << ceilLog2(key), 0);
+    } else {
+      this.rebalance(key);
+    }
+    this.set(key, value);
+  }
+
+  /** Gives the array part the largest power of two that would be more than half full, and the nodes the rest. */
+  private rebalance(newKey: Value): void {
+    const indexesByLog: number[] = [];
+    let total = 0;
+    const count = (_: Value, key: Value): void => {
+      total++;
+      if (isIndex(key)) indexesByLog[ceilLog2(key)] = (indexesByLog[ceilLog2(key)] ?? 0) + 1;
+    };
+    this.forEach(count);
+    count(undefined, newKey);
+    let size = 0;
+    let inArray = 0;
+    for (let log = 0, upToHere = 0; log < indexesByLog.length; log++) {
+      upToHere += indexesByLog[log] ?? 0;
+      if (upToHere <= 2 ** log / 2) continue;
+      size = 2 ** log;
+      inArray = upToHere;
+    }
+    this.resize(size, total - inArray);
+  }
+
+  private resize(arraySize: number, fields: number): void {
+    chargeTable(arraySize + fields);
+    const { array, nodes } = this;
+    pad(array, arraySize);
+    this.allocateNodes(fields);
+    if (array.length > arraySize) {
+      array.splice(arraySize).forEach((value, i) => value !== undefined && this.set(arraySize + i + 1, value));
+    }
+    for (let i = nodes.length - 1; i >= 0; i--) {
+      const node = nodes[i];
+      if (node?.value === undefined) continue;
+      if (isIndex(node.key) && node.key <= arraySize) array[node.key - 1] = node.value;
+      else this.insert(node.key, node.hash, node.value);
+    }
+  }
+
+  private allocateNodes(count: number): void {
+    this.free = count === 0 ? 0 : 1 << ceilLog2(count);
+    this.nodes = count === 0 ? NO_NODES : pad<Node>([], this.free);
+  }
+}
+
+/** Why a script may not store under this key, if it may not. */
+export function refuseStore(table: Table, key: Value): string | undefined {
+  if (table.isReadonly) return READONLY;
+  if (key === undefined) return 'table index is nil';
+  return key !== key ? 'table index is NaN' : undefined;
+}
+
+/** `set` for library functions. */
+export function rawSet(table: Table, key: Value, value: Value): void {
+  const refusal = refuseStore(table, key);
+  if (refusal) throw new LuaError(refusal);
+  table.set(key, value);
+}
