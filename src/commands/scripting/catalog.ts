@@ -30,6 +30,10 @@ export class Catalog {
     return catalogs.get(libraries) ?? new Catalog(server, libraries);
   }
 
+  get functionCount(): number {
+    return this.libraries.reduce((total, library) => total + library.functions.size, 0);
+  }
+
   get libraries(): Library[] {
     this.catchUp();
     return [...this.loaded.values()];

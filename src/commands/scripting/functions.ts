@@ -72,9 +72,8 @@ export function listFunctions({ server }: Client, args: Bytes[]): Reply {
 }
 
 export function functionStats({ server }: Client): Reply {
-  const { libraries } = Catalog.of(server);
-  const functions = libraries.reduce((total, library) => total + library.functions.size, 0);
-  const counts = map(['libraries_count', libraries.length, 'functions_count', functions]);
+  const { libraries, functionCount } = Catalog.of(server);
+  const counts = map(['libraries_count', libraries.length, 'functions_count', functionCount]);
   return map(['running_script', null, 'engines', map([ENGINE, counts])]);
 }
 

@@ -3,6 +3,8 @@ import type { InfoFields } from '../../../state/extensions';
 import { STARTUP_BYTES, usedMemory } from '../../../state/memory';
 import type { ServerState } from '../../../state/server-state';
 
+const catalog = (): typeof import('../../scripting/catalog') => require('../../scripting/catalog');
+
 const UNITS = 'BKMGTP';
 
 let systemBytes: number | undefined;
@@ -52,7 +54,7 @@ export function memory(server: ServerState): InfoFields {
     used_memory_lua_human: '0B',
     used_memory_scripts_eval: 0,
     number_of_cached_scripts: scripts.bodies.size,
-    number_of_functions: 0,
+    number_of_functions: scripts.libraries.size === 0 ? 0 : catalog().Catalog.of(server).functionCount,
     number_of_libraries: scripts.libraries.size,
     used_memory_vm_functions: 0,
     used_memory_vm_total: 0,
