@@ -12,7 +12,7 @@ interface Node extends RealRedis {
 const HOST = '127.0.0.1';
 const SLOT_RANGES = ['0 5460', '5461 10922', '10923 16383'];
 
-/** Commands whose effects outlast a flush. A server that has run one is replaced. */
+/** Commands whose effects outlast a flush. A lone server that has run one is replaced. */
 const LASTING = /cmdstat_(config\|(set|resetstat)|acl\||debug|client\|pause|replicaof|slaveof|\w*save)/;
 const FLUSHES = [['FLUSHALL'], ['SCRIPT', 'FLUSH'], ['FUNCTION', 'FLUSH']];
 
@@ -80,7 +80,7 @@ export class RealServers {
   private async release(topology: Topology, nodes: Node[]): Promise<void> {
     // A scenario may have killed the control connection or the server, which also rules out another use.
     const used = await ask(nodes[0], 'INFO commandstats').catch(() => undefined);
-    if (used === undefined || LASTING.test(used)) return void (await stopAll(nodes));
+    if (used === undefined || (topology === 'standalone' && LASTING.test(used))) return void (await stopAll(nodes));
     if (topology === 'standalone') await ask(nodes[0], 'CLIENT KILL SKIPME yes');
     const masters = topology === 'sentinel' ? [nodes[1]] : nodes;
     await Promise.all(masters.map(({ control }) => control.pipeline(FLUSHES)));

@@ -85,6 +85,15 @@ export class List implements StoredValue {
     return this.release(this.take(end), limits);
   }
 
+  /** The list must not be empty. It may be its own target, so it is weighed again only once the element has arrived. */
+  move(from: End, target: List, to: End, limits: ListLimits): Bytes {
+    const element = this.take(from);
+    this.packedBytes -= packedSize(element);
+    target.push(to, element, limits);
+    this.shrink(limits);
+    return element;
+  }
+
   /** Takes the encoding that one more element would need, as Redis does even for an edit that then finds no place. */
   makeRoomFor(element: Bytes, limits: ListLimits): void {
     if (exceeds(limits, this.packedBytes + element.length, this.size + 1)) this.encoding = 'quicklist';
@@ -156,10 +165,14 @@ export class List implements StoredValue {
     this.packedBytes += packedSize(element);
   }
 
-  /** A list turns back into a listpack only at half the limit, so that it does not flap. */
   private release(element: Bytes, limits: ListLimits): Bytes {
     this.packedBytes -= packedSize(element);
-    if (!exceeds(limits, 2 * this.packedBytes, 2 * this.size)) this.encoding = 'listpack';
+    this.shrink(limits);
     return element;
+  }
+
+  /** A list turns back into a listpack only at half the limit, so that it does not flap. */
+  private shrink(limits: ListLimits): void {
+    if (!exceeds(limits, 2 * this.packedBytes, 2 * this.size)) this.encoding = 'listpack';
   }
 }

@@ -1,4 +1,4 @@
-import { fields, random, time, unordered, unorderedPairs, type Looser } from '../../compat-suite/harness/looser';
+import { fields, keep, random, time, unordered, unorderedPairs, type Looser } from '../../compat-suite/harness/looser';
 import { bare, isScalar } from '../../compat-suite/harness/value';
 
 export interface Form {
@@ -159,10 +159,14 @@ export const FAMILIES: Record<string, Form[]> = {
   sort: [
     ...forms(`RPUSH <list> <member>...; SADD <set> <member>...; ZADD <zset> (<float> <member>)...
       SET <string> <float>; HSET <hash> a <float>`),
-    ...forms(`(SORT | SORT_RO) (<list> | <set> | <zset>) {[ALPHA | BY (w_* | h*->a)] ${SORTING} [STORE <list>]}`, {
+    ...forms(`(SORT | SORT_RO) (<list> | <set> | <zset>) {[BY (w_* | h*->a)] ${SORTING} [STORE <list>]}`, {
       ...ADDS,
       isFixed: true,
     }),
+    ...forms(`SORT (<list> | <set> | <zset>) {ALPHA ${SORTING} (STORE <list>)}`, { isFixed: true }),
+    ...forms(`SORT (l1 | l2) {ALPHA ${SORTING}}`, { ordersAreExact: true }),
+    // Names that are alike up to a zero byte tie, and then come in a hash table's order.
+    ...forms(`SORT (<set> | <zset>) {ALPHA ${LIMIT} [ASC | DESC]}`, { loosers: [keep(/^[^\0]*/)], isFixed: true }),
     ...forms(`SORT (<list> | <set> | <zset>) {[BY nosort] ${SORTING} [STORE <list>]}`, { ordersAreExact: true }),
   ],
   geo: [

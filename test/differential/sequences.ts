@@ -76,7 +76,9 @@ function anyCalls(family: Form[], isCompact: boolean): fc.Arbitrary<Call[]> {
   );
   const generic = anyCall(GENERIC, isCompact);
   const queued = fc.array(fc.oneof(anyCall(family, isCompact), generic), { maxLength: 5 });
-  const blocking = family.filter((form) => form.blocks).map((form) => ({ ...form, isFixed: true }));
+  const fixed = family.map((form) => ({ ...form, isFixed: true }));
+  const wellFormed = anyCall(fixed, isCompact);
+  const blocking = fixed.filter((form) => form.blocks);
   const waiting = blocking.length > 0 ? anyCall(blocking, isCompact).map((call) => ({ ...call, waits: true })) : own;
   const step = fc.oneof(
     { weight: 40, arbitrary: own.map((call) => [call]) },
@@ -85,7 +87,7 @@ function anyCalls(family: Form[], isCompact: boolean): fc.Arbitrary<Call[]> {
     // EXISTS removes a key that is past its time, which the mock's WATCH would do sooner than Redis's.
     { weight: 2, arbitrary: WORDS.key.map((key) => [plain('EXISTS', key), plain('WATCH', key)]) },
     { weight: 3, arbitrary: waiting.map((call) => [call]) },
-    { weight: 1, arbitrary: own.map((call) => [plain('COMMAND', 'GETKEYSANDFLAGS', ...call.args)]) },
+    { weight: 1, arbitrary: wellFormed.map((call) => [plain('COMMAND', 'GETKEYSANDFLAGS', ...call.args)]) },
     { weight: 1, arbitrary: own.map((call) => [inScript(call)]) },
   );
   return fc.array(step, { maxLength: LONGEST_SEQUENCE, size: 'max' }).map((steps) => steps.flat());

@@ -12,14 +12,16 @@ function keys({ db }: Client, [, pattern]: Bytes[]): Reply {
   return names;
 }
 
-function scan({ db }: Client, args: Bytes[]): Reply {
+function scan({ db, server }: Client, args: Bytes[]): Reply {
   const cursor = parseCursor(args[1]);
   const { count, matches, type } = parseScanOptions(args, 'keys');
   const names: Bytes[] = [];
   const next = db.keyspace.values.scan(cursor, count, (name) => matches(name) && names.push(name));
   const isWanted = (name: Bytes): boolean => {
     if (type === undefined && !db.isStale(name)) return true;
-    const value = type === undefined ? db.peek(name) : db.inspect(name);
+    const value = db.peek(name);
+    // A look at the type counts, but a miss here raises no event.
+    if (type !== undefined) server.stats[value === undefined ? 'keyspaceMisses' : 'keyspaceHits']++;
     return value !== undefined && typeOf(value).toLowerCase() === type;
   };
   return scanReply(next, names.filter(isWanted));

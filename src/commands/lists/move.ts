@@ -12,8 +12,7 @@ function move({ db, server }: Client, [, sourceKey, targetKey]: Bytes[], [from, 
   const source = db.find(sourceKey, List);
   if (!source) return null;
   const target = db.obtain(targetKey, List);
-  const element = source.pop(from, server.config);
-  target.push(to, element, server.config);
+  const element = source.move(from, target, to, server.config);
   db.changed(targetKey, 'list', pushEvent(to), 0);
   db.changed(sourceKey, 'list', popEvent(from));
   return element;

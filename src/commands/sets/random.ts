@@ -28,6 +28,8 @@ function pop(client: Client, args: Bytes[]): Reply {
   const count = parseCount(args, nonNegative);
   const members = client.db.find(args[1], MemberSet);
   const picks = sample(client, members, count ?? -1);
+  // To take them all, Redis reads the set once more, which counts as a hit.
+  if (members && count !== undefined && count >= members.size) client.db.inspect(args[1]);
   for (const member of picks) members?.delete(member);
   if (picks.length > 0) client.db.changed(args[1], 'set', 'spop', picks.length);
   return count === undefined ? (picks[0] ?? null) : set(picks);

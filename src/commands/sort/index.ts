@@ -54,11 +54,10 @@ function sortElements(db: Database, source: Source, options: SortOptions): Bytes
     weigh: (text: Bytes | undefined) => Weight,
     compare: (a: Weighed<Weight>, b: Weighed<Weight>) => number,
   ): Bytes[] {
-    const items = elementsOf(source).map((element, index) => ({
-      element,
-      index,
-      weight: weigh(by ? lookUp(db, by, element) : element),
-    }));
+    const elements = elementsOf(source);
+    // Every look-up counts as a hit or a miss, even if a weight is then refused.
+    const texts = by ? elements.map((element) => lookUp(db, by, element)) : elements;
+    const items = elements.map((element, index) => ({ element, index, weight: weigh(texts[index]) }));
     // Only under BY does Redis sort just a part, which may reorder ties.
     const directed = (a: Weighed<Weight>, b: Weighed<Weight>): number =>
       (descending ? compare(b, a) : compare(a, b)) || (by ? 0 : a.index - b.index);
