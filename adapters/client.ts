@@ -1,3 +1,5 @@
+import { ioredisHooks } from './hooks/ioredis';
+import { nodeRedisHooks } from './hooks/node-redis';
 import { path, runnerRequire } from './loader/host';
 import { createEnvironment, type Environment, ModuleLoader, resolve } from './loader/modules';
 import { assertSupported, clientAt, type ClientPackage } from './packages';
@@ -12,15 +14,26 @@ const environments = new Map<string | undefined, Environment>();
 
 function createClientEnvironment(client: ClientPackage | undefined): Environment {
   if (client) assertSupported(client);
-  return createEnvironment(timerGlobals(client), { ...networkModules(client), ...timerModules, ...sharedModules });
+  return createEnvironment(timerGlobals(client), { ...networkModules, ...timerModules, ...sharedModules });
 }
 
-const loader = new ModuleLoader((file) => {
-  const client = clientAt(path.dirname(file));
+function environmentOf(file: string): Environment {
+  const client = clientAt(file);
   let environment = environments.get(client?.root);
   if (!environment) environments.set(client?.root, (environment = createClientEnvironment(client)));
   return environment;
-});
+}
+
+const HOOKS = { ioredis: ioredisHooks, 'node-redis': nodeRedisHooks };
+
+function runHook(file: string, exports: unknown): void {
+  const client = clientAt(file);
+  if (!client) return;
+  const hook = HOOKS[client.family][file.slice(client.root.length + 1).replaceAll(path.sep, '/')];
+  hook?.(exports as never, (other) => loader.load(path.join(client.root, other)));
+}
+
+const loader = new ModuleLoader(environmentOf, runHook);
 
 /** Loads a private copy of a client's file, whose sockets all lead to the in-memory servers. */
 export function loadClientFile(file: string): unknown {

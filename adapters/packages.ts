@@ -19,33 +19,30 @@ const CLIENTS = new Map<string, { family: ClientFamily; majors: number[] }>([
   ['@node-redis/client', { family: 'node-redis', majors: [1] }],
 ]);
 
-// By folder: the package's name, version and root on a line each, or nothing where no package owns the folder.
-const owners = processCache<string>('packages');
+const INSTALLED_PACKAGE = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;
 
-function readManifest(folder: string): string | undefined {
+// By package folder: its name and version, on a line each.
+const manifests = processCache<string>('manifests');
+
+function readManifest(root: string): string {
   try {
-    const { name, version } = JSON.parse(fs.readFileSync(path.join(folder, 'package.json'), 'utf8')) as ClientPackage;
-    return name ? `${name}\n${version}\n${folder}` : undefined;
+    const { name, version } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8')) as ClientPackage;
+    return `${name}\n${version}`;
   } catch {
-    return undefined;
+    // node_modules also holds caches and generated code.
+    return '';
   }
 }
 
-function ownerOf(folder: string): string {
-  let owner = owners.get(folder);
-  if (owner === undefined) {
-    const parent = path.dirname(folder);
-    const atTop = parent === folder || path.basename(folder) === 'node_modules';
-    owners.set(folder, (owner = atTop ? '' : (readManifest(folder) ?? ownerOf(parent))));
-  }
-  return owner;
-}
-
-/** The installed Redis client that a folder is part of, under whatever alias. An application's own name counts for nothing. */
-export function clientAt(folder: string): ClientPackage | undefined {
-  const [name, version, root] = ownerOf(folder).split('\n');
+/** The installed Redis client that a file or folder is part of, under whatever alias. */
+export function clientAt(file: string): ClientPackage | undefined {
+  const root = INSTALLED_PACKAGE.exec(file)?.[0];
+  if (root === undefined) return undefined;
+  let manifest = manifests.get(root);
+  if (manifest === undefined) manifests.set(root, (manifest = readManifest(root)));
+  const [name, version] = manifest.split('\n');
   const family = CLIENTS.get(name)?.family;
-  return family && root.includes('node_modules') ? { name, version, family, root } : undefined;
+  return family && { name, version, family, root };
 }
 
 export function assertSupported({ name, version, root }: ClientPackage): void {

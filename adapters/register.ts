@@ -7,6 +7,8 @@ const REGISTERED = Symbol.for('redis-double.registered');
 
 if (!(REGISTERED in globalThis)) {
   assertNoClientLoaded();
+  const file = process.env.REDIS_DOUBLE_FILE;
+  if (file) (require('../src/io/keep') as typeof import('../src/io/keep')).keepData(file);
   if (inJest) redirectInJest();
   else redirectInNode();
   Object.defineProperty(globalThis, REGISTERED, { value: true, configurable: true });

@@ -4,7 +4,6 @@ import type { Connection, Peer } from '../src/server/connection';
 import type { Address } from '../src/testing/address';
 import { dial } from '../src/testing/registry';
 import { builtin } from './loader/host';
-import type { ClientPackage } from './packages';
 import { leaveProcessToRunner, setHolding } from './runtime/keep-alive';
 import { nextTick, nextTurn, soon } from './runtime/scheduling';
 import { asNodeTimer } from './runtime/timers';
@@ -46,7 +45,6 @@ export class MemorySocket extends EventEmitter {
   constructor(
     address: Address,
     readonly encrypted: boolean,
-    readonly client: ClientPackage | undefined,
   ) {
     super();
     nextTurn(() => this.#connect(address));

@@ -9,6 +9,14 @@ type OutputPlugin = NonNullable<Options['plugins']>[number];
 /** The entry of each client, and the names that every version of that client exports. */
 const CLIENTS = { ioredis: ['Redis', 'Cluster'], redis: ['createClient'] };
 
+const DATA_OPTION = `
+declare module 'ioredis' {
+  interface CommonRedisOptions {
+    /** Keys that redis-double writes as the client is constructed, in the shapes that \`seed\` takes. */
+    data?: Record<string, unknown>;
+  }
+}`;
+
 /** esbuild splits only ES modules, so each chunk is converted afterwards. */
 export const toCommonJs: OutputPlugin = {
   name: 'to-commonjs',
@@ -60,9 +68,10 @@ export function writeWrappers(outDir: string): void {
   wrap('register', `import './register.js';`);
   write('register.d.ts', 'export {};');
   for (const client of Object.keys(CLIENTS)) {
+    const additions = client === 'ioredis' ? DATA_OPTION : '';
     const reexport = (id: string): string => `export * from '${id}';\nexport { default } from '${id}';`;
     write(`${client}.mjs`, reexport(`./${client}.js`));
-    write(`${client}.d.mts`, reexport(client));
-    write(`${client}.d.ts`, `import client = require('${client}');\nexport = client;`);
+    write(`${client}.d.mts`, reexport(client) + additions);
+    write(`${client}.d.ts`, `import client = require('${client}');\nexport = client;${additions}`);
   }
 }

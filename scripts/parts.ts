@@ -7,7 +7,7 @@ const SOURCE = resolve('src');
 const CORE = join(SOURCE, 'index.ts');
 const CLI = join(SOURCE, 'cli/main.ts');
 const LAZY_REQUIRE = /\brequire\(\s*'(\.[^']*)'/g;
-const IMPORT_OF_SOURCE = /^import (?!type )[^;]*'((?:\.\.\/)+src\/[^']*)';/gm;
+const IMPORT_OF_SOURCE = /(?:^import (?!type )[^;]*|\brequire\(\s*)'((?:\.\.\/)+src\/[^']*)'/gm;
 
 /** `src/commands/json/index.ts` and `src/commands/json` are both `commands-json`. */
 const partName = (module: string): string =>

@@ -33,7 +33,10 @@ function readJson(file: string): unknown {
 export class ModuleLoader {
   private readonly modules = new Map<string, { exports: unknown }>();
 
-  constructor(private readonly environmentOf: (file: string) => Environment) {}
+  constructor(
+    private readonly environmentOf: (file: string) => Environment,
+    private readonly onEvaluated?: (file: string, exports: unknown) => void,
+  ) {}
 
   load(file: string): unknown {
     const loaded = this.modules.get(file);
@@ -65,5 +68,6 @@ export class ModuleLoader {
       return this.load(target);
     };
     compile(file).call(module.exports, module.exports, require, module, file, path.dirname(file));
+    this.onEvaluated?.(file, module.exports);
   }
 }

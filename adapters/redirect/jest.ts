@@ -17,7 +17,7 @@ function withGuardedSockets(id: string): object {
       const value: unknown = Reflect.get(module, name);
       if (name !== 'connect' && name !== 'createConnection') return value;
       if (typeof value !== 'function') return value;
-      return new Proxy(value as Connect, { apply: (connect, _, args) => refuseRedisTraffic(connect(...args)) });
+      return new Proxy(value as Connect, { apply: (connect, _, args) => refuseRedisTraffic(connect(...args), args) });
     },
   });
 }

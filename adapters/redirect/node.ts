@@ -1,7 +1,7 @@
 import Module from 'node:module';
 import type { Socket } from 'node:net';
 import { loadClientFile } from '../client';
-import { builtin, path } from '../loader/host';
+import { builtin } from '../loader/host';
 import { clientAt } from '../packages';
 import { refuseRedisTraffic } from './guard';
 
@@ -10,7 +10,7 @@ function redirectClientFiles(): void {
   const prototype = Module.prototype as Module & { _compile(source: string, file: string, ...rest: unknown[]): void };
   const compile = prototype._compile;
   prototype._compile = function (source, file, ...rest) {
-    if (!clientAt(path.dirname(file))) return compile.call(this, source, file, ...rest);
+    if (!clientAt(file)) return compile.call(this, source, file, ...rest);
     this.exports = loadClientFile(file);
   };
 }
@@ -19,7 +19,7 @@ function guardSockets(): void {
   const { prototype } = (builtin('node:net') as typeof import('node:net')).Socket;
   const { connect } = prototype;
   prototype.connect = function (this: Socket, ...args: unknown[]) {
-    return Reflect.apply(connect, refuseRedisTraffic(this), args) as Socket;
+    return refuseRedisTraffic(Reflect.apply(connect, this, args) as Socket, args);
   };
 }
 

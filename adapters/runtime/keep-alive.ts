@@ -1,6 +1,5 @@
 import type { MessageChannel } from 'node:worker_threads';
 import { builtin, inJest } from '../loader/host';
-import { nextTick } from './scheduling';
 
 const holders = new Set<object>();
 let handle: MessageChannel | undefined;
@@ -26,14 +25,16 @@ const inOtherRunner = (): boolean =>
 /** Other runners keep the process alive during a test; node:test cancels one that waits on nothing Node can see. */
 function holdDuringNodeTests(): void {
   const test = builtin('node:test') as typeof import('node:test');
+  const { AsyncResource } = builtin('node:async_hooks') as typeof import('node:async_hooks');
+  // Outside the running test's context, a hook belongs to the whole file.
+  const wholeFile = new AsyncResource('redis-double', { triggerAsyncId: 0 });
   const holdUntilLastTest = (): void => {
     if (holders.has(test)) return;
     setHolding(test, true);
-    // Outside the running test's context, a hook belongs to the whole file.
-    nextTick(() => test.after(() => setHolding(test, false)));
+    wholeFile.runInAsyncScope(() => test.after(() => setHolding(test, false)));
   };
   holdUntilLastTest();
-  nextTick(() => test.beforeEach(holdUntilLastTest));
+  wholeFile.runInAsyncScope(() => test.beforeEach(holdUntilLastTest));
 }
 
 let runnerFound = false;

@@ -1,20 +1,18 @@
 import type { SrvRecord } from 'node:dns';
-import type { Address } from '../../src/testing/address';
+import { type Address, DEFAULT_PORT } from '../../src/testing/address';
 import { builtin } from '../loader/host';
-import type { ClientPackage } from '../packages';
 import { MemorySocket } from '../socket';
 import { nextTurn } from './scheduling';
 
-interface ConnectOptions {
+export interface ConnectOptions {
   host?: string;
   port?: number | string;
   path?: string;
 }
 
 const MAX_PORT = 65535;
-const DEFAULT_PORT = 6379;
 
-function addressOf({ host, port, path }: ConnectOptions): Address {
+export function addressOf({ host, port, path }: ConnectOptions): Address {
   if (path) return { path };
   const number = Number(port);
   if (Number.isInteger(number) && number >= 0 && number <= MAX_PORT) return { host: host || 'localhost', port: number };
@@ -34,12 +32,10 @@ const dns = {
 
 const dnsPromises = { lookup: (host: string) => Promise.resolve({ address: host, family: 4 }) };
 
+const connector = (encrypted: boolean) => (options: ConnectOptions) => new MemorySocket(addressOf(options), encrypted);
+const { isIP, isIPv4, isIPv6 } = builtin('node:net') as typeof import('node:net');
+const net = { connect: connector(false), createConnection: connector(false), isIP, isIPv4, isIPv6 };
+const tls = { connect: connector(true) };
+
 /** All of the network that a client gets. Nothing in it can open a socket or look up a name. */
-export function networkModules(client: ClientPackage | undefined): Record<string, () => unknown> {
-  const connector = (encrypted: boolean) => (options: ConnectOptions) =>
-    new MemorySocket(addressOf(options), encrypted, client);
-  const { isIP, isIPv4, isIPv6 } = builtin('node:net') as typeof import('node:net');
-  const net = { connect: connector(false), createConnection: connector(false), isIP, isIPv4, isIPv6 };
-  const tls = { connect: connector(true) };
-  return { net: () => net, tls: () => tls, dns: () => dns, 'dns/promises': () => dnsPromises };
-}
+export const networkModules = { net: () => net, tls: () => tls, dns: () => dns, 'dns/promises': () => dnsPromises };

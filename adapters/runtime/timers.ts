@@ -18,15 +18,15 @@ export function asNodeTimer(timer: NodeJS.Timeout | number): NodeJS.Timeout {
 }
 
 /** A client's own timers (retries, timeouts, pings) follow fake timers, and hold no test runner open. */
-const clientTimer =
-  (name: 'setTimeout' | 'setInterval') =>
-  (callback: Callback, ms?: number, ...args: unknown[]): NodeJS.Timeout => {
-    const timer = asNodeTimer(realm[name](callback, ms, ...args));
-    if (leaveProcessToRunner()) timer.unref();
-    return timer;
-  };
+function setTimeout(callback: Callback, ms?: number, ...args: unknown[]): NodeJS.Timeout {
+  const timer = asNodeTimer(realm.setTimeout(callback, ms, ...args));
+  return leaveProcessToRunner() ? timer.unref() : timer;
+}
 
-const setTimeout = clientTimer('setTimeout');
+/** Clients use intervals for housekeeping, which nobody waits for. */
+function setInterval(callback: Callback, ms?: number, ...args: unknown[]): NodeJS.Timeout {
+  return asNodeTimer(realm.setInterval(callback, ms, ...args)).unref();
+}
 
 function setImmediate(callback: Callback, ...args: unknown[]): void {
   nextTurn(() => callback(...args));
@@ -43,7 +43,7 @@ export function timerGlobals(client: ClientPackage | undefined): Globals {
     process: Object.create(process, { nextTick: { value: nextTick } }),
     queueMicrotask: nextTick,
     setImmediate: client?.family === 'node-redis' ? setImmediateForWrites : setImmediate,
-    setInterval: clientTimer('setInterval'),
+    setInterval,
     setTimeout,
   };
 }

@@ -1,0 +1,70 @@
+import { describe, expect, test } from 'vitest';
+import { getServer } from '../../src';
+import { load } from './clients';
+
+describe.each(['ioredis4', 'ioredis5', 'ioredis', 'iovalkey'])('%s', (name) => {
+  const Redis = load(name);
+  const host = (role: string) => `${role}.${name}.invalid`;
+
+  test('finds a cluster at its starting addresses, as soon as it is constructed', async () => {
+    class Own extends Redis.Cluster {}
+    const cluster: any = new (Own as any)([{ host: host('a'), port: 7000 }, `redis://${host('b')}:7001`]);
+    expect(getServer(`${host('b')}:7001`).call('CLUSTER', 'INFO')).toContain('cluster_size:3');
+    await expect(cluster.mget('a', 'b')).rejects.toThrow(/CROSSSLOT/);
+    expect(cluster).toBeInstanceOf(Own);
+    expect(cluster.duplicate([], { lazyConnect: true }).constructor).toBe(Redis.Cluster);
+    cluster.disconnect();
+  });
+
+  test('finds a master through sentinels, and seeds it', async () => {
+    const redis = new Redis({ sentinels: [{ host: host('sentinel') }], name: 'main', data: { seeded: 'yes' } });
+    expect(await redis.get('seeded')).toBe('yes');
+    redis.disconnect();
+  });
+
+  test('seeds data at once, under the prefix and in the database', () => {
+    const data = JSON.parse('{ "count": 1, "user": { "name": "Tom" }, "__proto__": ["job"] }');
+    new Redis(`redis://${host('seed')}/2`, { data, keyPrefix: 'app:', lazyConnect: true });
+    const expected = { 'app:count': '1', 'app:user': { name: 'Tom' }, 'app:__proto__': ['job'] };
+    expect(getServer(host('seed')).dump({ db: 2 })).toEqual(expected);
+  });
+
+  test('seeds once for a client, its duplicates and its reconnects', async () => {
+    const options = Object.freeze({ host: host('once'), data: { count: 1 }, retryStrategy: () => 0 });
+    const redis = new Redis(options);
+    await redis.incr('count');
+    getServer(host('once')).dropConnections();
+    expect(await redis.duplicate().get('count')).toBe('2');
+    expect(await redis.get('count')).toBe('2');
+    expect(await new Redis(options).get('count')).toBe('1');
+  });
+
+  test('seeds a cluster once, from redisOptions', async () => {
+    const cluster = new Redis.Cluster([host('seeded-cluster')], { redisOptions: { data: { a: 1, b: 2, c: 3 } } });
+    await cluster.incr('a');
+    const copy = cluster.duplicate();
+    expect(await Promise.all(['a', 'b', 'c'].map((key) => copy.get(key)))).toEqual(['2', '2', '3']);
+    cluster.disconnect();
+    copy.disconnect();
+  });
+
+  test('refuses data that is no object', () => {
+    expect(() => new Redis({ data: 'text' })).toThrow(/redis-double: the data option/);
+  });
+});
+
+test.each(['redis4', 'redis5', 'redis'])('%s finds a cluster at its root nodes', async (name) => {
+  const rootNodes = [{ url: `redis://a.${name}.invalid:7000` }, { socket: { host: `b.${name}.invalid` } }];
+  const cluster = load(name).createCluster({ rootNodes });
+  expect(getServer(`b.${name}.invalid`).call('CLUSTER', 'INFO')).toContain('cluster_size:3');
+  await cluster.connect();
+  expect(cluster.masters).toHaveLength(3);
+  expect(await cluster.incr('n')).toBe(1);
+});
+
+test.each(['redis5', 'redis'])('%s finds a master through sentinels', async (name) => {
+  const sentinelRootNodes = [{ host: `sentinel.${name}.invalid`, port: 26379 }];
+  const sentinel = await load(name).createSentinel({ name: 'main', sentinelRootNodes }).connect();
+  expect(await sentinel.incr('n')).toBe(1);
+  await sentinel.close();
+});

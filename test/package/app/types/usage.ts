@@ -1,0 +1,22 @@
+// Compiled as both CommonJS and an ES module: the entries' types must be the installed clients' own.
+import type { Redis as RealRedis } from 'ioredis';
+import type { createClient as realCreateClient } from 'redis';
+import { createServer, type RedisDouble } from 'redis-double';
+import { Cluster, Redis, type RedisOptions } from 'redis-double/ioredis';
+import { createClient, type RedisClientType } from 'redis-double/redis';
+import 'redis-double/register';
+
+const server: RedisDouble = createServer();
+const options: RedisOptions = { host: server.host, port: server.port };
+const ioredis: RealRedis = new Redis(options);
+export const value: Promise<string | null> = ioredis.get('key');
+// @ts-expect-error GET needs a key.
+void ioredis.get();
+
+new Redis({ data: { user: { name: 'Tom' } } });
+new Cluster([], { redisOptions: { data: { visits: 1 } } });
+
+export const create: typeof realCreateClient = createClient;
+const client: RedisClientType = createClient({ url: server.url });
+// @ts-expect-error GET needs a key.
+void client.get();
