@@ -1,0 +1,94 @@
+import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { eventually, runNode, scratchFolder } from '../support/stand-alone';
+
+const STAY = 'setInterval(() => {}, 1000);';
+
+/** An application under `register`. `count(url)` prints how often it has been called for that address. */
+function runApp(folder: string, body: string, fileName = 'data.rdb') {
+  const source = `
+    const Redis = require('ioredis');
+    const count = async (url) => console.log(url, await new Redis(url).incr('runs'));
+    (async () => { ${body} })();`;
+  const env = { REDIS_DOUBLE_FILE: fileName && join(folder, fileName), NO_COLOR: '1', FORCE_COLOR: undefined };
+  return runNode('.', ['--import', resolve('dist/register.mjs'), '--eval', source], env);
+}
+
+async function outputOf(folder: string, body: string, fileName?: string): Promise<string> {
+  const { ended, output } = runApp(folder, body, fileName);
+  expect([await ended, output.stderr]).toEqual([0, '']);
+  return output.stdout;
+}
+
+const COUNT = "await count('localhost');";
+
+test.each([
+  ['its work is done', '', undefined, 0],
+  ['process.exit', 'process.exit(3);', undefined, 3],
+  ['an exception', "throw new Error('broken');", undefined, 1],
+  ['SIGINT', STAY, 'SIGINT', 'SIGINT'],
+  ['SIGTERM', STAY, 'SIGTERM', 'SIGTERM'],
+  ['its own handler', `${STAY} process.once('SIGTERM', () => setTimeout(process.exit, 20, 7));`, 'SIGTERM', 7],
+  [
+    'a handler that acts only if it is the last',
+    `${STAY} process.on('SIGTERM', () => process.listenerCount('SIGTERM') === 1 && process.exit(8));`,
+    'SIGTERM',
+    8,
+  ],
+] as const)(
+  'an application that ends by %s keeps its data, and ends as it would have',
+  async (_, rest, signal, end) => {
+    const folder = scratchFolder();
+    const { child, ended, hasSpoken } = runApp(
+      folder,
+      `await new Redis().incr('runs'); setImmediate(console.log); ${rest}`,
+    );
+    await hasSpoken;
+    if (signal) child.kill(signal);
+    expect(await ended).toBe(end);
+    expect(await outputOf(folder, COUNT)).toBe('localhost 2\n');
+  },
+);
+
+test('a running application saves by itself', async () => {
+  const folder = scratchFolder();
+  const { child, ended } = runApp(folder, COUNT + STAY);
+  await eventually(() => statSync(join(folder, 'data.rdb')));
+  child.kill('SIGKILL');
+  await ended;
+  expect(await outputOf(folder, COUNT)).toBe('localhost 2\n');
+});
+
+test('each address keeps its own data, in whatever order they are used', async () => {
+  const folder = scratchFolder();
+  await outputOf(folder, `await count('cache:6380'); await count('cache:6380'); ${COUNT}`);
+  expect(await outputOf(folder, `${COUNT} await count('cache:6380');`)).toBe('localhost 2\ncache:6380 3\n');
+  expect(readdirSync(folder).sort()).toEqual(['data.localhost+6379.rdb', 'data.rdb']);
+});
+
+test("a file of Redis's goes to the first address, and reading leaves it as it is", async () => {
+  const folder = scratchFolder();
+  const original = join(__dirname, '../rdb/fixtures/redis-6.0.rdb');
+  copyFileSync(original, join(folder, 'data.rdb'));
+  expect(await outputOf(folder, "console.log(await new Redis('staging').get('expiring'));")).toBe('soon\n');
+  expect(readFileSync(join(folder, 'data.rdb'))).toEqual(readFileSync(original));
+});
+
+test.each([
+  ['data.rdb', /cannot load .*not an RDB file/],
+  ['missing/data.rdb', /cannot write to the folder .*missing/],
+])('the application does not start if %s cannot be used', async (fileName, cause) => {
+  const folder = scratchFolder();
+  writeFileSync(join(folder, 'data.rdb'), 'notes');
+  const { ended, output } = runApp(folder, "console.log('started');", fileName);
+  expect(await ended).toBe(1);
+  expect(output).toEqual({ stdout: '', stderr: expect.stringMatching(cause) });
+  expect(readFileSync(join(folder, 'data.rdb'), 'utf8')).toBe('notes');
+});
+
+test('without a file name nothing is kept', async () => {
+  const folder = scratchFolder();
+  await outputOf(folder, `${COUNT} await new Redis().save();`, '');
+  expect(await outputOf(folder, COUNT, '')).toBe('localhost 1\n');
+});
