@@ -21,6 +21,8 @@ export interface DataFileOptions {
   /** Called once SHUTDOWN has saved. */
   readonly onShutdown?: () => void;
   readonly properties?: Map<Bytes, Bytes>;
+  /** The servers whose data is saved, if that may be others than the one that loads it. */
+  readonly sources?: () => ServerState[];
 }
 
 /** `data.rdb` and `x` give `data.x.rdb`. */
@@ -55,6 +57,8 @@ export class DataFile extends SaveRecord {
   /** The automatic save that is on its way to the disk. */
   private pending?: Draft;
   private lastFailure?: string;
+  /** What `changes` was at the last good save. */
+  private savedChanges: number;
 
   private constructor(
     server: ServerState,
@@ -62,6 +66,7 @@ export class DataFile extends SaveRecord {
     private readonly options: DataFileOptions,
   ) {
     super(server);
+    this.savedChanges = this.changes;
   }
 
   /** Loads the file if there is one, and saves to it from then on. If it throws, the file is untouched. */
@@ -78,9 +83,16 @@ export class DataFile extends SaveRecord {
     return (server.persistence = file);
   }
 
+  private get sources(): ServerState[] {
+    return this.options.sources?.() ?? [this.server];
+  }
+
+  private get changes(): number {
+    return this.sources.reduce((total, { changes }) => total + changes, 0);
+  }
+
   private get needsSave(): boolean {
-    const { savedChanges, lastSaveOk } = this.current;
-    return keepsData(this.server) && (savedChanges !== this.server.changes || !lastSaveOk);
+    return keepsData(this.server) && (this.savedChanges !== this.changes || !this.current.lastSaveOk);
   }
 
   override save(): void {
@@ -105,8 +117,8 @@ export class DataFile extends SaveRecord {
     let draft: Draft | undefined;
     try {
       draft = new Draft(this.path);
-      draft.writeSync(encodeContents(this.server, this.options.properties));
-      this.commit(draft, this.server.changes);
+      draft.writeSync(encodeContents(this.sources, this.options.properties));
+      this.commit(draft, this.changes);
       return undefined;
     } catch (cause) {
       draft?.discard();
@@ -120,13 +132,13 @@ export class DataFile extends SaveRecord {
   }
 
   private async saveInBackground(): Promise<void> {
-    const { changes } = this.server;
+    const { changes } = this;
     const startedAt = performance.now();
     let nextAt = startedAt + CHECK_INTERVAL;
     let draft: Draft | undefined;
     try {
       this.pending = draft = new Draft(this.path);
-      const chunks = encodeContents(this.server, this.options.properties);
+      const chunks = encodeContents(this.sources, this.options.properties);
       nextAt = Math.max(nextAt, startedAt + (1 + REST_FACTOR) * (performance.now() - startedAt));
       await draft.write(chunks);
       if (this.pending === draft) this.commit(draft, changes);
@@ -151,7 +163,8 @@ export class DataFile extends SaveRecord {
     this.version = version;
     if (!this.current.lastSaveOk) this.options.report(`redis-double: saving to ${this.path} works again`);
     this.lastFailure = undefined;
-    this.noteSaved(changes);
+    this.noteSaved(this.server.changes - (this.changes - changes));
+    this.savedChanges = changes;
   }
 
   /** A lock would outlive a killed server, so sharing is noticed here instead, before any data is lost. */

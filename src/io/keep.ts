@@ -3,6 +3,8 @@ import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers';
 import { fromText } from '../protocol/bytes';
 import { readProperties } from '../rdb/read-file';
+import { Sentinel } from '../server/topology/sentinel';
+import type { ServerState } from '../state/server-state';
 import { addressKey } from '../testing/address';
 import type { Endpoint } from '../testing/endpoint';
 import { allEndpoints, endpointObservers, isOwn } from '../testing/registry';
@@ -36,17 +38,26 @@ export function keepData(fileName: string): void {
     : undefined;
 
   const files: DataFile[] = [];
-  const attach = ({ server, address }: Endpoint): void => {
+  const attach = (endpoint: Endpoint): void => {
+    const { server, address, deployment } = endpoint;
     const key = fromText(addressKey(address));
     const sibling = siblingOf(path, encodeURIComponent(key).replaceAll('%3A', '+'));
     if (!existsSync(sibling)) owner ??= key;
     const properties = new Map([[ADDRESS_PROPERTY, key]]);
-    files.push(DataFile.attach(server, key === owner ? path : sibling, { report: console.error, properties }));
+    // A cluster or a sentinel's service is saved whole by the address that it grew from, and spreads again on loading.
+    const sources = (): ServerState[] =>
+      endpoint.deployment === deployment ? deployment.layout.masters.map((master) => master.server) : [];
+    files.push(DataFile.attach(server, key === owner ? path : sibling, { report: console.error, properties, sources }));
   };
   for (const endpoint of allEndpoints()) if (!isOwn(endpoint.address)) attach(endpoint);
   endpointObservers.add(attach);
 
-  const save = (): void => files.forEach((file) => file.saveChanges());
+  const save = (): void => {
+    for (const file of files) file.saveChanges();
+    if (allEndpoints().some(({ server: { topology } }) => topology instanceof Sentinel && topology.services.size > 1)) {
+      console.error("redis-double: of the masters that a sentinel names, only the first one's data is kept");
+    }
+  };
   process.on('exit', save);
   for (const signal of ENDING_SIGNALS) before(signal, save);
 }

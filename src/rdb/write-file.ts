@@ -9,6 +9,7 @@ import { writeLibraries } from './payload';
 import { writeValue } from './write-value';
 
 export interface DatabaseContents {
+  readonly id: number;
   readonly values: Dict<Value>;
   readonly expiries: Deadlines;
 }
@@ -20,7 +21,7 @@ export interface FileExtras {
   readonly properties: Map<Bytes, Bytes>;
 }
 
-function writeDatabase(output: Output, { values, expiries }: DatabaseContents, id: number): void {
+function writeDatabase(output: Output, { id, values, expiries }: DatabaseContents): void {
   if (values.size === 0) return;
   output.byte(OPCODE.database);
   output.number(id);
@@ -47,7 +48,7 @@ export function writeFile(databases: readonly DatabaseContents[], { libraries, p
     output.string(value);
   }
   writeLibraries(output, libraries);
-  databases.forEach((contents, id) => writeDatabase(output, contents, id));
+  for (const contents of databases) writeDatabase(output, contents);
   output.byte(OPCODE.end);
   const { chunks } = output;
   return [...chunks, crc64(chunks)];

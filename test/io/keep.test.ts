@@ -67,6 +67,23 @@ test('each address keeps its own data, in whatever order they are used', async (
   expect(readdirSync(folder).sort()).toEqual(['data.localhost+6379.rdb', 'data.rdb']);
 });
 
+test.each([
+  ['a cluster with one address', "new Redis.Cluster([{ host: 'c', port: 7000 }])"],
+  ['a cluster with several', "new Redis.Cluster([7000, 7001].map((port) => ({ host: 'c', port })))"],
+  ["a sentinel's master", "new Redis({ sentinels: [{ host: 's', port: 26379 }], name: 'main' })"],
+])('%s keeps every key', async (_, client) => {
+  const folder = scratchFolder();
+  const body = `const redis = ${client}; for (const key of 'abcdef') process.stdout.write('' + (await redis.incr(key)));`;
+  for (const expected of ['111111', '222222', '333333']) expect(await outputOf(folder, body)).toBe(expected);
+  expect(readdirSync(folder)).toEqual(['data.rdb']);
+});
+
+test("a sentinel's second master is not lost in silence", async () => {
+  const body = `for (const name of 'ab') await new Redis({ sentinels: [{ host: 's', port: 26379 }], name }).incr('n');`;
+  const { ended, output } = runApp(scratchFolder(), body);
+  expect([await ended, output.stderr]).toEqual([0, expect.stringContaining("only the first one's data is kept")]);
+});
+
 test("a file of Redis's goes to the first address, and reading leaves it as it is", async () => {
   const folder = scratchFolder();
   const original = join(__dirname, '../rdb/fixtures/redis-6.0.rdb');

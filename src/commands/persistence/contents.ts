@@ -8,10 +8,13 @@ import type { Command } from '../../state/command';
 import { Keyspace } from '../../state/keyspace';
 import type { ServerState } from '../../state/server-state';
 
-/** A server's keys and function libraries, as the bytes of an RDB file. */
-export function encodeContents(server: ServerState, properties = new Map<Bytes, Bytes>()): Buffer[] {
-  const keyspaces = server.databases.map((db) => db.keyspace);
-  return writeFile(keyspaces, { libraries: [...server.scripts.libraries.values()], properties });
+/** The keys and function libraries of some servers that share no key, as the bytes of one RDB file. */
+export function encodeContents(servers: readonly ServerState[], properties = new Map<Bytes, Bytes>()): Buffer[] {
+  const databases = servers
+    .flatMap((server) => server.databases)
+    .map(({ id, keyspace: { values, expiries } }) => ({ id, values, expiries }));
+  const libraries = new Map(servers.flatMap((server) => [...server.scripts.libraries]));
+  return writeFile(databases, { libraries: [...libraries.values()], properties });
 }
 
 function replaceLibraries(server: ServerState, sources: Bytes[]): void {

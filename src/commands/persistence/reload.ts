@@ -13,6 +13,6 @@ export function reload({ server }: Client, args: Bytes[]): Reply {
   if (options.includes('nosave')) throw notSupported('DEBUG RELOAD NOSAVE', 'the data file is read only at start-up');
   const { encodeContents, loadContents } = require('./contents') as typeof import('./contents');
   persistenceOf(server).save();
-  loadContents(server, Buffer.concat(encodeContents(server)));
+  loadContents(server, Buffer.concat(encodeContents([server])));
   return OK;
 }
