@@ -53,8 +53,9 @@ describe.each(Object.entries(CLUSTERS))('a cluster through %s', (library, connec
 
   test('refuses keys of different slots, unless a hash tag joins them', async () => {
     const redis = await connect(freshAddress());
-    await expect(redis.del(['a', 'b'])).rejects.toThrow(/^CROSSSLOT/);
-    expect(await redis.del(['{user}a', '{user}b'])).toBe(0);
+    await expect(redis.rename('a', 'b')).rejects.toThrow(/^CROSSSLOT/);
+    await redis.set('{user}a', '1');
+    expect(await redis.rename('{user}a', '{user}b')).toBe('OK');
   });
 
   test('is shared with the other library, from any of its addresses, with pub/sub across nodes', async () => {
