@@ -80,6 +80,18 @@ export class Blocking {
     if (db.waiters.has(key) && !(last?.[0] === db && last[1] === key)) this.ready.push([db, key]);
   }
 
+  /** Signals a key that has gone or changed type, if a client waits to hear of that. */
+  signalIfLost(db: Database, key: Bytes): void {
+    if (!this.observesExpiry) return;
+    const value = db.keyspace.values.get(key);
+    for (const client of db.waiters.get(key) ?? []) {
+      const { request } = client.blocked as Block;
+      if (!request.wakesOnDelete) continue;
+      if (value === undefined || typeOf(value) !== request.type) this.signal(db, key);
+      return;
+    }
+  }
+
   serve(): void {
     while (this.ready.length > 0) {
       const batch = this.ready;

@@ -105,6 +105,7 @@ export class Database {
     this.expireIfDue(key);
     if (this.keyspace.set(key, value, this.server.now)) {
       this.server.frequencies?.set(this.keyspace, key);
+      this.wake(key);
       this.notify(key, 'new', 'new');
     } else {
       this.server.frequencies?.noteUse(this.keyspace, key);
@@ -167,6 +168,7 @@ export class Database {
       }
     }
     this.touch(key);
+    if (event === 'xadd' || event === 'restore') this.wake(key);
   }
 
   /** Publishes an event and nothing else, for a write that has several. */
@@ -178,7 +180,8 @@ export class Database {
   /** Tells all who depend on a key that it has changed, with no event. */
   touch(key: Bytes): void {
     const { tracking, memoryLimit, frequencies } = this.server;
-    this.alertClients(key);
+    this.breakWatches(key);
+    if (this.waiters.size > 0) this.server.blocking.signalIfLost(this, key);
     tracking?.invalidate(key);
     memoryLimit?.noteWrite(this.keyspace, key);
     frequencies?.noteWrite(this.keyspace, key);
@@ -191,8 +194,12 @@ export class Database {
     this.server.changes += previous.values.size + keyspace.values.size;
     this.server.expiry.expect(keyspace.nextExpiry);
     for (const key of [...this.watchers.keys(), ...this.waiters.keys()]) {
-      if (previous.values.has(key) || (keyspace.values.has(key) && !this.isStale(key))) this.alertClients(key);
-      else this.expireUnwatched(key);
+      if (previous.values.has(key) || (keyspace.values.has(key) && !this.isStale(key))) {
+        this.breakWatches(key);
+        this.wake(key);
+      } else {
+        this.expireUnwatched(key);
+      }
     }
   }
 
@@ -221,9 +228,12 @@ export class Database {
     this.changed(key, 'hash', 'hexpired', 0);
   }
 
-  /** Fails transactions that watch the key and wakes clients blocked on it. */
-  private alertClients(key: Bytes): void {
+  private breakWatches(key: Bytes): void {
     if (this.watchers.size > 0) this.watchers.get(key)?.forEach((client) => client.breakWatch());
+  }
+
+  /** As in Redis, blocked clients wake when a key appears or a stream grows, and not when a value is overwritten. */
+  private wake(key: Bytes): void {
     if (this.waiters.size > 0) this.server.blocking.signal(this, key);
   }
 

@@ -43,7 +43,7 @@ export function callsOf(syntax: string): Words {
 
   function readPart(token: string): Words {
     if (token === '(') return readChoice();
-    if (token === '[') return fc.oneof(fc.constant([]), readChoice());
+    if (token === '[') return fc.oneof(fc.constant<string[]>([]), readChoice());
     if (token === '#(') return repeated(readChoice()).map((lists) => [`${lists.length}`, ...lists.flat()]);
     if (token === '{') {
       const parts = readParts();

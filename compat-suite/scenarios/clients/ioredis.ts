@@ -106,7 +106,7 @@ export default [
       'callback',
       calledWith((done) => redis.multi().get('k').exec(done)),
     );
-    await see('inside a pipeline', redis.pipeline().get('k').multi().del('k').exec().get('k').exec());
+    await see('inside a pipeline', (redis.pipeline().get('k') as any).multi().del('k').exec().get('k').exec());
   }),
 
   ioredisCase('multi without a pipeline queues command by command', async ({ redis, see }) => {
