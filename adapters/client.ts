@@ -1,5 +1,8 @@
 import { ioredisHooks } from './hooks/ioredis';
 import { nodeRedisHooks } from './hooks/node-redis';
+import { hasShortCut, shortCutHooks } from './hooks/short-cut';
+import { speedUpIoredis } from './hooks/speed-ups';
+import type { Hooks } from './hooks/wrap';
 import { path, runnerRequire } from './loader/host';
 import { createEnvironment, type Environment, ModuleLoader, resolve } from './loader/modules';
 import { assertSupported, clientAt, type ClientPackage } from './packages';
@@ -14,7 +17,11 @@ const environments = new Map<string | undefined, Environment>();
 
 function createClientEnvironment(client: ClientPackage | undefined): Environment {
   if (client) assertSupported(client);
-  return createEnvironment(timerGlobals(client), { ...networkModules, ...timerModules, ...sharedModules });
+  return createEnvironment(
+    timerGlobals(client),
+    { ...networkModules, ...timerModules, ...sharedModules },
+    client && hasShortCut(client) ? speedUpIoredis : undefined,
+  );
 }
 
 function environmentOf(file: string): Environment {
@@ -24,12 +31,15 @@ function environmentOf(file: string): Environment {
   return environment;
 }
 
-const HOOKS = { ioredis: ioredisHooks, 'node-redis': nodeRedisHooks };
+function hooksOf(client: ClientPackage): Hooks {
+  if (client.family === 'node-redis') return nodeRedisHooks;
+  return hasShortCut(client) ? { ...ioredisHooks, ...shortCutHooks } : ioredisHooks;
+}
 
 function runHook(file: string, exports: unknown): void {
   const client = clientAt(file);
   if (!client) return;
-  const hook = HOOKS[client.family][file.slice(client.root.length + 1).replaceAll(path.sep, '/')];
+  const hook = hooksOf(client)[file.slice(client.root.length + 1).replaceAll(path.sep, '/')];
   hook?.(exports as never, (other) => loader.load(path.join(client.root, other)));
 }
 

@@ -1,5 +1,6 @@
 import { fromText } from '../src/protocol/bytes';
 import { ReplyEncoder } from '../src/protocol/encoder';
+import type { Bytes, Protocol, Reply } from '../src/protocol/reply';
 import type { Connection, Peer } from '../src/server/connection';
 import type { Address } from '../src/testing/address';
 import { dial } from '../src/testing/registry';
@@ -10,6 +11,9 @@ import { asNodeTimer } from './runtime/timers';
 
 const { EventEmitter } = builtin('node:events') as typeof import('node:events');
 const toBytes = fromText;
+
+/** Returns whether it has dealt with the reply. */
+type ReplyTaker = (reply: Reply, protocol: Protocol) => boolean;
 
 const ipOf = (host: string): string => (host === 'localhost' ? '127.0.0.1' : host);
 
@@ -34,8 +38,11 @@ export class MemorySocket extends EventEmitter {
 
   // Private names keep the server out of a client that is logged, compared or cloned.
   #connection: Connection | undefined;
-  readonly #replies = new ReplyEncoder();
-  #deliveryDue = false;
+  readonly #encoder = new ReplyEncoder();
+  /** Each reply, followed by its protocol. */
+  #replies: Reply[] = [];
+  #staged: Bytes[][] = [];
+  #takeReply: ReplyTaker | undefined;
   #earlyWrites: (string | Buffer)[] = [];
   #referenced = true;
   #holding = false;
@@ -51,10 +58,26 @@ export class MemorySocket extends EventEmitter {
   }
 
   write(chunk: string | Buffer): boolean {
-    if (this.#connection) this.#connection.receive(typeof chunk === 'string' ? toBytes(chunk) : chunk);
-    else if (this.connecting) this.#earlyWrites.push(chunk);
+    if (this.connecting) {
+      this.#earlyWrites.push(chunk);
+      return true;
+    }
+    const staged = this.#staged;
+    this.#staged = [];
+    for (let i = 0; i < staged.length; i++) this.#connection?.submit(staged[i]);
+    if (chunk !== '') this.#connection?.receive(typeof chunk === 'string' ? toBytes(chunk) : chunk);
     if (this.#idleMs > 0) this.#restartIdleTimer();
     return true;
+  }
+
+  /** Takes a command that needs no parsing. It goes to the server with the next write. */
+  stage(command: Bytes[]): void {
+    this.#staged.push(command);
+  }
+
+  /** A reply that is taken is not spelled in RESP. */
+  offerRepliesTo(taker: ReplyTaker): void {
+    this.#takeReply = taker;
   }
 
   end(): this {
@@ -136,10 +159,7 @@ export class MemorySocket extends EventEmitter {
   #peer(): Peer {
     return {
       send: (reply, protocol) => {
-        this.#replies.add(reply, protocol);
-        if (this.#deliveryDue) return;
-        this.#deliveryDue = true;
-        soon(this.#deliver);
+        if (this.#replies.push(reply, protocol) === 2) soon(this.#deliver);
       },
       close: () => {
         if (!this.#connection) return;
@@ -151,9 +171,16 @@ export class MemorySocket extends EventEmitter {
   }
 
   readonly #deliver = (): void => {
-    this.#deliveryDue = false;
+    const replies = this.#replies;
+    this.#replies = [];
     if (this.#idleMs > 0) this.#restartIdleTimer();
-    for (const chunk of this.#replies.take()) if (!this.destroyed) this.emit('data', chunk);
+    let next = 0;
+    // A second listener, such as a timeout's, must see the bytes.
+    const take = this.listenerCount('data') === 1 ? this.#takeReply : undefined;
+    while (next < replies.length && !this.destroyed && take?.(replies[next], replies[next + 1] as Protocol)) next += 2;
+    if (next === replies.length) return;
+    for (; next < replies.length; next += 2) this.#encoder.add(replies[next], replies[next + 1] as Protocol);
+    for (const chunk of this.#encoder.take()) if (!this.destroyed) this.emit('data', chunk);
   };
 
   /** An orderly end: the client gets the last replies, and has a turn to act on them. */

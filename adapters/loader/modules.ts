@@ -1,5 +1,5 @@
 import { builtin, fs, nodeRequire, path, processCache } from './host';
-import { createCompiler, type Globals } from './realm';
+import { createCompiler, type Globals, type Rewrite } from './realm';
 
 const { isBuiltin } = builtin('node:module') as typeof import('node:module');
 const resolutions = processCache<string>('resolutions');
@@ -12,8 +12,12 @@ export interface Environment {
   readonly modules: ReadonlyMap<string, (from: string) => unknown>;
 }
 
-export function createEnvironment(globals: Globals, modules: Record<string, (from: string) => unknown>): Environment {
-  return { compile: createCompiler(globals), modules: new Map(Object.entries(modules)) };
+export function createEnvironment(
+  globals: Globals,
+  modules: Record<string, (from: string) => unknown>,
+  rewrite?: Rewrite,
+): Environment {
+  return { compile: createCompiler(globals, rewrite), modules: new Map(Object.entries(modules)) };
 }
 
 export function resolve(id: string, from: string): string {

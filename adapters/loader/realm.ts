@@ -1,7 +1,10 @@
 import type { Context, Script } from 'node:vm';
-import { builtin, fs, processCache, vm } from './host';
+import { builtin, fs, path, processCache, vm } from './host';
 
 export type Globals = Readonly<Record<string, unknown>>;
+
+/** Changes the source of the file with this base name before it is compiled. */
+export type Rewrite = (name: string, source: string) => string;
 
 type ModuleBody = (exports: unknown, require: unknown, module: unknown, filename: string, dirname: string) => void;
 
@@ -35,7 +38,7 @@ const locals = sandbox ? sandboxGlobals() : {};
  * Returns a function that turns a CommonJS file into its module function, with `globals` in place of the real ones.
  * The code runs in the test's realm, so that `instanceof` holds, yet is compiled once for all of a process's tests.
  */
-export function createCompiler(globals: Globals): (file: string) => ModuleBody {
+export function createCompiler(globals: Globals, rewrite?: Rewrite): (file: string) => ModuleBody {
   const scope = { ...locals, ...globals };
   const values = Object.values(scope);
   const head = `(function (${Object.keys(scope).join()}) { return function (exports, require, module, __filename, __dirname) {`;
@@ -44,7 +47,8 @@ export function createCompiler(globals: Globals): (file: string) => ModuleBody {
   return (file) => {
     let script = scripts.get(file);
     if (!script) {
-      script = new vm.Script(`${head}${fs.readFileSync(file, 'utf8')}\n} })`, {
+      const source = fs.readFileSync(file, 'utf8');
+      script = new vm.Script(`${head}${rewrite?.(path.basename(file), source) ?? source}\n} })`, {
         filename: file,
         columnOffset: -head.length,
         importModuleDynamically: vm.constants?.USE_MAIN_CONTEXT_DEFAULT_LOADER,
