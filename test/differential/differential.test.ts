@@ -9,7 +9,7 @@ import { sequencesOf, type Sequence } from './sequences';
 
 const COMMANDS = Number(process.env.COMMANDS ?? 40_000);
 const SEED = Number(process.env.SEED ?? 1);
-const USUAL_SEQUENCE_LENGTH = 80;
+const USUAL_SEQUENCE_LENGTH = 65;
 
 const families = Object.entries(FAMILIES);
 const numRuns = Math.ceil(COMMANDS / families.length / USUAL_SEQUENCE_LENGTH);
