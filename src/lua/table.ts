@@ -23,7 +23,7 @@ export const READONLY = 'Attempt to modify a readonly table';
 const ceilLog2 = (count: number): number => 32 - clz32(count - 1);
 const isIndex = (key: Value): key is number => typeof key === 'number' && (key | 0) === key && key > 0;
 
-function pad<T>(items: (T | undefined)[], length: number): (T | undefined)[] {
+export function pad<T>(items: (T | undefined)[], length: number): (T | undefined)[] {
   while (items.length < length) items.push(undefined);
   return items;
 }
@@ -49,7 +49,7 @@ export class Table {
   }
 
   static of(fields: Record<string, Value>): Table {
-    const table = new Table();
+    const table = new Table([], Object.keys(fields).length);
     for (const name in fields) table.set(name, fields[name]);
     return table;
   }
@@ -159,6 +159,11 @@ export class Table {
     this.metatable?.freeze();
     this.forEach((value) => value instanceof Table && value.freeze());
     return this;
+  }
+
+  /** Shows another table's fields in place of its own. Both must be read-only. */
+  shareFieldsOf(other: Table): void {
+    this.nodes = other.nodes;
   }
 
   private countFromOne(): number {

@@ -52,7 +52,7 @@ export class Catalog {
 
   /** Adds libraries in place of any of the same names: all of them, or none if a function's name is taken. */
   install(libraries: Library[]): void {
-    this.catchUp();
+    if (this.loaded.size !== this.sources.size) this.catchUp();
     const replaced = new Set(libraries.map(({ name }) => name));
     const added = new Set<Bytes>();
     for (const { functions } of libraries) {

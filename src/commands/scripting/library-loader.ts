@@ -136,6 +136,6 @@ export function loadLibrary(code: Bytes, runtimeGlobals: Table): Library {
   }
   isLoading = false;
   if (library.functions.size === 0) throw error('No functions registered');
-  runtimeGlobals.forEach((value, name) => globals.set(name, value));
+  globals.shareFieldsOf(runtimeGlobals);
   return library;
 }

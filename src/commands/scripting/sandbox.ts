@@ -28,8 +28,9 @@ export const STRICT = Table.of({
 /** Redis's `pcall` gives the text of an error table, as scripts older than such tables expect. */
 const pcallWithText: Native = (args) => {
   const results = pcall(args) as Value[];
-  const text = results[0] === false && results[1] instanceof Table ? toBytes(results[1].get('err')) : undefined;
-  return text === undefined ? results : [false, text];
+  if (results[0] || !(results[1] instanceof Table)) return results;
+  const text = results[1].get('err');
+  return toBytes(text) === undefined ? [...results, text] : [false, text];
 };
 
 export function errorText(thrown: Value): Bytes {

@@ -1,4 +1,5 @@
-import type { Frame } from '../frame';
+import type { Frame, Site } from '../frame';
+import { store } from '../operators';
 import { isMultiple, type Expression, type ExpressionOf, type FunctionTree } from '../syntax/tree';
 import { all, Closure, first, isTrue, type Cell, type Prototype, type Results, type Value } from '../values';
 import { Assembler, constantString, Label, readSlot, siteOf, VARARG_SLOT, type Reader, type Test } from './assembler';
@@ -42,11 +43,11 @@ export abstract class ExpressionCompiler extends Assembler {
     return nodes.map((node, i) => (i < lastEmitting ? this.preserve(node, this.value(node)) : this.value(node)));
   }
 
-  /** As `values`, but a call or `...` at the end gives all that it has. */
-  protected list(nodes: Expression[], self: Reader[] = []): operations.ListReader {
+  /** As `values`, but a call or `...` at the end gives all that it has. `earlier` values come first. */
+  protected list(nodes: Expression[], earlier: Reader[] = []): operations.ListReader {
     const last = nodes[nodes.length - 1];
-    if (!isMultiple(last)) return operations.list(self.concat(this.values(nodes)));
-    const head = self.concat(this.values(nodes.slice(0, -1), last));
+    if (!isMultiple(last)) return operations.list(earlier.concat(this.values(nodes)));
+    const head = earlier.concat(this.values(nodes.slice(0, -1), last));
     const slot = this.results(last);
     return operations.list(head, (frame) => all(frame.slots[slot] as Results));
   }
@@ -61,6 +62,13 @@ export abstract class ExpressionCompiler extends Assembler {
     const isSettled =
       node.kind === 'constant' || isMultiple(node) || (node.kind === 'local' && !node.variable.isCaptured);
     return isSettled ? read : this.keep(read);
+  }
+
+  protected store([object, key, value]: Reader[], site: Site): void {
+    this.emit((next) => (frame) => {
+      store(object(frame), key(frame), value(frame), site);
+      return next;
+    });
   }
 
   private leaf(node: Exclude<Expression, Link>): Reader {
@@ -135,14 +143,18 @@ export abstract class ExpressionCompiler extends Assembler {
   }
 
   private table({ fields }: ExpressionOf<'table'>): Reader {
-    const parts = fields.flatMap(({ key, value }) => (key ? [key, value] : [value]));
     const last = fields.at(-1);
-    const endsInMany = !last?.key && isMultiple(last?.value);
-    return operations.constructor(
-      fields,
-      endsInMany ? this.list(parts) : operations.list(this.values(parts)),
-      endsInMany,
-    );
+    const rest = last && !last.key && isMultiple(last.value) ? [last.value] : [];
+    const keyed = fields.filter(({ key }) => key).length;
+    const listed = fields.length - keyed - rest.length;
+    if (keyed === 0) return operations.sequence(this.list(fields.map(({ value }) => value)), listed);
+    const table = this.keep(operations.emptyTable(listed, keyed));
+    const items: Reader[] = [];
+    for (const { key, value, line } of fields.slice(0, fields.length - rest.length)) {
+      if (!key) items.push(this.preserve(value, this.value(value)));
+      else this.store([table, ...this.values([key, value])], siteOf(line));
+    }
+    return keyed === fields.length ? table : operations.withItems(table, this.list(rest, items));
   }
 
   private closure(tree: FunctionTree): Reader {

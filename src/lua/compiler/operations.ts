@@ -1,10 +1,9 @@
 import type { Frame, Site } from '../frame';
 import { hashString } from '../hashing';
 import { charge } from '../limits';
-import { failure } from '../machine';
 import { arithmetic, ARITHMETIC, concatenate, equals, index, isLess, join, lengthOf } from '../operators';
-import type { BinaryOperator, Comparison, Field } from '../syntax/tree';
-import { refuseStore, Table } from '../table';
+import type { BinaryOperator, Comparison } from '../syntax/tree';
+import { pad, Table } from '../table';
 import type { Value } from '../values';
 import type { Reader, Test } from './assembler';
 
@@ -116,37 +115,24 @@ function roundSize(size: number): number {
   return Math.ceil(size / unit) * unit;
 }
 
-/** `read` gives the fields' keys and values in their order, then anything more that the last one expands to. */
-export function constructor(fields: Field[], read: ListReader, endsInMany: boolean): Reader {
-  const keyed = fields.filter(({ key }) => key).length;
-  const arraySize = roundSize(fields.length - keyed - (endsInMany ? 1 : 0));
-  if (keyed === 0) {
-    return (frame) => {
-      const items = read(frame);
-      while (items.length < arraySize) items.push(undefined);
-      return new Table(items);
-    };
-  }
-  const fieldCount = roundSize(keyed);
-  return (frame) => {
-    const values = read(frame);
-    const table = new Table(arraySize === 0 ? [] : Array.from({ length: arraySize }), fieldCount);
-    const items: Value[] = [];
-    let at = 0;
-    for (const { key, line } of fields) {
-      if (key) setField(frame, table, values[at++], values[at++], line);
-      else if (at < values.length) items.push(values[at++]);
-    }
-    while (at < values.length) items.push(values[at++]);
-    table.reserve(items.length);
-    for (let i = 0; i < items.length; i++) table.array[i] = items[i];
-    return table;
-  };
+/** A constructor with positional items alone. `listed` leaves out a final call or `...`. */
+export function sequence(items: ListReader, listed: number): Reader {
+  const size = roundSize(listed);
+  return (frame) => new Table(pad(items(frame), size));
 }
 
-function setField(frame: Frame, table: Table, key: Value, value: Value, line: number): void {
-  const refusal = refuseStore(table, key);
-  if (refusal === undefined) return table.set(key, value);
-  frame.site = { line, names: [] };
-  throw failure(refusal);
+export function emptyTable(listed: number, keyed: number): Reader {
+  const [size, fields] = [roundSize(listed), roundSize(keyed)];
+  return () => new Table(pad([], size), fields);
+}
+
+/** Puts a constructor's positional items in, after its keyed ones. */
+export function withItems(table: Reader, items: ListReader): Reader {
+  return (frame) => {
+    const target = table(frame) as Table;
+    const values = items(frame);
+    target.reserve(values.length);
+    for (let i = 0; i < values.length; i++) target.array[i] = values[i];
+    return target;
+  };
 }

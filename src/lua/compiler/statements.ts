@@ -1,5 +1,4 @@
 import type { Frame } from '../frame';
-import { store } from '../operators';
 import { parse } from '../syntax/parser';
 import { isMultiple } from '../syntax/tree';
 import type { Expression, FunctionTree, Statement, StatementOf, Variable } from '../syntax/tree';
@@ -132,11 +131,7 @@ class FunctionCompiler extends ExpressionCompiler {
       return this.write((frame, value) => (closureOf(frame).upvalues[target.index].value = value), read);
     }
     const [object, key] = target.kind === 'global' ? [globalsOf, () => target.name] : place;
-    const site = siteOf(line, placeOf(target));
-    this.emit((next) => (frame) => {
-      store(object(frame), key(frame), read(frame), site);
-      return next;
-    });
+    this.store([object, key, read], siteOf(line, placeOf(target)));
   }
 
   private assignOne({ targets: [target], values: [value], line }: StatementOf<'assign'>): void {

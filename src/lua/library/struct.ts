@@ -38,7 +38,7 @@ const reversed = (bytes: string): string => [...bytes].reverse().join('');
 const isFloat = (code: string): boolean => code === 'f' || code === 'd';
 
 /** A fault in the format shows only when its item is reached. */
-function* itemsOf(format: string): Generator<Item> {
+function* itemsOf(format: string, ignored = / /): Generator<Item> {
   let order = reversed;
   let alignment = 1;
   for (const [word] of untilZero(format).matchAll(/[iIc!]\d*|[^]/g)) {
@@ -56,7 +56,7 @@ function* itemsOf(format: string): Generator<Item> {
       }
       const unit = code === 'c' || size === 0 ? 1 : Math.min(size, alignment);
       yield { code, size, order, padding: (offset) => (unit - (offset & (unit - 1))) & (unit - 1) };
-    } else if (code !== ' ') throw badArgument(0, `invalid format option '${code}'`);
+    } else if (!ignored.test(code)) throw badArgument(0, `invalid format option '${code}'`);
   }
 }
 
@@ -90,9 +90,10 @@ export const structLibrary: Record<string, Native> = {
     if (offset === -1) throw badArgument(2, 'offset must be 1 or greater');
     const values: Value[] = [];
     const take = (size: number): string => {
-      if (offset < 0 || size < 0 || offset + size > data.length) throw badArgument(1, 'data string too short');
+      if (offset < 0 || offset + size > data.length) throw badArgument(1, 'data string too short');
       return data.slice(offset, (offset += size));
     };
+    take(0);
     for (const { code, size, padding, order } of items) {
       offset += padding(offset);
       const bytes = take(size);
@@ -104,7 +105,7 @@ export const structLibrary: Record<string, Native> = {
       } else if (code === 'c' && size === 0) {
         const length = toNumber(values.pop());
         if (length === undefined) throw failure("format 'c0' needs a previous size");
-        values.push(take(Math.trunc(length) || 0));
+        values.push(take(Number(toUnsignedLong(length))));
       } else if (code === 'c') values.push(bytes);
       else if (isFloat(code)) values.push(unpackFloat(order(bytes)));
       else if (code !== 'x') values.push(unpackInteger(order(bytes), code >= 'a'));
@@ -113,7 +114,7 @@ export const structLibrary: Record<string, Native> = {
   },
   size(args) {
     let total = 0;
-    for (const { code, size, padding } of itemsOf(stringAt(args, 0))) {
+    for (const { code, size, padding } of itemsOf(stringAt(args, 0), /[ a-z\d]/i)) {
       if (code === 's' || (code === 'c' && size === 0)) {
         throw badArgument(0, `option '${code === 's' ? 's' : 'c0'}' has no fixed size`);
       }

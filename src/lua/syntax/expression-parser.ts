@@ -36,8 +36,8 @@ export abstract class ExpressionParser {
   protected node(shape: ExpressionShape, children: Expression[] = []): Expression {
     const node = shape as ExpressionShape & { line: number; height: number };
     node.line = this.lexer.lastLine;
-    node.height =
-      shape.kind === 'call' ? Infinity : children.reduce((most, { height }) => Math.max(most, height), 0) + 1;
+    const isInstruction = shape.kind === 'call' || (shape.kind === 'table' && shape.fields.some(({ key }) => key));
+    node.height = isInstruction ? Infinity : children.reduce((most, { height }) => Math.max(most, height), 0) + 1;
     return node;
   }
 
@@ -201,7 +201,7 @@ export abstract class ExpressionParser {
     lexer.expectClosing('}', '{', line);
     return this.node(
       { kind: 'table', fields },
-      fields.flatMap(({ key, value }) => (key ? [key, value] : [value])),
+      fields.map(({ value }) => value),
     );
   }
 }

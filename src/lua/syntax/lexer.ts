@@ -83,7 +83,7 @@ export class Lexer {
     return this.expect('<name>').text;
   }
 
-  error(message: string, near: string | null = this.token.text): LuaError {
+  error(message: string, near: string | null = this.at('\0') ? null : this.token.text): LuaError {
     const suffix = near === null ? '' : ` near '${near.split('\0', 1)[0]}'`;
     return new LuaError(`${shortName(this.chunkName, 80)}:${this.line}: ${message}${suffix}`);
   }

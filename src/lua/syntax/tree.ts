@@ -44,7 +44,7 @@ export type ExpressionShape =
 
 export type Expression = ExpressionShape & {
   line: number;
-  /** How deep its tree is; Infinity if there is a call in it. */
+  /** How deep its tree is; Infinity if it holds a call or a keyed field, which are instructions of their own. */
   readonly height: number;
 };
 
