@@ -84,7 +84,7 @@ export const structLibrary: Record<string, Native> = {
     return output.finish();
   },
   unpack(args) {
-    const items = itemsOf(stringAt(args, 0));
+    const format = stringAt(args, 0);
     const data = stringAt(args, 1);
     let offset = longAt(args, 2, 1) - 1;
     if (offset === -1) throw badArgument(2, 'offset must be 1 or greater');
@@ -93,8 +93,8 @@ export const structLibrary: Record<string, Native> = {
       if (offset < 0 || offset + size > data.length) throw badArgument(1, 'data string too short');
       return data.slice(offset, (offset += size));
     };
-    take(0);
-    for (const { code, size, padding, order } of items) {
+    if (format !== '') take(0);
+    for (const { code, size, padding, order } of itemsOf(format)) {
       offset += padding(offset);
       const bytes = take(size);
       checkRoom(args.length + values.length + 2, 'too many results');
