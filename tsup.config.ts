@@ -1,32 +1,31 @@
+import { transformSync } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
-import { exportDefaults, toCommonJs, writeWrappers } from './scripts/entries';
+import { writeEntries } from './scripts/entries';
 import { importParts, splitIntoParts } from './scripts/parts';
 
+const common: Options = { target: 'node20', removeNodeProtocol: false, outExtension: () => ({ js: '.js' }) };
+
+// esbuild splits only ES modules, so each chunk is converted afterwards.
 const chunked: Options = {
+  ...common,
   format: 'esm',
-  target: 'node20',
   splitting: true,
-  removeNodeProtocol: false,
-  outExtension: () => ({ js: '.js' }),
+  plugins: [{ name: 'to-commonjs', renderChunk: (code) => ({ code: transformSync(code, { format: 'cjs' }).code }) }],
 };
 
-const parts: Options = {
-  ...chunked,
-  entry: ['src/index.ts'],
-  outDir: 'dist/parts',
-  esbuildPlugins: [splitIntoParts],
-  plugins: [toCommonJs],
-};
-
-const entries: Options = {
-  ...chunked,
-  entry: ['adapters/{index,ioredis,redis,register}.ts'],
-  esbuildPlugins: [importParts],
-  plugins: [toCommonJs, exportDefaults],
-  onSuccess: async () => writeWrappers('dist'),
-};
+const code: Options[] = [
+  { ...chunked, entry: ['src/index.ts'], outDir: 'dist/parts', clean: true, esbuildPlugins: [splitIntoParts] },
+  {
+    ...chunked,
+    entry: ['adapters/{index,ioredis,redis,register}.ts'],
+    outDir: 'dist/adapters',
+    clean: true,
+    esbuildPlugins: [importParts],
+  },
+  { ...common, entry: ['adapters/loader/boot.ts'], format: 'cjs', onSuccess: async () => writeEntries('dist') },
+];
 
 const types: Options = { entry: ['src/index.ts'], format: 'cjs', dts: { only: true } };
 
-// `tsup --no-dts` builds in a second.
-export default defineConfig(({ dts }) => (dts === false ? [parts, entries] : [parts, entries, types]));
+// `tsup --no-dts` builds in a second or two.
+export default defineConfig(({ dts }) => (dts === false ? code : [...code, types]));

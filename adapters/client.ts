@@ -1,7 +1,7 @@
 import { ioredisHooks } from './hooks/ioredis';
 import { nodeRedisHooks } from './hooks/node-redis';
 import { hasShortCut, shortCutHooks } from './hooks/short-cut';
-import { speedUpIoredis } from './hooks/speed-ups';
+import { speedUp } from './hooks/speed-ups';
 import type { Hooks } from './hooks/wrap';
 import { path, runnerRequire } from './loader/host';
 import { createEnvironment, type Environment, ModuleLoader, resolve } from './loader/modules';
@@ -20,7 +20,7 @@ function createClientEnvironment(client: ClientPackage | undefined): Environment
   return createEnvironment(
     timerGlobals(client),
     { ...networkModules, ...timerModules, ...sharedModules },
-    client && hasShortCut(client) ? speedUpIoredis : undefined,
+    client && speedUp,
   );
 }
 

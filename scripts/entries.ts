@@ -1,27 +1,23 @@
-// The public entries' final shape: CommonJS files, with ESM wrappers and types beside them.
+// Writes the public entries: a line of CommonJS each, with an ESM wrapper and types beside it.
 import { writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { buildSync, transformSync } from 'esbuild';
-import type { Options } from 'tsup';
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
 
-type OutputPlugin = NonNullable<Options['plugins']>[number];
-
-/** The entry of each client, and the names that every version of that client exports. */
-const CLIENTS = { ioredis: ['Redis', 'Cluster'], redis: ['createClient'] };
-
-const DATA_OPTION = `
-declare module 'ioredis' {
+const DATA_OPTION = `declare module 'ioredis' {
   interface CommonRedisOptions {
     /** Keys that redis-double writes as the client is constructed, in the shapes that \`seed\` takes. */
     data?: Record<string, unknown>;
   }
 }`;
 
-/** esbuild splits only ES modules, so each chunk is converted afterwards. */
-export const toCommonJs: OutputPlugin = {
-  name: 'to-commonjs',
-  renderChunk: (code) => ({ code: transformSync(code, { format: 'cjs', target: 'node20' }).code }),
-};
+/** With the names that every version of the client exports, and what we add to its types. */
+const CLIENTS = [
+  { client: 'ioredis', names: ['Redis', 'Cluster'], types: [DATA_OPTION] },
+  { client: 'redis', names: ['createClient'], types: [] },
+];
+
+const load = (entry: string): string => `require('./boot.js').loadEntry('${entry}');`;
+const reexport = (id: string): string => `export * from '${id}';\nexport { default } from '${id}';`;
 
 function namesExportedBy(file: string): string[] {
   const { metafile } = buildSync({
@@ -34,44 +30,29 @@ function namesExportedBy(file: string): string[] {
   return Object.values(metafile.outputs)[0].exports;
 }
 
-const declareNames = (names: string[]): string => `0 && (${names.map((name) => `exports.${name} = `).join('')}0);\n`;
+/** Node finds a CommonJS module's names by reading its text, so a line that never runs declares them. */
+const declareNames = (names: string[]): string => `0 && (${names.map((name) => `exports.${name} = `).join('')}0);`;
 
-/**
- * Node finds a CommonJS module's names by reading its text, so lines that never run declare them. A client's names are
- * those of the installed version; the slash keeps a runner's alias from leading back here. The fixed names let an
- * import get as far as the message that says what to install.
- */
-function exportDeclarations(entry: string): string | undefined {
-  if (entry === 'index') return declareNames(namesExportedBy('src/index.ts'));
-  if (!(entry in CLIENTS)) return undefined;
-  return `${declareNames(CLIENTS[entry as keyof typeof CLIENTS])}0 && (module.exports = require('${entry}/'));\n`;
-}
+export function writeEntries(outDir: string): void {
+  const write = (file: string, ...lines: string[]): void =>
+    writeFileSync(join(outDir, file), `${lines.join('\n')}\n`, { mode: file === 'bin.js' ? 0o755 : 0o644 });
 
-/** An entry's default export becomes the whole module. */
-export const exportDefaults: OutputPlugin = {
-  name: 'export-defaults',
-  renderChunk(code, { path }) {
-    const declarations = exportDeclarations(basename(path, '.js'));
-    if (declarations === undefined) return undefined;
-    return { code: `${code}module.exports = module.exports.default;\n${declarations}` };
-  },
-};
-
-export function writeWrappers(outDir: string): void {
-  const write = (file: string, text: string): void => writeFileSync(join(outDir, file), `${text}\n`);
-  const wrap = (entry: string, text: string): void => {
-    write(`${entry}.mjs`, text);
-    write(`${entry}.d.mts`, text);
-  };
-  writeFileSync(join(outDir, 'bin.js'), `#!/usr/bin/env node\nrequire('./parts/cli-main.js');\n`, { mode: 0o755 });
-  wrap('index', `export * from './index.js';`);
-  wrap('register', `import './register.js';`);
+  write('bin.js', '#!/usr/bin/env node', `require('./parts/cli-main.js');`);
+  write('index.js', `module.exports = ${load('index')}`, declareNames(namesExportedBy('src/index.ts')));
+  write('register.js', load('register'));
   write('register.d.ts', 'export {};');
-  for (const client of Object.keys(CLIENTS)) {
-    const additions = client === 'ioredis' ? DATA_OPTION : '';
-    const reexport = (id: string): string => `export * from '${id}';\nexport { default } from '${id}';`;
+  for (const extension of ['mjs', 'd.mts']) {
+    write(`index.${extension}`, `export * from './index.js';`);
+    write(`register.${extension}`, `import './register.js';`);
+  }
+
+  for (const { client, names, types } of CLIENTS) {
+    // The fixed names let an import get as far as the message that says what to install. The rest are those of the
+    // installed version, where the slash keeps a runner's alias from leading back here.
+    const installedNames = `0 && (module.exports = require('${client}/'));`;
+    write(`${client}.js`, `module.exports = ${load(client)}`, declareNames(names), installedNames);
     write(`${client}.mjs`, reexport(`./${client}.js`));
-    write(`${client}.d.mts`, reexport(client) + additions);
-    write(`${client}.d.ts`, `import client = require('${client}');\nexport = client;${additions}`);
+    write(`${client}.d.ts`, `import client = require('${client}');`, 'export = client;', ...types);
+    write(`${client}.d.mts`, reexport(client), ...types);
   }
 }

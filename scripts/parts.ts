@@ -1,4 +1,4 @@
-// Splits src/ into the core and the parts that it loads on first use, for adapters/loader/parts.ts to load.
+// Splits src/ into the core and the parts that it loads on first use, for adapters/loader/boot.ts to load.
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
@@ -37,23 +37,24 @@ export const splitIntoParts: Plugin = {
       contents: `import ${JSON.stringify(CORE)}; export * from ${JSON.stringify(parts.get(path))};`,
       resolveDir: SOURCE,
     }));
+    // With no export it would count as CommonJS, and esbuild would wrap all that it imports in initializers.
+    build.onLoad({ filter: /src.cli.main\.ts$/ }, () => ({
+      contents: `${readFileSync(CLI, 'utf8')}\nexport {};`,
+      loader: 'ts',
+    }));
     build.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) =>
       kind === 'require-call' ? { path: `./${partName(resolve(resolveDir, path))}.js`, external: true } : undefined,
     );
   },
 };
 
-/** Turns an adapter's import of src/ into the loading of that part. */
+/** Points an adapter's imports of src/ at the built parts. */
 export const importParts: Plugin = {
   name: 'import-parts',
   setup(build) {
     build.onResolve({ filter: /^(\.\.\/)+src\// }, ({ path, resolveDir }) => ({
-      path: partName(resolve(resolveDir, path)),
-      namespace: 'part',
-    }));
-    build.onLoad({ filter: /./, namespace: 'part' }, ({ path }) => ({
-      contents: `module.exports = require('./loader/parts').loadPart(${JSON.stringify(path)});`,
-      resolveDir: resolve('adapters'),
+      path: `../parts/${partName(resolve(resolveDir, path))}.js`,
+      external: true,
     }));
   },
 };

@@ -83,6 +83,15 @@ describe.each([
       expect(output).toContain('Test Suites: 2 passed, 2 total');
     });
 
+    test.each([
+      ['jest', '--runInBand'],
+      ['vitest', 'run'],
+    ])('passes the tests of examples/%s', async (runner, flag) => {
+      const example = join(app, 'examples', runner);
+      cpSync(join(source, 'examples', runner), example, { recursive: true });
+      expect(await node([tool(runner), flag], example)).toMatch(/Tests:? +3 passed/);
+    });
+
     test('compiles against the clients’ own types', async () => {
       const files = ['types/usage.cts', 'types/usage.mts'];
       for (const file of files) cpSync(join(app, 'types/usage.ts'), join(app, file));
