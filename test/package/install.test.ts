@@ -102,25 +102,29 @@ describe.each([
   });
 });
 
-test('installs from a git URL, with no client, and says which to install', { timeout: SLOW }, async () => {
-  const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
-  for (const args of [['init'], ['add', '.'], [...identity, 'commit', '--no-verify', '-m', 'Snapshot']]) {
-    await succeed('git', args, source);
-  }
-  const app = join(scratch, 'git');
-  mkdirSync(app);
-  writeFileSync(join(app, 'package.json'), '{}');
-  await succeed('npm', [...NPM_INSTALL, `git+${pathToFileURL(source)}`], app, SLOW);
+test(
+  'installs from a git URL, with no client, and says which to install',
+  { timeout: SLOW, concurrent: true },
+  async () => {
+    const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
+    for (const args of [['init'], ['add', '.'], [...identity, 'commit', '--no-verify', '-m', 'Snapshot']]) {
+      await succeed('git', args, source);
+    }
+    const app = join(scratch, 'git');
+    mkdirSync(app);
+    writeFileSync(join(app, 'package.json'), '{}');
+    await succeed('npm', [...NPM_INSTALL, `git+${pathToFileURL(source)}`], app, SLOW);
 
-  expect(await node(['-p', 'require("redis-double").getServer().call("PING")'], app)).toBe('PONG\n');
-  expect(await succeed(join(app, 'node_modules/.bin/redis-double'), ['--version'], app)).toMatch(/\d+\.\d+/);
-  for (const [client, name] of Object.entries({ ioredis: 'Redis', redis: 'createClient' })) {
-    const program = `import { ${name} } from 'redis-double/${client}'`;
-    const { code, output } = await run(process.execPath, ['--input-type=module', '-e', program], app);
-    expect(output).toContain(`npm install ${client}`);
-    expect(code).toBe(1);
-  }
-});
+    expect(await node(['-p', 'require("redis-double").getServer().call("PING")'], app)).toBe('PONG\n');
+    expect(await succeed(join(app, 'node_modules/.bin/redis-double'), ['--version'], app)).toMatch(/\d+\.\d+/);
+    for (const [client, name] of Object.entries({ ioredis: 'Redis', redis: 'createClient' })) {
+      const program = `import { ${name} } from 'redis-double/${client}'`;
+      const { code, output } = await run(process.execPath, ['--input-type=module', '-e', program], app);
+      expect(output).toContain(`npm install ${client}`);
+      expect(code).toBe(1);
+    }
+  },
+);
 
 test('publint finds nothing wrong with the tarball', async () => {
   expect(await node([tool('publint'), 'run', '--strict', tarball], scratch)).toMatch(/All good|Suggestions/);
