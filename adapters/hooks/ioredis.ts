@@ -1,4 +1,5 @@
 // Tells the core of a cluster or of sentinels before the client dials them, and honours ioredis-mock's `data` option.
+// Our nodes announce addresses that can be dialled, so `natMap` is given no effect.
 import { getServer, type PlainData } from '../../src/index';
 import type { Address } from '../../src/testing/address';
 import { expectCluster, expectSentinels } from '../../src/testing/expect';
@@ -58,6 +59,10 @@ function hookClient({ default: { prototype } }: { default: { prototype: Client }
 }
 
 function hookCluster(file: ClassFile<[unknown, ClusterOptions?]>, load: (file: string) => unknown): void {
+  const prototype = file.default.prototype as { natMapper(node: unknown): unknown };
+  const { natMapper } = prototype;
+  prototype.natMapper = (node) => natMapper.call({ options: {} }, node);
+
   aroundConstructor(file, (construct, nodes, options) => {
     // The client has its own way of refusing these.
     if (!Array.isArray(nodes) || nodes.length === 0) return construct(nodes, options);
@@ -71,8 +76,13 @@ function hookCluster(file: ClassFile<[unknown, ClusterOptions?]>, load: (file: s
   });
 }
 
+function hookSentinelConnector(file: { default: { prototype: { sentinelNatResolve(node: unknown): unknown } } }): void {
+  file.default.prototype.sentinelNatResolve = (node) => node;
+}
+
 export const ioredisHooks: Hooks = {
   'built/Redis.js': hookClient,
   'built/redis/index.js': hookClient, // ioredis 4
   'built/cluster/index.js': hookCluster,
+  'built/connectors/SentinelConnector/index.js': hookSentinelConnector,
 };

@@ -1,4 +1,5 @@
 // Tells the core of a cluster or of sentinels before the client dials them.
+// Our nodes announce addresses that can be dialled, so `nodeAddressMap` is given no effect.
 import { type Address, DEFAULT_PORT, parseAddress } from '../../src/testing/address';
 import { expectCluster, expectSentinels } from '../../src/testing/expect';
 import { addressOf, type ConnectOptions } from '../runtime/network';
@@ -9,15 +10,21 @@ interface NodeOptions {
   socket?: ConnectOptions;
 }
 
-interface ClusterOptions {
+interface Mapped {
+  nodeAddressMap?: unknown;
+}
+
+interface ClusterOptions extends Mapped {
   rootNodes?: NodeOptions[];
   defaults?: NodeOptions;
 }
 
-interface SentinelOptions {
+interface SentinelOptions extends Mapped {
   name?: string;
   sentinelRootNodes?: ConnectOptions[];
 }
+
+const unmapped = <T extends Mapped>(options: T): T => ({ ...options, nodeAddressMap: undefined });
 
 function addressOfNode(node: NodeOptions, defaults?: NodeOptions): Address {
   const url = node.url ?? defaults?.url;
@@ -27,7 +34,7 @@ function addressOfNode(node: NodeOptions, defaults?: NodeOptions): Address {
 function hookCluster(file: ClassFile<[ClusterOptions | undefined, ...unknown[]]>): void {
   aroundConstructor(file, (construct, options, ...rest) => {
     expectCluster(options?.rootNodes?.map((node) => addressOfNode(node, options.defaults)) ?? []);
-    return construct(options, ...rest);
+    return construct(options && unmapped(options), ...rest);
   });
 }
 
@@ -38,7 +45,7 @@ function hookSentinel(file: { default: { factory(config: unknown): (options: Sen
     return (options) => {
       const { name, sentinelRootNodes } = options;
       if (name && sentinelRootNodes?.length) expectSentinels(sentinelRootNodes.map(addressOf), name);
-      return create(options);
+      return create(unmapped(options));
     };
   };
 }

@@ -1,17 +1,19 @@
 import type { Socket } from 'node:net';
 import { addressKey } from '../../src/testing/address';
 import { isListening } from '../../src/testing/registry';
+import { builtin } from '../loader/host';
 import type { ConnectOptions } from '../runtime/network';
 import { nextTick } from '../runtime/scheduling';
+import type { Intercept } from './intercept';
 
-const COMMAND_START = /^\*\d+\r\n(\$|$)/;
-const HEAD_LENGTH = 16;
+const RESP_COMMAND = /^\*\d+\r\n(\$|$)/;
+// Other protocols share most words with Redis's inline commands, but not these.
+const INLINE_FLUSH = /^((auth|client|hello|ping|select)\b.*\r?\n)*flush(all|db)\b/i;
+const HEAD_LENGTH = 512;
 
-function isRedisCommand(chunk: unknown): boolean {
-  if (typeof chunk === 'string') return COMMAND_START.test(chunk);
-  if (!ArrayBuffer.isView(chunk)) return false;
-  const head = new Uint8Array(chunk.buffer, chunk.byteOffset, Math.min(chunk.byteLength, HEAD_LENGTH));
-  return COMMAND_START.test(String.fromCharCode(...head));
+function isRedisCommand(chunk: string | Buffer): boolean {
+  const head = typeof chunk === 'string' ? chunk.slice(0, HEAD_LENGTH) : chunk.toString('latin1', 0, HEAD_LENGTH);
+  return RESP_COMMAND.test(head) || INLINE_FLUSH.test(head);
 }
 
 /** Takes the arguments of `connect`, which Node itself passes on in an array. */
@@ -22,24 +24,39 @@ function leadsToOwnListener(connectArgs: unknown[]): boolean {
   return isListening(address.port) && addressKey(address) === addressKey({ ...address, host: 'localhost' });
 }
 
-/**
- * The last defence against a client that was not redirected: a real socket whose first words are a Redis command
- * sends nothing. The error is thrown at top level, because a client would take a socket's error for an outage and retry.
- */
-export function refuseRedisTraffic(socket: Socket, connectArgs: unknown[]): Socket {
-  const write = (...args: unknown[]): boolean => {
-    Reflect.deleteProperty(socket, 'write');
-    if (!isRedisCommand(args[0]) || leadsToOwnListener(connectArgs))
-      return Reflect.apply(socket.write, socket, args) as boolean;
-    const error = new Error(
-      'redis-double/register stopped a Redis command on its way to a real socket. The client that sent it cannot be ' +
-        'redirected: it is bundled, or it is not ioredis, iovalkey or node-redis.',
-    );
-    socket.destroy(error);
-    nextTick(() => {
-      throw error;
-    });
-    return false;
-  };
-  return Object.defineProperty(socket, 'write', { value: write, configurable: true, writable: true });
+/** The error is thrown at top level too, because a client would take a socket's error for an outage and retry. */
+function refuse(socket: Socket): void {
+  const error = new Error(
+    'redis-double/register stopped a Redis command on its way to a real socket. The client that sent it cannot be ' +
+      'redirected: it is bundled, or it is not ioredis, iovalkey or node-redis.',
+  );
+  socket.destroy(error);
+  nextTick(() => {
+    throw error;
+  });
+}
+
+/** All that is written to a stream leaves through one of these: a chunk, or several that were corked. */
+const OUTLETS = ['_write', '_writev'];
+
+function checkFirstWrite(socket: Socket, connectArgs: unknown[]): void {
+  for (const outlet of OUTLETS) {
+    const value = (...args: [string | Buffer | { chunk: string | Buffer }[], ...unknown[]]): void => {
+      for (const name of OUTLETS) Reflect.deleteProperty(socket, name);
+      const first = Array.isArray(args[0]) ? args[0][0].chunk : args[0];
+      if (isRedisCommand(first) && !leadsToOwnListener(connectArgs)) refuse(socket);
+      else Reflect.apply(Reflect.get(socket, outlet), socket, args);
+    };
+    Object.defineProperty(socket, outlet, { value, configurable: true, writable: true });
+  }
+}
+
+/** The last defence against a client that was not redirected: a real socket that opens with a Redis command is ended. */
+export function guardSockets(intercept: Intercept): void {
+  const { prototype } = (builtin('node:net') as typeof import('node:net')).Socket;
+  intercept(prototype, 'connect', (args, proceed) => {
+    const socket = proceed(args) as Socket;
+    checkFirstWrite(socket, args);
+    return socket;
+  });
 }

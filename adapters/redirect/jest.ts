@@ -1,30 +1,19 @@
-import type { Socket } from 'node:net';
 import { applicationFiles, loadClientFile } from '../client';
-import { builtin, runnerRequire } from '../loader/host';
-import { refuseRedisTraffic } from './guard';
+import { runnerRequire } from '../loader/host';
 import { findInstalledClients } from './installed';
 
-interface Jest {
-  doMock(id: string, factory: () => unknown): void;
+interface JestGlobals {
+  jest: { doMock(id: string, factory: () => unknown): void; isEnvironmentTornDown?(): boolean };
+  afterAll(hook: () => void): void;
 }
 
-type Connect = (...args: unknown[]) => Socket;
-
-/** A view of `net` or `tls` whose new sockets are guarded. All else, writes included, goes to the module itself. */
-function withGuardedSockets(id: string): object {
-  return new Proxy(builtin(id) as object, {
-    get(module, name) {
-      const value: unknown = Reflect.get(module, name);
-      if (name !== 'connect' && name !== 'createConnection') return value;
-      if (typeof value !== 'function') return value;
-      return new Proxy(value as Connect, { apply: (connect, _, args) => refuseRedisTraffic(connect(...args), args) });
-    },
-  });
-}
-
-/** Jest loads modules itself. Its mocks end with the test file, so nothing here reaches the next one. */
-export function redirectInJest(): void {
-  const { jest } = runnerRequire(__filename)('@jest/globals') as { jest: Jest };
+/** Jest loads modules itself, and its mocks end with the test file. Returns a function that tells when that is. */
+export function redirectInJest(): () => boolean {
+  const { jest, afterAll } = runnerRequire(__filename)('@jest/globals') as JestGlobals;
   for (const main of findInstalledClients(applicationFiles())) jest.doMock(main, () => loadClientFile(main));
-  for (const id of ['net', 'node:net', 'tls', 'node:tls']) jest.doMock(id, () => withGuardedSockets(id));
+  if (jest.isEnvironmentTornDown) return jest.isEnvironmentTornDown;
+  // Before Jest 29.5.
+  let isOver = false;
+  afterAll(() => void (isOver = true));
+  return () => isOver;
 }

@@ -22,6 +22,18 @@ describe.each(['ioredis4', 'ioredis5', 'ioredis', 'iovalkey'])('%s', (name) => {
     redis.disconnect();
   });
 
+  test('gives natMap no effect', async () => {
+    const elsewhere = { host: 'tunnel.invalid', port: 1 };
+    const natMap = new Proxy({}, { get: () => elsewhere });
+    const cluster = new Redis.Cluster([host('nat')], { natMap });
+    const viaSentinel = new Redis({ sentinels: [{ host: host('nat-sentinel') }], name: 'main', natMap });
+    await Promise.all([cluster.set('a', '1'), viaSentinel.set('b', '2')]);
+    expect(getServer(host('nat')).dump()).toEqual({ a: '1' });
+    expect(getServer(`${host('nat-sentinel')}:26379`).dump()).toEqual({ b: '2' });
+    cluster.disconnect();
+    viaSentinel.disconnect();
+  });
+
   test('seeds data at once, under the prefix and in the database', () => {
     const data = JSON.parse('{ "count": 1, "user": { "name": "Tom" }, "__proto__": ["job"] }');
     new Redis(`redis://${host('seed')}/2`, { data, keyPrefix: 'app:', lazyConnect: true });
@@ -53,18 +65,23 @@ describe.each(['ioredis4', 'ioredis5', 'ioredis', 'iovalkey'])('%s', (name) => {
   });
 });
 
+// It must have no effect.
+const nodeAddressMap = () => ({ host: 'tunnel.invalid', port: 1 });
+
 test.each(['redis4', 'redis5', 'redis'])('%s finds a cluster at its root nodes', async (name) => {
   const rootNodes = [{ url: `redis://a.${name}.invalid:7000` }, { socket: { host: `b.${name}.invalid` } }];
-  const cluster = load(name).createCluster({ rootNodes });
+  const cluster = load(name).createCluster({ rootNodes, nodeAddressMap });
   expect(getServer(`b.${name}.invalid`).call('CLUSTER', 'INFO')).toContain('cluster_size:3');
   await cluster.connect();
   expect(cluster.masters).toHaveLength(3);
-  expect(await cluster.incr('n')).toBe(1);
+  await cluster.incr('n');
+  expect(getServer(`b.${name}.invalid`).dump()).toEqual({ n: '1' });
 });
 
 test.each(['redis5', 'redis'])('%s finds a master through sentinels', async (name) => {
   const sentinelRootNodes = [{ host: `sentinel.${name}.invalid`, port: 26379 }];
-  const sentinel = await load(name).createSentinel({ name: 'main', sentinelRootNodes }).connect();
-  expect(await sentinel.incr('n')).toBe(1);
+  const sentinel = await load(name).createSentinel({ name: 'main', sentinelRootNodes, nodeAddressMap }).connect();
+  await sentinel.incr('n');
+  expect(getServer(`sentinel.${name}.invalid:26379`).dump()).toEqual({ n: '1' });
   await sentinel.close();
 });

@@ -94,3 +94,30 @@ test('stops a bundled client before it sends a byte', async () => {
   expect(code).toBe(1);
   expect(canary.received).toEqual([]);
 });
+
+test.each([
+  `end('*1\\r\\n$8\\r\\nFLUSHALL\\r\\n')`,
+  `write(Buffer.from('flushall\\n'))`,
+  `write('HELLO 3\\r\\nFLUSHDB\\r\\n')`,
+])('stops a plain socket at %s', async (call) => {
+  const { code, output } = await node(`new (require('node:net').Socket)().connect(port, '127.0.0.1').${call};`);
+  expect(output).toContain('stopped a Redis command');
+  expect(code).toBe(1);
+  expect(canary.received).toEqual([]);
+});
+
+test('reaches worker threads and forks', async () => {
+  const child = join(scratch, 'child.cjs');
+  const ioredis = JSON.stringify(join(ROOT, 'node_modules/ioredis'));
+  writeFileSync(child, `new (require(${ioredis}))(${canary.port}).flushall().then(console.log);`);
+  const program = `import 'redis-double/register';
+    import { fork } from 'node:child_process';
+    import { SHARE_ENV, Worker } from 'node:worker_threads';
+    const child = ${JSON.stringify(child)};
+    new Worker(child, { execArgv: [] });
+    new Worker(child, { env: SHARE_ENV });
+    fork(child, { execArgv: [] });
+    fork(child, ['argument'], { env: {}, execArgv: [] });`;
+  expect((await node(program, [])).output).toBe('OK\n'.repeat(4));
+  expect(canary.received).toEqual([]);
+});
