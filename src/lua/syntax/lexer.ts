@@ -24,7 +24,7 @@ const NUMBER = /\.?\d[\d.]*(?:[eE][+-]?)?\w*/y;
 const SYMBOL = /\.{1,3}|[=~<>]=|[^]/y;
 const BRACKET = /\[=*/y;
 const ORDINARY = /[^\\\r\n'"]*/y;
-const UNBRACKETED = /[^[\]\r\n]*/y;
+const UNBRACKETED = /[^\]\r\n]*/y;
 const DECIMAL_ESCAPE = /\d{1,3}/y;
 
 const END: Token = { kind: '<eof>', text: '<eof>' };
@@ -147,7 +147,6 @@ export class Lexer {
       text += this.take(UNBRACKETED);
       if (this.position >= this.source.length) throw this.error(`unfinished long ${what}`, '<eof>');
       if (this.takeText(closing)) return text;
-      if (bracket === '[' && this.takeText('[[')) throw this.error('nesting of [[...]] is deprecated', '[');
       text += this.takeNewline() ? '\n' : this.source[this.position++];
     }
   }
