@@ -1,14 +1,12 @@
 import Module from 'node:module';
 import { builtin } from '../loader/host';
-import { resolve } from '../loader/modules';
+import { registerFile } from './entry';
 import type { Intercept } from './intercept';
 
 interface ChildOptions {
   env?: NodeJS.ProcessEnv | symbol;
   execArgv?: string[];
 }
-
-const registerFile = (): string => resolve('redis-double/register', __filename);
 
 /** Leaves the child the flags that it inherits. */
 function viaEnvironment(options: ChildOptions | undefined): ChildOptions {

@@ -1,5 +1,6 @@
 import { applicationFiles, loadClientFile } from '../client';
 import { runnerRequire } from '../loader/host';
+import { registerFile } from './entry';
 import { findInstalledClients } from './installed';
 
 interface JestGlobals {
@@ -9,7 +10,8 @@ interface JestGlobals {
 
 /** Jest loads modules itself, and its mocks end with the test file. Returns a function that tells when that is. */
 export function redirectInJest(): () => boolean {
-  const { jest, afterAll } = runnerRequire(__filename)('@jest/globals') as JestGlobals;
+  // Jest 29 gives its globals only to a file that it has run itself.
+  const { jest, afterAll } = runnerRequire(registerFile())('@jest/globals') as JestGlobals;
   for (const main of findInstalledClients(applicationFiles())) jest.doMock(main, () => loadClientFile(main));
   if (jest.isEnvironmentTornDown) return jest.isEnvironmentTornDown;
   // Before Jest 29.5.
