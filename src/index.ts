@@ -9,7 +9,7 @@ export type { RedisDouble };
 export type { Argument, CallResult } from './testing/call';
 export type { ClockControls } from './testing/clock-controls';
 export type { Delay, Failure, FaultTarget, Undo } from './testing/faults';
-export type { DatabaseChoice, Expiring, PlainData, PlainValue } from './testing/plain/shapes';
+export type { DatabaseChoice, Dump, Expiring, PlainData, PlainValue } from './testing/plain/shapes';
 export type { RecordedCommand } from './testing/record';
 export type { Snapshot } from './testing/snapshot';
 export type { ClusterControls, ClusterMaster } from './testing/topology/cluster';
@@ -40,7 +40,7 @@ function handleOf(endpoint: Endpoint, { randomSeed, cluster, sentinel }: ServerO
 const OPTIONS = ['randomSeed', 'cluster', 'sentinel'];
 
 /** The server that clients reach at an address: `'cache:6380'`, a port or a `redis://` URL; by default localhost:6379. */
-export function getServer(address: string | number = DEFAULT_PORT, options: ServerOptions = {}): RedisDouble {
+export function getServer(address: string | number | URL = DEFAULT_PORT, options: ServerOptions = {}): RedisDouble {
   checkOptions('getServer', options, OPTIONS);
   return handleOf(endpointAt(parseAddress(address)), options);
 }

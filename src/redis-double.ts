@@ -4,7 +4,7 @@ import { clockControls, type ClockControls } from './testing/clock-controls';
 import type { Deployment } from './testing/deployment';
 import type { Endpoint } from './testing/endpoint';
 import type { Delay, Failure, FaultTarget, Undo } from './testing/faults';
-import type { DatabaseChoice, PlainData } from './testing/plain/shapes';
+import type { DatabaseChoice, Dump, Seed } from './testing/plain/shapes';
 import { recorder, type RecordedCommand } from './testing/record';
 import { forget, isOwn } from './testing/registry';
 import type { Snapshot } from './testing/snapshot';
@@ -67,12 +67,12 @@ export class RedisDouble {
   }
 
   /** Writes keys from plain values, leaving other keys alone. */
-  seed(keys: PlainData, choice: DatabaseChoice = {}): void {
+  seed<Keys>(keys: Seed<Keys>, choice: DatabaseChoice = {}): void {
     data().seed(this.#deployment, keys, choice);
   }
 
   /** All keys as plain values, in the shapes that `seed` takes. */
-  dump(choice: DatabaseChoice = {}): PlainData {
+  dump(choice: DatabaseChoice = {}): Dump {
     return data().dump(this.#deployment, choice);
   }
 

@@ -58,6 +58,16 @@ export function keepData(fileName: string): void {
       console.error("redis-double: of the masters that a sentinel names, only the first one's data is kept");
     }
   };
-  process.on('exit', save);
+  process.on('exit', () => {
+    save();
+    // The application's own listeners come after this one, and may still write: to release a lock, say.
+    for (const { server } of allEndpoints()) {
+      server.interceptor = (client, args) => {
+        server.process(client, args);
+        for (const file of files) file.saveChanges();
+        return true;
+      };
+    }
+  });
   for (const signal of ENDING_SIGNALS) before(signal, save);
 }

@@ -10,7 +10,7 @@ import { checkMilliseconds, checkOptions, misuse } from './usage';
 
 /** Which commands a fault strikes. */
 export interface FaultTarget {
-  /** A name such as `SET` or `CLIENT LIST`, or several. By default, all but those that clients send on connecting. */
+  /** A name such as `SET` or `CLIENT LIST`, or several. By default, all but MULTI and those that clients send on connecting. */
   command?: string | readonly string[];
   /** A glob as for KEYS, or a regular expression, that one of the command's keys must match. */
   key?: string | RegExp;
@@ -30,10 +30,12 @@ export interface Delay extends FaultTarget {
 export type Undo = () => void;
 
 const TARGET_OPTIONS = ['command', 'key', 'times'];
-const HANDSHAKE = new Set(['auth', 'client', 'cluster', 'hello', 'info', 'quit', 'readonly', 'select']);
+const HANDSHAKE = ['auth', 'client', 'cluster', 'hello', 'info', 'quit', 'readonly', 'select'];
+/** No outage refuses MULTI alone, which would let the commands behind it run outside their transaction. */
+const SPARED = new Set([...HANDSHAKE, 'multi']);
 
 function commandFilter(names: FaultTarget['command']): (command: Command) => boolean {
-  if (names === undefined) return (command) => !HANDSHAKE.has((command.parent ?? command).name);
+  if (names === undefined) return (command) => !SPARED.has((command.parent ?? command).name);
   const commands = [names].flat().map((name) => {
     const command = commandTable.named(String(name).replace(' ', '|'));
     if (!command) throw misuse(`there is no command ${JSON.stringify(name)}`);

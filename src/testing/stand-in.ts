@@ -27,10 +27,9 @@ export class StandIn extends Server {
       client.command = command;
       return this.reject(client, error);
     }
-    const losesReply = faults.losesReply(client, command, args);
-    const reply = super.dispatch(client, args);
-    if (losesReply) client.close();
-    return reply;
+    // The connection drops in place of the reply, which a blocking command may give much later.
+    if (faults.losesReply(client, command, args)) client.reply = () => client.close();
+    return super.dispatch(client, args);
   }
 
   override refuseNested(client: Client, command: Command, args: Bytes[]): ReplyError | undefined {

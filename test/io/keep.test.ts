@@ -78,6 +78,12 @@ test.each([
   expect(readdirSync(folder)).toEqual(['data.rdb']);
 });
 
+test("a write from the application's own exit listener is kept", async () => {
+  const folder = scratchFolder();
+  const body = `const redis = new Redis(); console.log(await redis.get('runs')); process.on('exit', () => redis.incr('runs'));`;
+  expect([await outputOf(folder, body), await outputOf(folder, body)]).toEqual(['null\n', '1\n']);
+});
+
 test("a sentinel's second master is not lost in silence", async () => {
   const body = `for (const name of 'ab') await new Redis({ sentinels: [{ host: 's', port: 26379 }], name }).incr('n');`;
   const { ended, output } = runApp(scratchFolder(), body);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createServer, getServer, resetAll } from '../../src/index';
 import { LIBRARIES } from '../support/clients';
 
@@ -212,4 +212,22 @@ test('call gives plain values and throws errors', () => {
   expect(() => server.call('SET', 'k', undefined as any)).toThrow(/not undefined/);
   expect(() => server.seed({}, { db: 16 })).toThrow(/no database 16/);
   expect(() => createServer({ sead: 1 } as any)).toThrow(/no option "sead"/);
+});
+
+test.each([-1, 1.5, NaN, 65536, null, {}])('%o is no address', (address) => {
+  expect(() => getServer(address as never)).toThrow(/^redis-double: an address is/);
+});
+
+test("addresses are read without the global URL, which may be jsdom's", () => {
+  const url = new URL('redis://cache:6380');
+  vi.stubGlobal('URL', class {});
+  onTestFinished(() => void vi.unstubAllGlobals());
+  expect(getServer(url)).toBe(getServer('cache:6380'));
+});
+
+test('a $ttl without $value is refused, and never taken for a field', () => {
+  const server = frozen();
+  expect(() => server.seed({ user: { name: 'Tom', $ttl: 60 } })).toThrow(/"user": \$ttl goes beside \$value/);
+  server.call('HSET', 'user', '$ttl', 60);
+  expect(server.dump()).toEqual({ user: { $hash: { $ttl: '60' } } });
 });

@@ -36,6 +36,28 @@ describe.each(LIBRARIES)('through %s', (library, connect) => {
     await expect((await connect(server)).call('GET', 'k')).rejects.toThrow(/injected by redis-double/);
   });
 
+  test('a failure with no command aborts a transaction as a whole', async () => {
+    const { server, redis } = await start();
+    server.fail({ error: 'READONLY no writes', times: 1 });
+    await expect(redis.multi(['INCR', 'a'], ['INCR', 'b'])).rejects.toThrow(/EXECABORT|READONLY/);
+    expect(server.dump()).toEqual({});
+  });
+
+  test.each([
+    ['is served', (server) => server.call('RPUSH', 'jobs', 'taken')],
+    ['times out', (server) => server.clock.advance(5000)],
+  ])("a blocking command's reply is lost once it %s", async (_, end) => {
+    const { server, redis } = await start();
+    server.loseReply({ command: 'BLPOP', times: 1 });
+    const log = server.record();
+    redis.call('BLPOP', 'jobs', '5').catch(() => {});
+    await expect.poll(() => server.call('INFO', 'clients')).toContain('blocked_clients:1');
+    expect(log.filter(({ command }) => command === 'BLPOP')).toHaveLength(1);
+    end(server);
+    expect(server.call('CLIENT', 'LIST')).toBe('');
+    expect(server.dump()).toEqual({});
+  });
+
   test('a delay keeps replies in order and holds up no other client', async () => {
     const { server, redis } = await start();
     const other = await connect(server);

@@ -153,3 +153,24 @@ describe.each(Object.entries(SENTINELS))('sentinels through %s', (_, connect) =>
     expect(getServer(address.port, { sentinel: 'second' }).dump()).toEqual({ k: '2' });
   });
 });
+
+test.each([{ cluster: true }, { sentinel: 'main' }])(
+  'functions and an outage from before %o carry over',
+  async (options) => {
+    const { port } = freshAddress();
+    const server = getServer(port);
+    server.call('FUNCTION', 'LOAD', "#!lua name=lib\nredis.register_function('one', function() return 1 end)");
+    server.stop();
+    getServer(port, options);
+    const nodes = options.cluster ? server.cluster.masters : [server.sentinel.master];
+    const answers = ({ host, port }) =>
+      new ioredis.Redis({ host, port, retryStrategy: null })
+        .on('error', () => {})
+        .ping()
+        .then(Boolean, () => false);
+    expect(['a', 'b', 'c'].map((key) => server.call('FCALL', 'one', 1, key))).toEqual([1, 1, 1]);
+    expect(await Promise.all(nodes.map(answers))).not.toContain(true);
+    server.start();
+    expect(await Promise.all([server, ...nodes].map(answers))).not.toContain(false);
+  },
+);

@@ -14,7 +14,7 @@ import { withExpiry } from './expiring';
 import {
   TAGS,
   type DatabaseChoice,
-  type PlainData,
+  type Dump,
   type PlainHash,
   type PlainKeys,
   type PlainValue,
@@ -52,7 +52,7 @@ function toPlain(value: Value, now: number): PlainValue {
   return (require('./modules') as typeof import('./modules')).moduleToPlain(value);
 }
 
-export function dump(deployment: Deployment, choice: DatabaseChoice): PlainData {
+export function dump(deployment: Deployment, choice: DatabaseChoice): Dump {
   checkOptions('dump', choice, ['db']);
   const entries = readEntries(deployment);
   const { now } = deployment.layout.masters[0].server;
@@ -71,8 +71,6 @@ export function dump(deployment: Deployment, choice: DatabaseChoice): PlainData 
   const others = [...new Set(entries.filter(isNested).map(({ db }) => db))];
   const data = keysOf((entry) => !isNested(entry));
   if (others.length === 0) return data;
-  return {
-    ...data,
-    $db: Object.fromEntries(others.map((db) => [db, keysOf((entry) => entry.db === db && isNested(entry))])),
-  };
+  const nested = others.map((db) => [db, keysOf((entry) => entry.db === db && isNested(entry))] as const);
+  return Object.assign(data, { $db: Object.fromEntries(nested) });
 }

@@ -9,7 +9,7 @@ import type { Deployment } from '../deployment';
 import { checkDatabase, writeEntries, type Entry } from '../entries';
 import { checkOptions, misuse } from '../usage';
 import { splitExpiry } from './expiring';
-import { TAGS, type DatabaseChoice, type PlainData } from './shapes';
+import { TAGS, type DatabaseChoice } from './shapes';
 import { streamFromPlain } from './stream';
 import { asRecord, BadShape, isScalar, kindOf, nameToBytes, scalarToBytes } from './text';
 
@@ -51,6 +51,7 @@ function toValue(source: unknown, context: Context): Value {
   const tag = TAGS.find((name) => Object.hasOwn(source as object, name));
   if (tag === undefined) return toHash(source, context);
   if (tag === '$value') throw new BadShape('$value cannot hold another $value');
+  if (tag === '$ttl') throw new BadShape('$ttl goes beside $value, as in { $value: value, $ttl: 60 }');
   if (tag === '$hash') return toHash(asRecord(source, tag)[tag], context);
   if (tag === '$stream') return streamFromPlain(source, context.now);
   return (require('./modules') as typeof import('./modules')).moduleFromPlain(tag, source);
@@ -62,7 +63,7 @@ function namedValues(keys: unknown): [string, unknown][] {
 }
 
 /** Builds every value before it writes any, so a bad seed writes nothing. */
-export function seed(deployment: Deployment, data: PlainData, choice: DatabaseChoice): void {
+export function seed(deployment: Deployment, data: object, choice: DatabaseChoice): void {
   checkOptions('seed', choice, ['db']);
   const context = { config: deployment.layout.masters[0].server.config, now: deployment.clock.now() };
   const entries: Entry[] = [];

@@ -52,10 +52,16 @@ export type PlainKeys = Record<string, PlainValue | Expiring<PlainValue>>;
 export type PlainData =
   PlainKeys | { [key: string]: PlainKeys[string] | Record<number, PlainKeys>; $db: Record<number, PlainKeys> };
 
+/** What `dump` gives. */
+export type Dump = PlainKeys & { $db?: Record<number, PlainKeys> };
+
+/** TypeScript lets no interface pass for a record, so values typed by one are checked when they are seeded. */
+export type Seed<Keys> = PlainData | (Keys & object & { [Key in keyof Keys]: Scalar | object });
+
 export interface DatabaseChoice {
   /** One database alone. */
   db?: number;
 }
 
 /** An object with one of these names is no hash, so a hash with such a field is written `{ $hash: … }`. */
-export const TAGS = ['$value', '$hash', '$stream', '$json', '$jsonText', '$bloom'];
+export const TAGS = ['$value', '$ttl', '$hash', '$stream', '$json', '$jsonText', '$bloom'];

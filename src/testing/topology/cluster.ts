@@ -11,7 +11,7 @@ import type { Endpoint } from '../endpoint';
 import { entriesOf, writeEntries } from '../entries';
 import { assign, endpointAt, findEndpoint } from '../registry';
 import { misuse } from '../usage';
-import { checkKind, controlsOf, distinct, spawn, takeEntries, type NodeControls } from './nodes';
+import { checkKind, controlsOf, distinct, spawn, takeContents, type NodeControls } from './nodes';
 
 const MASTER_COUNT = 3;
 
@@ -126,12 +126,13 @@ function form(addresses: Address[]): Deployment {
   const masters = addresses.slice(0, MASTER_COUNT).map(endpointAt);
   const stray = masters.find(({ server }) => server.databases.some((db) => db.id > 0 && db.size > 0));
   if (stray) throw misuse(`${addressKey(stray.address)} holds keys outside database 0, so it cannot become a cluster`);
-  const entries = takeEntries(masters);
+  const handOver = takeContents([...masters]);
   const [{ deployment }, ...others] = masters;
   for (const node of others) deployment.add(node);
   while (masters.length < MASTER_COUNT) masters.push(spawn(deployment, masters[0]));
+  if (masters[0].isStopped) for (const node of masters) node.stop();
   deployment.layout = new ClusterLayout(deployment, masters);
-  writeEntries(deployment, entries);
+  handOver(deployment);
   return deployment;
 }
 
@@ -146,7 +147,7 @@ export function ensureCluster(startingAddresses: Address[]): Deployment {
     const node = findEndpoint(address);
     if (node?.deployment.layout.kind === 'cluster') return;
     if (node) {
-      writeEntries(deployment, takeEntries([node]));
+      takeContents([node])(deployment);
       node.deployment = deployment;
     }
     assign(address, masters[index % masters.length]);

@@ -1,7 +1,7 @@
 import { addressKey, type Address } from '../address';
 import { callOn, type Argument, type CallResult } from '../call';
 import type { Deployment } from '../deployment';
-import { readEntries, type Entry } from '../entries';
+import { readEntries, writeEntries } from '../entries';
 import { Endpoint } from '../endpoint';
 import { assign, findEndpoint } from '../registry';
 import { misuse } from '../usage';
@@ -46,11 +46,22 @@ export function checkKind({ deployment, address }: Endpoint, wanted: string): vo
     throw misuse(`${addressKey(address)} is part of a ${kind} set-up, so it cannot be in a ${wanted} one`);
 }
 
-/** Takes the keys out of lone servers that are about to become part of something else. */
-export function takeEntries(nodes: Endpoint[]): Entry[] {
+/**
+ * Takes the keys out of lone servers that are about to become part of something else. The function that it returns
+ * gives them, and the servers' scripts, to the masters of that.
+ */
+export function takeContents(nodes: Endpoint[]): (heir: Deployment) => void {
   const entries = nodes.flatMap(({ deployment }) => readEntries(deployment));
   for (const { server } of nodes) server.turn(() => server.flush());
-  return entries;
+  return (heir) => {
+    writeEntries(heir, entries);
+    for (const { scripts } of heir.layout.masters.map((master) => master.server)) {
+      for (const { server } of nodes) {
+        server.scripts.bodies.forEach((body, sha) => scripts.add(sha, body, false));
+        server.scripts.libraries.forEach((code, name) => scripts.libraries.set(name, code));
+      }
+    }
+  };
 }
 
 export const distinct = (addresses: Address[]): Address[] => [

@@ -5,9 +5,8 @@ import { Replication, Shard } from '../../server/topology/shard';
 import type { Address } from '../address';
 import type { Deployment, Layout } from '../deployment';
 import type { Endpoint } from '../endpoint';
-import { writeEntries } from '../entries';
 import { endpointAt, ownEndpoint } from '../registry';
-import { checkKind, controlsOf, distinct, spawn, takeEntries, type NodeControls } from './nodes';
+import { checkKind, controlsOf, distinct, spawn, takeContents, type NodeControls } from './nodes';
 
 export interface SentinelControls {
   /** The name by which the sentinels know the master. */
@@ -60,18 +59,22 @@ export class SentinelLayout implements Layout {
 function form(name: string, sentinel: Endpoint): Deployment {
   const master = ownEndpoint();
   master.server.acceptsAnyCredentials = sentinel.server.acceptsAnyCredentials;
-  // The first name takes over what a test has set up at the sentinel's address: its clock, faults and logs.
+  // The first name takes over what a test has set up at the sentinel's address: its clock, faults, logs and outage.
   const isFirst = sentinel.deployment.layout.kind === 'standalone';
   const { deployment } = isFirst ? sentinel : master;
-  const entries = isFirst ? takeEntries([sentinel]) : [];
+  const handOver = takeContents(isFirst ? [sentinel] : []);
   if (isFirst) {
     deployment.add(master);
     deployment.remove(sentinel);
   }
   const shard = new Shard(master);
   shard.replicas.push(spawn(deployment, master));
+  if (isFirst && sentinel.isStopped) {
+    for (const node of shard.nodes) node.stop();
+    sentinel.start();
+  }
   deployment.layout = new SentinelLayout(name, shard);
-  writeEntries(deployment, entries);
+  handOver(deployment);
   return deployment;
 }
 
@@ -88,7 +91,7 @@ export function ensureSentinels(addresses: Address[], name: string): Deployment 
   for (const node of sentinels) {
     const { server } = node;
     if (node.deployment.layout.kind === 'standalone') {
-      writeEntries(deployment, takeEntries([node]));
+      takeContents([node])(deployment);
       node.deployment = deployment;
     }
     if (!(server.topology instanceof Sentinel)) {

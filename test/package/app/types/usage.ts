@@ -7,6 +7,16 @@ import { createClient, type RedisClientType } from 'redis-double/redis';
 import 'redis-double/register';
 
 const server: RedisDouble = createServer();
+interface User {
+  name: string;
+  nickname?: string;
+}
+declare const fixture: { user: User; profile: { $json: User } };
+server.seed(fixture);
+server.seed({ ...server.dump(), other: server.dump().$db?.[3]?.other ?? '' });
+// @ts-expect-error Redis has no null value.
+server.seed({ name: null });
+
 const options: RedisOptions = { host: server.host, port: server.port };
 const ioredis: RealRedis = new Redis(options);
 export const value: Promise<string | null> = ioredis.get('key');
