@@ -6,7 +6,7 @@ import { container, key, keyRange, type CommandDefinition } from './define';
 import { badSubcommand, error } from './errors';
 
 function confirmation(client: Client, command: string, kind: SubscriptionKind, name: Bytes | null): Reply {
-  const count = (of: SubscriptionKind): number => client.subscriptions.get(of)?.size ?? 0;
+  const count = (of: SubscriptionKind): number => client.subscriptions[of].size;
   return push([command, name, kind === 'shard' ? count('shard') : count('channel') + count('pattern')]);
 }
 
@@ -39,10 +39,11 @@ function subscription(prefix: string, kind: SubscriptionKind): CommandDefinition
       arity: -1,
       ...traits,
       run(client, args) {
-        const names = args.length > 1 ? args.slice(1) : [...(client.subscriptions.get(kind) ?? [null])];
+        const names = args.length > 1 ? args.slice(1) : client.subscriptions[kind].keys();
+        if (names.length === 0) return confirmation(client, unsubscribe, kind, null);
         return sequence(
           names.map((name) => {
-            if (name !== null) client.server.pubsub.unsubscribe(client, kind, name);
+            client.server.pubsub.unsubscribe(client, kind, name);
             return confirmation(client, unsubscribe, kind, name);
           }),
         );
@@ -62,9 +63,7 @@ function inspection(prefix: string, kind: SubscriptionKind): CommandDefinition[]
       ...inspecting,
       run({ server }, args) {
         if (args.length > 3) throw badSubcommand(args);
-        return [...server.pubsub.subscribers[kind].keys()].filter(
-          (name) => args.length === 2 || globMatches(args[2], name),
-        );
+        return server.pubsub.subscribers[kind].keys().filter((name) => args.length === 2 || globMatches(args[2], name));
       },
     },
     {

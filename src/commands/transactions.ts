@@ -7,7 +7,7 @@ function exec(client: Client): Reply {
   const { transaction, server } = client;
   if (!transaction) throw error('EXEC without MULTI');
   // Looking at a watched key that is past its time removes it, which breaks the watch.
-  for (const [db, names] of client.watched) for (const name of names) db.peek(name);
+  for (const name of client.watched.keys()) client.watched.get(name)?.forEach((db) => db.peek(name));
   const { isWatchBroken, command, args } = client;
   client.endTransaction();
   if (transaction.hasFailed) throw new ReplyError('EXECABORT Transaction discarded because of previous errors.');

@@ -1,86 +1,88 @@
 import type { Bytes } from '../protocol/reply';
+import { Dict } from './dict';
 import type { Int64 } from './integer';
-import { KeyIndex } from './key-index';
-
-interface Deadline {
-  readonly key: Bytes;
-  at: Int64;
-  index: number;
-}
 
 /** When each of some keys falls due, in Unix milliseconds, with the earliest at hand: an indexed binary heap. */
 export class Deadlines {
-  private readonly byKey = new KeyIndex<Deadline>();
-  private readonly heap: Deadline[] = [];
+  /** Each key's place in the heap. */
+  private places = Dict.indexed<number>();
+  /** By place: the time, and the key's slot in `places`. An object for each deadline would double their memory. */
+  private times: Int64[] = [];
+  private slots: number[] = [];
 
   get size(): number {
-    return this.heap.length;
+    return this.times.length;
   }
 
   /** Infinity when there is none. */
   get earliest(): Int64 {
-    return this.heap.length === 0 ? Infinity : this.heap[0].at;
+    return this.times.length === 0 ? Infinity : this.times[0];
   }
 
   get earliestKey(): Bytes {
-    return this.heap[0].key;
+    return this.places.keyAt(this.slots[0]);
   }
 
   get(key: Bytes): Int64 | undefined {
-    return this.heap.length === 0 ? undefined : this.byKey.get(key)?.at;
+    const place = this.places.get(key);
+    return place === undefined ? undefined : this.times[place];
   }
 
   set(key: Bytes, at: Int64): void {
-    let deadline = this.byKey.get(key);
-    if (deadline) {
-      deadline.at = at;
-    } else {
-      deadline = { key, at, index: this.heap.length };
-      this.byKey.set(key, deadline);
-      this.heap.push(deadline);
-    }
-    this.settle(deadline);
+    const place = this.places.get(key);
+    if (place !== undefined) return this.settle(place, this.slots[place], at);
+    const { size } = this;
+    this.places.set(key, size);
+    this.times.push(at);
+    this.slots.push(size);
+    this.settle(size, size, at);
   }
 
   delete(key: Bytes): boolean {
-    const deadline = this.heap.length === 0 ? undefined : this.byKey.get(key);
-    if (!deadline) return false;
-    this.byKey.delete(key);
-    const last = this.heap.pop() as Deadline;
-    if (last !== deadline) {
-      last.index = deadline.index;
-      this.settle(last);
-    }
+    const { places, slots } = this;
+    const slot = places.slotOf(key);
+    if (slot < 0) return false;
+    const place = places.valueAt(slot);
+    places.deleteAt(slot);
+    if (slot < places.size) slots[places.valueAt(slot)] = slot;
+    const lastTime = this.times.pop() as Int64;
+    const lastSlot = slots.pop() as number;
+    if (place < slots.length) this.settle(place, lastSlot, lastTime);
     return true;
   }
 
   forEach(visit: (at: Int64, key: Bytes) => void): void {
-    for (const { at, key } of this.heap) visit(at, key);
+    this.times.forEach((at, place) => visit(at, this.places.keyAt(this.slots[place])));
   }
 
   clone(): Deadlines {
     const copy = new Deadlines();
-    this.forEach((at, key) => copy.set(key, at));
+    copy.places = this.places.clone();
+    copy.times = this.times.slice();
+    copy.slots = this.slots.slice();
     return copy;
   }
 
-  /** Moves a deadline from its index, up or down, to where it belongs. */
-  private settle(deadline: Deadline): void {
-    const { heap } = this;
-    let { index } = deadline;
-    for (;;) {
-      let next = (index - 1) >> 1;
-      if (index === 0 || heap[next].at <= deadline.at) {
-        next = 2 * index + 1;
-        if (next + 1 < heap.length && heap[next + 1].at < heap[next].at) next++;
-        if (next >= heap.length || heap[next] === deadline || heap[next].at >= deadline.at) break;
-      }
-      heap[index] = heap[next];
-      heap[index].index = index;
-      heap[next] = deadline;
-      index = next;
+  /** Moves a vacant place up or down to where a deadline belongs, and puts it there. */
+  private settle(place: number, slot: number, at: Int64): void {
+    const { times, slots } = this;
+    while (place > 0 && times[(place - 1) >> 1] > at) {
+      const parent = (place - 1) >> 1;
+      this.put(place, slots[parent], times[parent]);
+      place = parent;
     }
-    heap[index] = deadline;
-    deadline.index = index;
+    for (let child = 2 * place + 1; child < times.length; child = 2 * place + 1) {
+      if (child + 1 < times.length && times[child + 1] < times[child]) child++;
+      if (times[child] >= at) break;
+      this.put(place, slots[child], times[child]);
+      place = child;
+    }
+    this.put(place, slot, at);
+  }
+
+  private put(place: number, slot: number, at: Int64): void {
+    this.times[place] = at;
+    this.slots[place] = slot;
+    this.places.setAt(slot, place);
   }
 }

@@ -1,99 +1,195 @@
 import type { Bytes } from '../protocol/reply';
-import { KeyIndex } from './key-index';
+import { KeyIndex, NO_SLOT } from './key-index';
+
+/** Up to this size a search of the entries is as fast as an index, which would take more memory than they do. */
+const MAX_UNINDEXED = 8;
+
+/** The memory of a larger collection is estimated from this many of its parts. */
+export const MAX_WEIGHED = 128;
 
 /**
  * A map that iterates in insertion order, and that can also be sampled in O(1) and scanned with a stateless cursor.
- * Each entry has a slot; a removal moves the last entry into the freed slot. Entries therefore only move downward,
- * and a scan that walks downward meets every entry that stays.
+ * Each entry has a slot. A removal moves the last entry into the freed slot or, while there is no index, closes the
+ * gap. Entries therefore only move downward, and a scan that walks downward meets every entry that stays.
  */
 export class Dict<V> {
-  private slots = new KeyIndex<number>();
-  private slotKeys: Bytes[] = [];
-  private slotValues: V[] = [];
+  /** `[key, value, key, value…]` by slot. */
+  private entries: (Bytes | V)[] = [];
+  private index?: KeyIndex = undefined;
+
+  /** For an owner that keeps data of its own by slot: a removal always moves the last entry, and no other. */
+  static indexed<V>(): Dict<V> {
+    const dict = new Dict<V>();
+    dict.index = new KeyIndex();
+    return dict;
+  }
+
+  static from<V>(entries: Iterable<readonly [Bytes, V]>): Dict<V> {
+    const dict = new Dict<V>();
+    for (const [key, value] of entries) dict.set(key, value);
+    return dict;
+  }
 
   get size(): number {
-    return this.slotKeys.length;
+    return this.entries.length >> 1;
+  }
+
+  /** The dict must not be empty. */
+  get oldestKey(): Bytes {
+    return this.keyAt(this.firstSlot());
   }
 
   has(key: Bytes): boolean {
-    return this.slots.get(key) !== undefined;
+    return this.slotOf(key) !== NO_SLOT;
   }
 
   get(key: Bytes): V | undefined {
-    const slot = this.slots.get(key);
-    return slot === undefined ? undefined : this.slotValues[slot];
+    const slot = this.slotOf(key);
+    return slot === NO_SLOT ? undefined : this.valueAt(slot);
   }
 
-  /** Returns whether the key is new. */
+  /** Returns whether the key is new. A new key takes the last slot. */
   set(key: Bytes, value: V): boolean {
-    const slot = this.slots.get(key);
-    if (slot !== undefined) {
-      this.slotValues[slot] = value;
+    const slot = this.slotOf(key);
+    if (slot !== NO_SLOT) {
+      this.setAt(slot, value);
       return false;
     }
-    this.slots.set(key, this.slotKeys.length);
-    this.slotKeys.push(key);
-    this.slotValues.push(value);
+    if (!this.index && this.size < MAX_UNINDEXED) {
+      // A push would reserve room for sixteen more.
+      this.entries = this.entries.toSpliced(this.entries.length, 0, key, value);
+    } else {
+      (this.index ??= this.buildIndex()).add(key);
+      this.entries.push(key, value);
+    }
     return true;
   }
 
   delete(key: Bytes): boolean {
-    const slot = this.slots.get(key);
-    if (slot === undefined) return false;
-    this.slots.delete(key);
-    const lastKey = this.slotKeys.pop() as Bytes;
-    const lastValue = this.slotValues.pop() as V;
-    if (slot < this.slotKeys.length) {
-      this.slots.set(lastKey, slot);
-      this.slotKeys[slot] = lastKey;
-      this.slotValues[slot] = lastValue;
-    }
-    return true;
+    const slot = this.slotOf(key);
+    if (slot !== NO_SLOT) this.deleteAt(slot);
+    return slot !== NO_SLOT;
   }
 
-  /** Makes a key that is present the last in the order of iteration. */
+  clear(): void {
+    this.entries = [];
+    this.index &&= new KeyIndex();
+  }
+
+  /** Makes a key that is present the last in the order of iteration. A scan that is under way may miss it. */
   moveToEnd(key: Bytes): void {
-    this.slots.moveToEnd(key);
+    const slot = this.slotOf(key);
+    if (this.index) return this.index.moveToEnd(slot);
+    const value = this.valueAt(slot);
+    this.deleteAt(slot);
+    this.set(key, value);
   }
 
   /** The key's slot, or -1. Slots run from 0 to `size - 1`, in no particular order. */
   slotOf(key: Bytes): number {
-    return this.slots.get(key) ?? -1;
+    const { entries, index } = this;
+    if (index) return index.find(key, entries);
+    for (let at = 0; at < entries.length; at += 2) if (entries[at] === key) return at >> 1;
+    return NO_SLOT;
   }
 
   keyAt(slot: number): Bytes {
-    return this.slotKeys[slot];
+    return this.entries[2 * slot] as Bytes;
   }
 
   valueAt(slot: number): V {
-    return this.slotValues[slot];
+    return this.entries[2 * slot + 1] as V;
   }
 
-  keys(): IterableIterator<Bytes> {
-    return this.slots.keys();
+  setAt(slot: number, value: V): void {
+    this.entries[2 * slot + 1] = value;
+  }
+
+  deleteAt(slot: number): void {
+    const { entries, index } = this;
+    if (index) {
+      index.remove(slot);
+      entries[2 * slot] = entries[entries.length - 2];
+      entries[2 * slot + 1] = entries[entries.length - 1];
+    } else {
+      for (let at = 2 * slot + 2; at < entries.length; at++) entries[at - 2] = entries[at];
+    }
+    entries.pop();
+    entries.pop();
+  }
+
+  /** Visits the entries in order until `holds` is true of one. It must not remove any, here or in `forEach`. */
+  some(holds: (value: V, key: Bytes) => boolean): boolean {
+    for (let slot = this.firstSlot(); slot !== NO_SLOT; slot = this.slotAfter(slot)) {
+      if (holds(this.valueAt(slot), this.keyAt(slot))) return true;
+    }
+    return false;
   }
 
   forEach(visit: (value: V, key: Bytes) => void): void {
-    this.slots.forEach((slot, key) => visit(this.slotValues[slot], key));
+    for (let slot = this.firstSlot(); slot !== NO_SLOT; slot = this.slotAfter(slot)) {
+      visit(this.valueAt(slot), this.keyAt(slot));
+    }
   }
 
-  *[Symbol.iterator](): IterableIterator<[Bytes, V]> {
-    for (const key of this.keys()) yield [key, this.get(key) as V];
+  map<T>(convert: (value: V, key: Bytes) => T): T[] {
+    const results: T[] = [];
+    this.forEach((value, key) => results.push(convert(value, key)));
+    return results;
+  }
+
+  keys(): Bytes[] {
+    return this.map((_, key) => key);
+  }
+
+  values(): V[] {
+    return this.map((value) => value);
+  }
+
+  /** Iterates over a copy, so the loop may change the dict. */
+  [Symbol.iterator](): IterableIterator<[Bytes, V]> {
+    return this.map((value, key): [Bytes, V] => [key, value]).values();
   }
 
   /** Visits up to `count` entries, which `visit` must not remove, and returns the next cursor; 0 starts and ends. */
   scan(cursor: number, count: number, visit: (key: Bytes, value: V) => void): number {
     const end = cursor === 0 || cursor > this.size ? this.size : cursor;
     const start = end > count ? end - count : 0;
-    for (let slot = start; slot < end; slot++) visit(this.slotKeys[slot], this.slotValues[slot]);
+    for (let slot = start; slot < end; slot++) visit(this.keyAt(slot), this.valueAt(slot));
     return start;
+  }
+
+  /** The total weight of the entries, in O(1): that of a large dict is estimated from an even sample. */
+  weigh(weightOf: (value: V, key: Bytes) => number): number {
+    const { size } = this;
+    const count = size < MAX_WEIGHED ? size : MAX_WEIGHED;
+    let total = 0;
+    for (let i = 0; i < count; i++) {
+      const slot = ((i * size) / count) | 0;
+      total += weightOf(this.valueAt(slot), this.keyAt(slot));
+    }
+    return count === size ? total : Math.round((total * size) / count);
   }
 
   clone(copyValue?: (value: V) => V): Dict<V> {
     const copy = new Dict<V>();
-    copy.slots = this.slots.clone();
-    copy.slotKeys = this.slotKeys.slice();
-    copy.slotValues = copyValue ? this.slotValues.map((value) => copyValue(value)) : this.slotValues.slice();
+    copy.entries = this.entries.slice();
+    copy.index = this.index?.clone();
+    if (copyValue) for (let slot = 0; slot < this.size; slot++) copy.setAt(slot, copyValue(this.valueAt(slot)));
     return copy;
+  }
+
+  private firstSlot(): number {
+    return this.index ? this.index.oldest : this.slotAfter(NO_SLOT);
+  }
+
+  private slotAfter(slot: number): number {
+    return this.index ? this.index.newerThan(slot) : slot + 1 < this.size ? slot + 1 : NO_SLOT;
+  }
+
+  private buildIndex(): KeyIndex {
+    const index = new KeyIndex();
+    this.forEach((_, key) => index.add(key));
+    return index;
   }
 }

@@ -2,6 +2,9 @@ import type { Bytes } from '../protocol/reply';
 
 const toNumber = Number;
 
+/** Any 64 bits overflow or underflow a double at this power of two. */
+const MAX_POWER = 2000;
+
 const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
 const HEXADECIMAL = /^([+-]?)0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?(?:p([+-]?\d+))?$/i;
 const ZERO = /^[+-]?([0.]+(e|$)|0x[0.]+(p|$))/i;
@@ -39,9 +42,14 @@ export function parseLenientDouble(text: Bytes): number | undefined {
   const written = parseWritten(text);
   if (!written) return parseInfinity(text);
   if (written.digits === 0n) return text[0] === '-' ? -0 : 0;
+  // Digits past a double's range would make it infinite. The lowest bit that is kept stands for them in rounding.
+  const magnitude = written.digits < 0n ? -written.digits : written.digits;
+  const dropped = Math.max(4 * magnitude.toString(16).length - 64, 0);
+  const kept = (magnitude >> BigInt(dropped)) | (BigInt.asUintN(dropped, magnitude) > 0n ? 1n : 0n);
   // In two steps, since the power alone may be out of range when the product is not.
-  const half = Math.trunc(written.exponent / 2);
-  return toNumber(written.digits) * 2 ** half * 2 ** (written.exponent - half);
+  const exponent = Math.min(Math.max(written.exponent + dropped, -MAX_POWER), MAX_POWER);
+  const half = Math.trunc(exponent / 2);
+  return toNumber(written.digits < 0n ? -kept : kept) * 2 ** half * 2 ** (exponent - half);
 }
 
 /** Reads a double as Redis reads a score: a number that overflows or underflows is refused. */

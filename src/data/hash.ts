@@ -88,8 +88,6 @@ export class Hash implements StoredValue {
 
   memoryUsage(): number {
     const overhead = (this.isCompact ? 4 : 48) + (this.expiries ? 8 : 0);
-    let bytes = 0;
-    this.fields.forEach((value, field) => (bytes += field.length + value.length + overhead));
-    return bytes;
+    return this.fields.weigh((value, field) => field.length + value.length + overhead);
   }
 }

@@ -1,64 +1,142 @@
-import type { Bytes } from '../protocol/reply';
+import { ReplyError, type Bytes } from '../protocol/reply';
 
-const NativeMap = Map;
+const { imul } = Math;
+const Records = Int32Array;
 
-/** Up to this size removals are immediate, so a key that comes back is the last in the order. */
-const SMALL_SIZE = 1024;
-const LIVE_PER_REMOVED = 16;
+export const NO_SLOT = -1;
+
+/** Beyond this the process would run out of heap, which cannot be caught. */
+const MAX_KEYS = 2 ** 24;
+const MIN_CAPACITY = 16;
+const NO_RECORDS = new Records(0);
+
+// Record n describes slot n, and also holds the head of bucket n.
+const BUCKET_HEAD = 0;
+const HASH = 1;
+const NEXT_IN_BUCKET = 2;
+const OLDER = 3;
+const NEWER = 4;
+const WIDTH = 5;
+
+// One command looks its key up several times.
+let hashedKey: Bytes = '';
+let knownHash = 0;
+
+function hashOf(key: Bytes): number {
+  if (key === hashedKey) return knownHash;
+  let hash = key.length;
+  for (let i = 0; i < key.length; i++) {
+    hash = imul(hash ^ key.charCodeAt(i), 0x9e3779b1);
+    hash ^= hash >>> 15;
+  }
+  hashedKey = key;
+  return (knownHash = hash);
+}
 
 /**
- * A Map for keys that come and go. V8 leaves a deleted entry in its bucket until the table is rebuilt, so taking and
- * releasing one lock among a million keys would cost O(N) each time. Here a removed key keeps its entry for a while,
- * empty, and gets it back if it returns.
+ * The hash table behind a Dict: it finds a key's slot, and links the slots in order of arrival. V8's Map will not do.
+ * It hashes no string over 16 KB, and leaves deleted entries in their buckets, so that taking and releasing one lock
+ * among a million keys costs O(N) each time.
  */
-export class KeyIndex<V> {
-  private removed?: Bytes[] = undefined;
+export class KeyIndex {
+  oldest = NO_SLOT;
+  private newest = NO_SLOT;
+  private size = 0;
+  private capacity = 0;
+  private records = NO_RECORDS;
 
-  constructor(private readonly entries = new NativeMap<Bytes, V | undefined>()) {}
-
-  get(key: Bytes): V | undefined {
-    return this.entries.get(key);
-  }
-
-  set(key: Bytes, value: V): void {
-    this.entries.set(key, value);
-  }
-
-  /** The key must be present. */
-  delete(key: Bytes): void {
-    const { entries } = this;
-    if (entries.size <= SMALL_SIZE) {
-      entries.delete(key);
-      return;
+  /** `entries` has each slot's key at twice its number. */
+  find(key: Bytes, entries: readonly unknown[]): number {
+    if (this.size === 0) return NO_SLOT;
+    const { records } = this;
+    const hash = hashOf(key);
+    let slot = records[this.bucketOf(hash)];
+    while (slot !== NO_SLOT && (records[slot * WIDTH + HASH] !== hash || entries[2 * slot] !== key)) {
+      slot = records[slot * WIDTH + NEXT_IN_BUCKET];
     }
-    entries.set(key, undefined);
-    const removed = (this.removed ??= []);
-    if (removed.push(key) * LIVE_PER_REMOVED < entries.size) return;
-    for (const old of removed) if (entries.get(old) === undefined) entries.delete(old);
-    this.removed = undefined;
+    return slot;
   }
 
-  moveToEnd(key: Bytes): void {
-    const value = this.entries.get(key);
-    this.entries.delete(key);
-    this.entries.set(key, value);
+  newerThan(slot: number): number {
+    return this.records[slot * WIDTH + NEWER];
   }
 
-  forEach(visit: (value: V, key: Bytes) => void): void {
-    this.entries.forEach((value, key) => value !== undefined && visit(value, key));
+  /** Gives the next slot to a key that is not present. */
+  add(key: Bytes): void {
+    if (this.size === MAX_KEYS) {
+      throw new ReplyError(`ERR redis-double holds at most ${MAX_KEYS} keys in a database or elements in a key`);
+    }
+    if (this.size === this.capacity) this.resize(2 * this.capacity || MIN_CAPACITY);
+    const slot = this.size++;
+    this.enterBucket(slot, hashOf(key));
+    this.append(slot);
   }
 
-  keys(): IterableIterator<Bytes> {
-    return this.removed ? this.liveKeys() : this.entries.keys();
+  /** Frees a slot, and moves the last one into it. */
+  remove(slot: number): void {
+    const { records } = this;
+    const last = --this.size;
+    this.leaveBucket(slot);
+    this.unlink(slot);
+    if (slot !== last) {
+      this.leaveBucket(last);
+      this.enterBucket(slot, records[last * WIDTH + HASH]);
+      this.link(records[last * WIDTH + OLDER], slot);
+      this.link(slot, records[last * WIDTH + NEWER]);
+    }
+    if (this.capacity > MIN_CAPACITY && this.size * 8 < this.capacity) this.resize(this.capacity / 2);
   }
 
-  clone(): KeyIndex<V> {
-    const copy = new KeyIndex(new NativeMap(this.entries));
-    copy.removed = this.removed?.slice();
-    return copy;
+  moveToEnd(slot: number): void {
+    this.unlink(slot);
+    this.append(slot);
   }
 
-  private *liveKeys(): IterableIterator<Bytes> {
-    for (const [key, value] of this.entries) if (value !== undefined) yield key;
+  clone(): KeyIndex {
+    return Object.assign(new KeyIndex(), this, { records: this.records.slice() });
+  }
+
+  private bucketOf(hash: number): number {
+    return (hash & (this.capacity - 1)) * WIDTH + BUCKET_HEAD;
+  }
+
+  private enterBucket(slot: number, hash: number): void {
+    const { records } = this;
+    const bucket = this.bucketOf(hash);
+    records[slot * WIDTH + HASH] = hash;
+    records[slot * WIDTH + NEXT_IN_BUCKET] = records[bucket];
+    records[bucket] = slot;
+  }
+
+  private leaveBucket(slot: number): void {
+    const { records } = this;
+    let at = this.bucketOf(records[slot * WIDTH + HASH]);
+    while (records[at] !== slot) at = records[at] * WIDTH + NEXT_IN_BUCKET;
+    records[at] = records[slot * WIDTH + NEXT_IN_BUCKET];
+  }
+
+  private link(older: number, newer: number): void {
+    if (older === NO_SLOT) this.oldest = newer;
+    else this.records[older * WIDTH + NEWER] = newer;
+    if (newer === NO_SLOT) this.newest = older;
+    else this.records[newer * WIDTH + OLDER] = older;
+  }
+
+  private append(slot: number): void {
+    this.link(this.newest, slot);
+    this.link(slot, NO_SLOT);
+  }
+
+  private unlink(slot: number): void {
+    this.link(this.records[slot * WIDTH + OLDER], this.records[slot * WIDTH + NEWER]);
+  }
+
+  private resize(capacity: number): void {
+    const records = new Records(capacity * WIDTH);
+    if (this.size > 0) records.set(this.records.subarray(0, this.size * WIDTH));
+    for (let at = BUCKET_HEAD; at < records.length; at += WIDTH) records[at] = NO_SLOT;
+    this.records = records;
+    this.capacity = capacity;
+    for (let slot = 0; slot < this.size; slot++) this.enterBucket(slot, records[slot * WIDTH + HASH]);
   }
 }

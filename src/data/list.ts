@@ -1,5 +1,5 @@
-import Denque from 'denque';
 import type { Bytes } from '../protocol/reply';
+import { Deque } from './deque';
 import { parseInt64 } from './integer';
 import type { StoredValue } from './value';
 
@@ -36,7 +36,7 @@ function exceeds(limits: ListLimits, bytes: number, count: number): boolean {
 export class List implements StoredValue {
   readonly type = 'list';
   encoding: 'listpack' | 'quicklist' = 'listpack';
-  private items = new Denque<Bytes>();
+  private items = new Deque<Bytes>();
   private packedBytes = EMPTY_LISTPACK_BYTES;
 
   static from(elements: Iterable<Bytes>, limits: ListLimits): List {
@@ -50,18 +50,17 @@ export class List implements StoredValue {
   }
 
   get isEmpty(): boolean {
-    return this.items.isEmpty();
+    return this.items.length === 0;
   }
 
   /** Counts from the end where negative. */
   at(index: number): Bytes | undefined {
-    return this.items.peekAt(index);
+    const { size } = this;
+    return index >= -size && index < size ? this.items.at(index < 0 ? index + size : index) : undefined;
   }
 
   slice(start = 0, end = this.size): Bytes[] {
-    const elements: Bytes[] = [];
-    for (let i = start; i < end; i++) elements.push(this.items.peekAt(i) as Bytes);
-    return elements;
+    return this.items.slice(start, end);
   }
 
   push(end: End, element: Bytes, limits: ListLimits): void {
@@ -101,13 +100,13 @@ export class List implements StoredValue {
 
   insert(index: number, element: Bytes, limits: ListLimits): void {
     this.admit(element, limits);
-    this.splice(index, 0, element);
+    this.items.insert(index, element);
   }
 
   replace(index: number, element: Bytes, limits: ListLimits): void {
-    const old = this.at(index) as Bytes;
+    const old = this.items.at(index);
     this.admit(element, limits);
-    this.splice(index, 1, element);
+    this.items.set(index, element);
     this.release(old, limits);
   }
 
@@ -120,14 +119,14 @@ export class List implements StoredValue {
       if (next === element) removed++;
       else kept.push(next);
     }
-    this.putBack(from, kept);
+    for (let i = kept.length - 1; i >= 0; i--) this.put(from, kept[i]);
     for (let i = 0; i < removed; i++) this.release(element, limits);
     return removed;
   }
 
   clone(): List {
     const copy = new List();
-    copy.items = new Denque(this.items.toArray());
+    copy.items = this.items.clone();
     copy.encoding = this.encoding;
     copy.packedBytes = this.packedBytes;
     return copy;
@@ -142,22 +141,7 @@ export class List implements StoredValue {
   }
 
   private put(end: End, element: Bytes): void {
-    if (end === 'left') this.items.unshift(element);
-    else this.items.push(element);
-  }
-
-  private putBack(end: End, taken: Bytes[]): void {
-    for (let i = taken.length - 1; i >= 0; i--) this.put(end, taken[i]);
-  }
-
-  /** Works from the nearer end, so an edit there is O(1). */
-  private splice(index: number, removeCount: 0 | 1, element: Bytes): void {
-    const behind = this.size - index - removeCount;
-    const end = index <= behind ? 'left' : 'right';
-    const taken = Array.from({ length: Math.min(index, behind) }, () => this.take(end));
-    if (removeCount === 1) this.take(end);
-    this.put(end, element);
-    this.putBack(end, taken);
+    this.items.insert(end === 'left' ? 0 : this.size, element);
   }
 
   private admit(element: Bytes, limits: ListLimits): void {

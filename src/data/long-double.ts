@@ -7,6 +7,9 @@ const MAX_EXPONENT = 16384;
 const MIN_EXPONENT = -16381 - PRECISION;
 export const MAX_LONG_DOUBLE_LENGTH = 5 * 1024 - 1;
 const DECIMALS = 17;
+const DECIMAL_SCALE = 10n ** BigInt(DECIMALS);
+
+const { clz32, max, min } = Math;
 
 /** `mantissa × 2 ** exponent` */
 interface Finite {
@@ -19,12 +22,16 @@ export type LongDouble = Finite | 'infinite';
 const ZERO: Finite = { mantissa: 0n, exponent: 0 };
 
 const abs = (value: bigint): bigint => (value < 0n ? -value : value);
-const bitLength = (value: bigint): number => abs(value).toString(2).length;
+
+function bitLength(value: bigint): number {
+  const hex = abs(value).toString(16);
+  return 4 * hex.length + 28 - clz32(parseInt(hex[0], 16));
+}
 
 /** `numerator / denominator × 2 ** shift`, rounded half to even. */
 function divide(numerator: bigint, denominator: bigint, shift: number): bigint {
-  const dividend = abs(numerator) << BigInt(Math.max(shift, 0));
-  const divisor = denominator << BigInt(Math.max(-shift, 0));
+  const dividend = abs(numerator) << BigInt(max(shift, 0));
+  const divisor = denominator << BigInt(max(-shift, 0));
   let quotient = dividend / divisor;
   const excess = 2n * (dividend % divisor) - divisor;
   if (excess > 0n || (excess === 0n && quotient % 2n === 1n)) quotient++;
@@ -35,9 +42,9 @@ function divide(numerator: bigint, denominator: bigint, shift: number): bigint {
 function nearest(numerator: bigint, denominator: bigint, scale: number): LongDouble {
   if (numerator === 0n) return ZERO;
   let bits = bitLength(numerator) - bitLength(denominator);
-  const aligned = abs(numerator) << BigInt(Math.max(-bits, 0));
-  if (aligned >= denominator << BigInt(Math.max(bits, 0))) bits++;
-  const exponent = Math.max(bits + scale - PRECISION, MIN_EXPONENT);
+  const aligned = abs(numerator) << BigInt(max(-bits, 0));
+  if (aligned >= denominator << BigInt(max(bits, 0))) bits++;
+  const exponent = max(bits + scale - PRECISION, MIN_EXPONENT);
   const mantissa = divide(numerator, denominator, scale - exponent);
   return bitLength(mantissa) + exponent > MAX_EXPONENT ? 'infinite' : { mantissa, exponent };
 }
@@ -58,11 +65,11 @@ export function parseLongDouble(text: Bytes): LongDouble | undefined {
 /** The sum as INCRBYFLOAT stores it, to at most 17 decimals; undefined if it is not finite. */
 export function formatSum(a: LongDouble, b: LongDouble): Bytes | undefined {
   if (a === 'infinite' || b === 'infinite') return undefined;
-  const scale = Math.min(a.exponent, b.exponent);
+  const scale = min(a.exponent, b.exponent);
   const exact = (a.mantissa << BigInt(a.exponent - scale)) + (b.mantissa << BigInt(b.exponent - scale));
   const sum = nearest(exact, 1n, scale);
   if (sum === 'infinite') return undefined;
-  const scaled = divide(sum.mantissa * 10n ** BigInt(DECIMALS), 1n, sum.exponent);
+  const scaled = divide(sum.mantissa * DECIMAL_SCALE, 1n, sum.exponent);
   const digits = `${abs(scaled)}`.padStart(DECIMALS + 1, '0');
   const fraction = digits.slice(-DECIMALS).replace(/0+$/, '');
   return `${scaled < 0n ? '-' : ''}${digits.slice(0, -DECIMALS)}${fraction && '.'}${fraction}`;

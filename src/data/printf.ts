@@ -1,31 +1,56 @@
-/** JavaScript rounds an exact half up and C to the even digit. `longer` is the same number with more digits. */
-function roundsDown(longer: string, extraDigits: number): boolean {
-  return new RegExp(`[02468]\\.?50{${extraDigits - 1}}(e|$)`).test(longer);
+// C's conversions of a double. They round an exact half to the even digit, where JavaScript's round it up.
+
+const { abs, max } = Math;
+const asNumber = Number;
+const bits = new DataView(new ArrayBuffer(8));
+
+/** True of -0 too, and of a NaN with its sign bit set. */
+export function hasSign(value: number): boolean {
+  bits.setFloat64(0, value);
+  return bits.getInt8(0) < 0;
 }
 
-/** Enough to tell an exact half from a near one. */
-const EXTRA_DIGITS = 60;
+const signOf = (value: number): string => (hasSign(value) ? '-' : '');
 
-/** C's `%.<places>f`, for 1 to 40 places. */
+/** `round(|value| × 10 ** scale)`, exactly. */
+function scaled(value: number, scale: number): bigint {
+  bits.setFloat64(0, value);
+  const biased = (bits.getUint16(0) >> 4) & 0x7ff;
+  const mantissa = (bits.getBigUint64(0) & (2n ** 52n - 1n)) | (biased > 0 ? 2n ** 52n : 0n);
+  const power = max(biased, 1) - 1075;
+  const numerator = (mantissa << BigInt(max(power, 0))) * 10n ** BigInt(max(scale, 0));
+  const denominator = (10n ** BigInt(max(-scale, 0))) << BigInt(max(-power, 0));
+  const quotient = numerator / denominator;
+  const twiceRest = (numerator % denominator) * 2n;
+  return twiceRest > denominator || (twiceRest === denominator && quotient % 2n === 1n) ? quotient + 1n : quotient;
+}
+
+/** `%.<places>f` */
 export function formatFixed(value: number, places: number): string {
-  if (value < 0 || Object.is(value, -0)) return `-${formatFixed(-value, places)}`;
-  if (value === Infinity) return 'inf';
-  if (value >= 1e21) return `${BigInt(value)}.${'0'.repeat(places)}`;
-  const longer = value.toFixed(places + EXTRA_DIGITS);
-  return roundsDown(longer, EXTRA_DIGITS) ? longer.slice(0, -EXTRA_DIGITS) : value.toFixed(places);
+  if (abs(value) === Infinity) return `${signOf(value)}inf`;
+  const digits = `${scaled(value, places)}`.padStart(places + 1, '0');
+  return signOf(value) + (places === 0 ? digits : `${digits.slice(0, -places)}.${digits.slice(-places)}`);
 }
 
-/** C's `%.<precision>g` of a finite number, for 2 to 40 digits. */
-export function formatGeneral(value: number, precision: number): string {
-  if (value < 0 || Object.is(value, -0)) return `-${formatGeneral(-value, precision)}`;
-  const longer = value.toExponential(precision - 1 + EXTRA_DIGITS);
-  const [mantissa, power] = (roundsDown(longer, EXTRA_DIGITS) ? longer : value.toExponential(precision - 1)).split('e');
-  const digits = mantissa.replace('.', '').slice(0, precision);
-  const exponent = Number(power);
-  const withPoint = (whole: string, fraction: string): string => `${whole}.${fraction}`.replace(/\.?0*$/, '');
-  if (exponent < -4 || exponent >= precision) {
-    return `${withPoint(digits[0], digits.slice(1))}e${power[0]}${power.slice(1).padStart(2, '0')}`;
+/** `%.<places>e` of a finite number. */
+export function formatExponential(value: number, places: number): string {
+  let [mantissa, power] = abs(value).toExponential(places).split('e');
+  if (value.toExponential(places + 1).includes('5e')) {
+    const exactPower = value.toExponential(100).split('e')[1];
+    const digits = `${scaled(value, places - asNumber(exactPower))}`;
+    if (digits.length === places + 1) [mantissa, power] = [digits.replace(/^\d(?=\d)/, '$&.'), exactPower];
   }
-  if (exponent < 0) return withPoint('0', '0'.repeat(-exponent - 1) + digits);
-  return withPoint(digits.slice(0, exponent + 1), digits.slice(exponent + 1));
+  return `${signOf(value)}${mantissa}e${power[0]}${power.slice(1).padStart(2, '0')}`;
+}
+
+/** `%.<digits>g` of a finite number, or `%#.<digits>g`. */
+export function formatGeneral(value: number, digits: number, keepsZeros = false): string {
+  if (hasSign(value)) return `-${formatGeneral(-value, digits, keepsZeros)}`;
+  const [mantissa, power] = formatExponential(value, digits - 1).split('e');
+  const exponent = asNumber(power);
+  const trim = (text: string): string => (keepsZeros || !text.includes('.') ? text : text.replace(/\.?0*$/, ''));
+  if (exponent < -4 || exponent >= digits) return `${trim(mantissa)}e${power}`;
+  const figures = mantissa.replace('.', '');
+  if (exponent < 0) return trim(`0.${'0'.repeat(-exponent - 1)}${figures}`);
+  return exponent === digits - 1 ? figures : trim(`${figures.slice(0, exponent + 1)}.${figures.slice(exponent + 1)}`);
 }

@@ -23,6 +23,8 @@ export class MemberSet implements StoredValue {
   /** It decides the order that users see: an intset is sorted, a listpack is as inserted. */
   encoding: 'intset' | 'listpack' | 'hashtable' = 'intset';
   members = new Dict<true>();
+  /** An intset is put in order only when it is listed. */
+  private isSorted = false;
 
   static from(members: Iterable<Bytes>, limits: SetLimits): MemberSet {
     const set = new MemberSet();
@@ -53,6 +55,7 @@ export class MemberSet implements StoredValue {
   add(member: Bytes, limits: SetLimits): boolean {
     if (this.encoding === 'intset' && !isInteger(member)) this.leaveIntset(limits);
     if (!this.members.set(member, true)) return false;
+    this.isSorted = false;
     const isOutgrown =
       this.encoding === 'intset'
         ? this.size > limits['set-max-intset-entries']
@@ -67,8 +70,11 @@ export class MemberSet implements StoredValue {
 
   /** In the order that Redis shows. */
   toArray(): Bytes[] {
-    const members = [...this.members.keys()];
-    return this.encoding === 'intset' ? members.sort(compareIntegers) : members;
+    if (this.encoding === 'intset' && !this.isSorted) {
+      for (const member of this.members.keys().sort(compareIntegers)) this.members.moveToEnd(member);
+      this.isSorted = true;
+    }
+    return this.members.keys();
   }
 
   clone(): MemberSet {
@@ -80,15 +86,11 @@ export class MemberSet implements StoredValue {
 
   memoryUsage(): number {
     if (this.encoding === 'intset') return 4 * this.size;
-    let bytes = 0;
-    for (const member of this.members.keys()) bytes += member.length + (this.encoding === 'listpack' ? 2 : 32);
-    return bytes;
+    return this.members.weigh((_, member) => member.length + (this.encoding === 'listpack' ? 2 : 32));
   }
 
   private leaveIntset(limits: SetLimits): void {
-    const sorted = this.toArray();
-    for (const member of sorted) this.members.moveToEnd(member);
-    this.encoding = sorted.some((member) => member.length > limits['set-max-listpack-value'])
+    this.encoding = this.toArray().some((member) => member.length > limits['set-max-listpack-value'])
       ? 'hashtable'
       : 'listpack';
   }

@@ -2,6 +2,8 @@ import type { Bytes } from '../protocol/reply';
 
 const MAX_WIDTH = 64;
 const MIN_WIDTH = MAX_WIDTH / 4;
+/** Growing in place reserves room for sixteen more, which would be most of a small set's memory. */
+const MAX_EXACT_WIDTH = 8;
 
 export type Entry = readonly [member: Bytes, score: number];
 
@@ -111,15 +113,21 @@ function joinIfNarrow(branch: TreeNode, children: TreeNode[], slot: number): voi
   splitIfWide(branch, children, leftSlot);
 }
 
+function insertInLeaf(leaf: TreeNode, position: number, member: Bytes, score: number): void {
+  if (leaf.size < MAX_EXACT_WIDTH) {
+    leaf.members = leaf.members.toSpliced(position, 0, member);
+    leaf.scores = leaf.scores.toSpliced(position, 0, score);
+  } else {
+    insertAt(leaf.members, position, member);
+    insertScore(leaf.scores, position, score);
+  }
+}
+
 function insert(node: TreeNode, member: Bytes, score: number): void {
   const position = slotsThrough(node, member, score);
   const { children } = node;
   node.size++;
-  if (!children) {
-    insertAt(node.members, position, member);
-    insertScore(node.scores, position, score);
-    return;
-  }
+  if (!children) return insertInLeaf(node, position, member, score);
   const slot = position > 0 ? position - 1 : 0;
   insert(children[slot], member, score);
   if (position === 0) copyFirstEntry(node, 0, children[0]);

@@ -123,9 +123,8 @@ export class SortedSet implements StoredValue {
   }
 
   memoryUsage(): number {
-    let bytes = BYTES_WHEN_EMPTY[this.encoding] + this.size * BYTES_PER_ENTRY[this.encoding];
-    this.forEach((member) => (bytes += member.length));
-    return bytes;
+    const { encoding } = this;
+    return BYTES_WHEN_EMPTY[encoding] + this.scores.weigh((_, member) => BYTES_PER_ENTRY[encoding] + member.length);
   }
 
   /** A listpack keeps whole scores as integers, which have no negative zero. */

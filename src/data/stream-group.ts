@@ -1,4 +1,5 @@
 import type { Bytes } from '../protocol/reply';
+import { Dict } from './dict';
 import { addInt64, INT64_MIN, type Int64 } from './integer';
 import type { StreamId } from './stream-id';
 import { IdIndex } from './stream-index';
@@ -30,11 +31,11 @@ export class Consumer {
 }
 
 /** Groups and consumers are listed in the order of their names' bytes. */
-export const sortedByName = <T extends { readonly name: Bytes }>(items: Map<Bytes, T>): T[] =>
-  [...items.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+export const sortedByName = <T extends { readonly name: Bytes }>(items: Dict<T>): T[] =>
+  items.values().sort((a, b) => (a.name < b.name ? -1 : 1));
 
 export class ConsumerGroup {
-  readonly consumers = new Map<Bytes, Consumer>();
+  readonly consumers = new Dict<Consumer>();
   /** The pending entries of all its consumers. */
   readonly pending = new IdIndex<PendingEntry>();
 

@@ -1,4 +1,5 @@
 import type { Bytes } from '../protocol/reply';
+import { Dict, MAX_WEIGHED } from './dict';
 import { addInt64, type Int64 } from './integer';
 import type { ConsumerGroup } from './stream-group';
 import { compareIds, MAX_ID, MIN_ID, type StreamId } from './stream-id';
@@ -27,7 +28,7 @@ export class Stream implements StoredValue {
   readonly isEmpty = false;
 
   readonly nodes = new IdIndex<StreamNode>();
-  readonly groups = new Map<Bytes, ConsumerGroup>();
+  readonly groups = new Dict<ConsumerGroup>();
   length = 0;
   /** The greatest id so far, even if its entry is gone. */
   lastId = MIN_ID;
@@ -162,8 +163,13 @@ export class Stream implements StoredValue {
   }
 
   memoryUsage(): number {
-    let bytes = STREAM_OVERHEAD;
-    for (const node of this.nodes) bytes += node.byteLength;
+    let weighed = 0;
+    let nodeBytes = 0;
+    for (const node of this.nodes) {
+      nodeBytes += node.byteLength;
+      if (++weighed === MAX_WEIGHED) break;
+    }
+    let bytes = STREAM_OVERHEAD + Math.round((nodeBytes * this.nodes.size) / (weighed || 1));
     for (const { consumers, pending } of this.groups.values()) {
       bytes += GROUP_OVERHEAD * (1 + consumers.size) + PENDING_OVERHEAD * pending.size;
     }

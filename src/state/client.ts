@@ -1,3 +1,4 @@
+import { Dict } from '../data/dict';
 import type { Bytes, Protocol, Reply } from '../protocol/reply';
 import type { Permissions } from './acl/permissions';
 import type { User } from './acl/users';
@@ -64,10 +65,14 @@ export class Client {
 
   transaction?: Transaction = undefined;
   isInExec = false;
-  readonly watched = new MultiMap<Database, Bytes>();
+  readonly watched = new MultiMap<Database>();
   isWatchBroken = false;
 
-  readonly subscriptions = new MultiMap<SubscriptionKind, Bytes>();
+  readonly subscriptions: Record<SubscriptionKind, Dict<true>> = {
+    channel: new Dict(),
+    pattern: new Dict(),
+    shard: new Dict(),
+  };
   blocked?: Block = undefined;
   /** How many things other than blocking keep its input waiting: a pause, a delay, a full socket. */
   holds = 0;
@@ -113,7 +118,8 @@ export class Client {
   }
 
   get isSubscribed(): boolean {
-    return this.subscriptions.size > 0;
+    const { channel, pattern, shard } = this.subscriptions;
+    return channel.size + pattern.size + shard.size > 0;
   }
 
   /** False inside a transaction or a script, where a blocking command answers at once. */
@@ -159,12 +165,12 @@ export class Client {
   watch(key: Bytes): void {
     // A key that is already past its time goes first, so that its going is no change.
     this.db.peek(key);
-    this.watched.add(this.db, key);
+    this.watched.add(key, this.db);
     this.db.watchers.add(key, this);
   }
 
   unwatch(): void {
-    for (const [db, keys] of this.watched) for (const key of keys) db.watchers.remove(key, this);
+    this.watched.forEach((databases, key) => databases.forEach((db) => db.watchers.remove(key, this)));
     this.watched.clear();
     this.isWatchBroken = false;
   }

@@ -26,8 +26,8 @@ const asString = (value: Value | undefined): StringValue | undefined =>
  */
 export class Database {
   keyspace = new Keyspace();
-  readonly watchers = new MultiMap<Bytes, Client>();
-  readonly waiters = new MultiMap<Bytes, Client>();
+  readonly watchers = new MultiMap<Client>();
+  readonly waiters = new MultiMap<Client>();
 
   constructor(
     readonly id: number,

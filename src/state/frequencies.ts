@@ -1,3 +1,4 @@
+import { Dict } from '../data/dict';
 import type { Bytes } from '../protocol/reply';
 import type { Keyspace } from './keyspace';
 import type { ServerState } from './server-state';
@@ -15,7 +16,7 @@ interface Counter {
 
 /** The logarithmic access counters of the LFU policies. It exists only while one is selected. */
 export class Frequencies {
-  private readonly counters = new WeakMap<Keyspace, Map<Bytes, Counter>>();
+  private readonly counters = new WeakMap<Keyspace, Dict<Counter>>();
 
   constructor(private readonly server: ServerState) {}
 
@@ -49,9 +50,9 @@ export class Frequencies {
     return Math.floor(this.server.now / MINUTE);
   }
 
-  private countersOf(keyspace: Keyspace): Map<Bytes, Counter> {
+  private countersOf(keyspace: Keyspace): Dict<Counter> {
     let counters = this.counters.get(keyspace);
-    if (!counters) this.counters.set(keyspace, (counters = new Map()));
+    if (!counters) this.counters.set(keyspace, (counters = new Dict()));
     return counters;
   }
 }

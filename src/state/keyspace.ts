@@ -9,7 +9,7 @@ export class Keyspace {
   usedAt = new Uint32Array(0);
 
   constructor(
-    readonly values = new Dict<Value>(),
+    readonly values = Dict.indexed<Value>(),
     readonly expiries = new Deadlines(),
     /** For each hash whose fields expire, when the first one does. */
     readonly fieldExpiries = new Deadlines(),
@@ -33,7 +33,7 @@ export class Keyspace {
     const slot = this.values.slotOf(key);
     if (slot < 0) return false;
     this.usedAt[slot] = this.usedAt[this.values.size - 1];
-    this.values.delete(key);
+    this.values.deleteAt(slot);
     this.expiries.delete(key);
     this.fieldExpiries.delete(key);
     return true;

@@ -1,18 +1,19 @@
+import { Dict } from '../data/dict';
 import type { Bytes } from '../protocol/reply';
 import type { Keyspace } from './keyspace';
 import { bytesOfKey } from './memory';
 
 /** What a write counts for on top of its arguments. */
 const DRIFT_PER_WRITE = 256;
-/** Measuring a collection walks it, so that waits until the writes to it could amount to this share of its size. */
+/** Measuring a collection takes a while, so that waits until the writes to it could amount to this share of its size. */
 const TOLERATED_DRIFT = 1 / 16;
 
 /** The estimated size of each key in a keyspace, kept up to date at a constant cost for each write. */
 export class MemoryLedger {
   total = 0;
-  private readonly sizes = new Map<Bytes, number>();
+  private readonly sizes = new Dict<number>();
   /** For keys written since they were measured, how many bytes that may have been. */
-  private readonly drifts = new Map<Bytes, number>();
+  private readonly drifts = new Dict<number>();
 
   constructor(private readonly keyspace: Keyspace) {
     for (const key of keyspace.values.keys()) this.measure(key);

@@ -8,24 +8,26 @@ export type SubscriptionKind = 'channel' | 'pattern' | 'shard';
 export const SUBSCRIPTION_KINDS: readonly SubscriptionKind[] = ['channel', 'pattern', 'shard'];
 
 export class PubSub {
-  readonly subscribers: Record<SubscriptionKind, MultiMap<Bytes, Client>> = {
+  readonly subscribers: Record<SubscriptionKind, MultiMap<Client>> = {
     channel: new MultiMap(),
     pattern: new MultiMap(),
     shard: new MultiMap(),
   };
 
   subscribe(client: Client, kind: SubscriptionKind, name: Bytes): void {
-    client.subscriptions.add(kind, name);
+    client.subscriptions[kind].set(name, true);
     this.subscribers[kind].add(name, client);
   }
 
   unsubscribe(client: Client, kind: SubscriptionKind, name: Bytes): void {
-    client.subscriptions.remove(kind, name);
+    client.subscriptions[kind].delete(name);
     this.subscribers[kind].remove(name, client);
   }
 
   unsubscribeAll(client: Client): void {
-    for (const [kind, names] of client.subscriptions) for (const name of names) this.unsubscribe(client, kind, name);
+    for (const kind of SUBSCRIPTION_KINDS) {
+      for (const name of client.subscriptions[kind].keys()) this.unsubscribe(client, kind, name);
+    }
   }
 
   /** Returns the number of deliveries. */

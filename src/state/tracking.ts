@@ -1,3 +1,4 @@
+import { Dict } from '../data/dict';
 import { push, type Bytes, type Reply } from '../protocol/reply';
 import type { Client } from './client';
 import type { Command } from './command';
@@ -22,10 +23,10 @@ export interface Tracker {
 export class Tracking {
   readonly clients = new Set<Client>();
   /** The ids of the clients that have read each key since it last changed. */
-  readonly readers = new MultiMap<Bytes, number>();
-  readonly prefixes = new MultiMap<Bytes, Client>();
+  readonly readers = new MultiMap<number>();
+  readonly prefixes = new MultiMap<Client>();
   /** By prefix, the keys that await a broadcast, each with its last writer. */
-  private readonly changed = new Map<Bytes, Map<Bytes, Client | undefined>>();
+  private readonly changed = new Dict<Dict<Client | undefined>>();
 
   constructor(private readonly server: ServerState) {}
 
@@ -51,7 +52,9 @@ export class Tracking {
   invalidate(key: Bytes): void {
     for (const prefix of this.prefixes.keys()) {
       if (!key.startsWith(prefix)) continue;
-      this.changed.set(prefix, (this.changed.get(prefix) ?? new Map()).set(key, this.server.current));
+      const writers = this.changed.get(prefix) ?? new Dict();
+      writers.set(key, this.server.current);
+      this.changed.set(prefix, writers);
     }
     this.forget(key);
   }
@@ -67,14 +70,11 @@ export class Tracking {
   /** Keeps the table within its limit, and sends the broadcasts that have gathered. */
   flush(): void {
     const limit = this.server.config['tracking-table-max-keys'];
-    for (const key of this.readers.keys()) {
-      if (limit === 0 || this.readers.size <= limit) break;
-      this.forget(key);
-    }
+    while (limit > 0 && this.readers.size > limit) this.forget(this.readers.oldestKey);
     if (this.changed.size === 0) return;
-    for (const prefix of [...this.changed.keys()].sort()) {
-      const writers = this.changed.get(prefix) as Map<Bytes, Client | undefined>;
-      const keys = [...writers.keys()].sort();
+    for (const prefix of this.changed.keys().sort()) {
+      const writers = this.changed.get(prefix) as Dict<Client | undefined>;
+      const keys = writers.keys().sort();
       for (const client of this.prefixes.get(prefix) ?? []) {
         const news = client.tracker?.skipsOwnWrites ? keys.filter((key) => writers.get(key) !== client) : keys;
         if (news.length > 0) this.tell(client, news);

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Deadlines } from '../../src/data/deadlines';
+import { Deque } from '../../src/data/deque';
 import { Dict } from '../../src/data/dict';
 import { List } from '../../src/data/list';
 import { Random } from '../../src/data/random';
@@ -41,7 +42,38 @@ test('a large dict stays exact while its keys come and go', () => {
     if (random.next() < (step < 15_000 ? 0.7 : 0.1))
       expect(dict.set(name, step)).toBe(model.size < model.set(name, step).size);
     else expect(dict.delete(name)).toBe(model.delete(name));
-    if (step % 3000 === 2999) expect(new Map(dict.clone())).toEqual(model);
+    if (step % 3000 === 2999) expect([...dict.clone()]).toEqual([...model]);
+  }
+});
+
+test('a dict keeps the order of arrival, with or without an index', () => {
+  const property = fc.property(many(fc.tuple(fc.constantFrom('set', 'set', 'delete', 'move'), key)), (edits) => {
+    const [dict, model] = [new Dict<string>(), new Map<string, string>()];
+    for (const [edit, name] of edits) {
+      if (edit === 'move' && !model.has(name)) continue;
+      if (edit !== 'set') model.delete(name);
+      if (edit !== 'delete') model.set(name, name);
+      if (edit === 'set') dict.set(name, name);
+      else if (edit === 'delete') dict.delete(name);
+      else dict.moveToEnd(name);
+      expect([...dict]).toEqual([...model]);
+    }
+  });
+  fc.assert(property, RUNS);
+});
+
+test('a deque grows, wraps and shrinks as an array does', () => {
+  const [deque, model, random] = [new Deque<number>(), [] as number[], new Random(1)];
+  for (let step = 0; step < 3000; step++) {
+    if (random.next() < (step % 1000 < 400 ? 0.8 : 0.25)) {
+      const index = [0, model.length, random.below(model.length)][step % 3];
+      deque.insert(index, step);
+      model.splice(index, 0, step);
+    } else {
+      const end = step % 2 ? 'pop' : 'shift';
+      expect(deque[end]()).toBe(model[end]());
+    }
+    if (step % 50 === 0) expect(deque.clone().slice()).toEqual(model);
   }
 });
 

@@ -1,6 +1,7 @@
 import { dumpChunk } from '../../data/bloom/chunks';
 import { BloomFilter } from '../../data/bloom/filter';
 import { parseInt64 } from '../../data/integer';
+import { formatGeneral } from '../../data/printf';
 import { map, ReplyError, status, type Bytes } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { keyword } from '../arguments';
@@ -40,18 +41,12 @@ export const info: Handler = (client, args) => {
   return map(facts.flatMap(({ label, value }) => [status(label), value]));
 };
 
-/** Six significant digits, as C's %g prints a number below 1. */
-function formatRate(rate: number): string {
-  const rounded = Number(rate.toPrecision(6));
-  return rounded < 1e-4 ? rounded.toExponential().replace(/-(\d)$/, '-0$1') : `${rounded}`;
-}
-
 export const debug: Handler = (client, args) => {
   const filter = existingFilter(client, args[1]);
   const layers = filter.layers.map(
     ({ bits, hashCount, capacity, count, errorRate }) =>
       `bytes:${bits.length} bits:${bits.length * 8} hashes:${hashCount} hashwidth:64 capacity:${capacity} size:${count} ` +
-      `ratio:${formatRate(errorRate)}`,
+      `ratio:${formatGeneral(errorRate, 6)}`,
   );
   return [`size:${filter.count}`, ...layers];
 };

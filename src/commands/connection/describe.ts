@@ -49,8 +49,8 @@ function describeBuffers(client: Client): string {
 
 /** A line of CLIENT LIST, without its end. */
 export function describeClient(client: Client): Bytes {
-  const count = (kind: SubscriptionKind): number => client.subscriptions.get(kind)?.size ?? 0;
-  const watched = [...client.watched.values()].reduce((sum, keys) => sum + keys.size, 0);
+  const count = (kind: SubscriptionKind): number => client.subscriptions[kind].size;
+  const watched = client.watched.values().reduce((sum, databases) => sum + databases.size, 0);
   return [
     `id=${client.id} addr=${client.address} laddr=${client.localAddress} fd=${FIRST_DESCRIPTOR + client.id}`,
     `name=${client.name} age=${secondsSince(client, client.createdAt)} idle=${secondsSince(client, client.activeAt)}`,

@@ -10,6 +10,9 @@ import { Edit, indexOf, inspect, missingPath, pathOf, refuseMissingPath, unexpec
 
 const ARRAY: Kind<Json[]> = { is: isArray, otherwise: 'not an array' };
 
+/** The arguments of a call go on the stack. */
+const MAX_SPREAD = 4096;
+
 const { max, min } = Math;
 
 const editArrays = (client: Client, args: Bytes[]): Edit<Json[]> => new Edit(client, args[1], pathOf(args[2]), ARRAY);
@@ -19,9 +22,10 @@ const nearest = (index: number, { length }: Json[]): number =>
   max(0, index < 0 ? index + length : min(index, length - 1));
 
 function insert(items: Json[], at: number, added: Json[]): number {
-  const tail = items.splice(at);
-  for (const item of added) items.push(cloneJson(item));
-  for (const item of tail) items.push(item);
+  const start = at < 0 ? at + items.length : at;
+  for (let done = 0; done < added.length; done += MAX_SPREAD) {
+    items.splice(start + done, 0, ...added.slice(done, done + MAX_SPREAD).map(cloneJson));
+  }
   return items.length;
 }
 

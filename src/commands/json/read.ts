@@ -1,3 +1,4 @@
+import { Dict } from '../../data/dict';
 import { JsonDocument } from '../../data/json/document';
 import type { JsonPath } from '../../data/json/path';
 import { COMPACT, printJson, type Layout } from '../../data/json/print';
@@ -49,7 +50,7 @@ export const get: Handler = (client, args) => {
   if (!document) return null;
   const read = paths.every((path) => path.isLegacy) ? firstAt : valuesAt;
   if (paths.length === 1) return printJson(read(document, paths[0]), layout);
-  return printJson(new Map(paths.map((path) => [path.text, read(document, path)])), layout);
+  return printJson(Dict.from(paths.map((path) => [path.text, read(document, path)])), layout);
 };
 
 export const mget: Handler = (client, args) => {
@@ -95,7 +96,7 @@ export const memory: Handler = (client, args) => {
 export const objkeys: Handler = (client, args) =>
   inspect(client, args, {
     is: isObject,
-    answer: (object) => [...object.keys()],
+    answer: (object) => object.keys(),
     noMatch: () => null,
     otherType: (path) => missingPath(path, 'not an object'),
   });

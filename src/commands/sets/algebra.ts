@@ -16,9 +16,10 @@ const readSets = ({ db }: Client, names: Bytes[]): MemberSet[] =>
 function common(sets: MemberSet[], limit = Infinity): Bytes[] {
   const [smallest, ...others] = sets.sort((a, b) => a.size - b.size);
   const found: Bytes[] = [];
-  for (const member of smallest.encoding === 'intset' ? smallest.toArray() : smallest.members.keys()) {
-    if (others.every((other) => other.has(member)) && found.push(member) === limit) break;
-  }
+  const completes = (member: Bytes): boolean =>
+    others.every((other) => other.has(member)) && found.push(member) === limit;
+  if (smallest.encoding === 'intset') smallest.toArray().some(completes);
+  else smallest.members.some((_, member) => completes(member));
   return found;
 }
 

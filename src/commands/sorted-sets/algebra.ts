@@ -1,3 +1,4 @@
+import { Dict } from '../../data/dict';
 import { MemberSet } from '../../data/set';
 import { compareEntries, SortedSet } from '../../data/sorted-set';
 import type { Value } from '../../data/value';
@@ -70,7 +71,7 @@ function parseRequest({ db, command }: Client, args: Bytes[], countIndex: number
 const smallestFirst = (inputs: Input[]): Input[] => inputs.toSorted((a, b) => a.source.size - b.source.size);
 
 const union: Operation = ({ inputs, aggregate }) => {
-  const totals = new Map<Bytes, Entry>();
+  const totals = new Dict<Entry>();
   for (const { source, weight } of smallestFirst(inputs)) {
     source.forEach((member, score) => {
       const weighted = zeroIfNaN(score * weight);
@@ -79,7 +80,7 @@ const union: Operation = ({ inputs, aggregate }) => {
       else totals.set(member, [member, weighted]);
     });
   }
-  return [...totals.values()];
+  return totals.values();
 };
 
 const intersection: Operation = ({ inputs, aggregate }) => {
@@ -99,7 +100,7 @@ const intersection: Operation = ({ inputs, aggregate }) => {
 
 /** Each other input costs the smaller of its own size and that of what is left. */
 const difference: Operation = ({ inputs: [first, ...others] }) => {
-  const left = new Map<Bytes, number>();
+  const left = new Dict<number>();
   first.source.forEach((member, score) => left.set(member, score));
   for (const { source } of others) {
     if (source.size < left.size) source.forEach((member) => left.delete(member));

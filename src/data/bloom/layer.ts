@@ -61,5 +61,8 @@ function position(layer: BloomLayer, { start, stride }: Probe, round: number): n
   const size = layer.bits.length * 8;
   const lowSum = start.low + round * stride.low;
   const high = (start.high + round * stride.high + floor(lowSum / 0x1_0000_0000)) >>> 0;
-  return (((high * 0x10000 + (lowSum >>> 16)) % size) * 0x10000 + (lowSum & 0xffff)) % size;
+  return remainder(remainder(high * 0x10000 + (lowSum >>> 16), size) * 0x10000 + (lowSum & 0xffff), size);
 }
+
+/** Beyond 32 bits `%` is several times slower. */
+const remainder = (dividend: number, divisor: number): number => dividend - floor(dividend / divisor) * divisor;

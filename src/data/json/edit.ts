@@ -68,7 +68,8 @@ export function remove(matches: Match[]): number {
 
 function removeIndexes(items: Json[], indexes: Set<number>): void {
   let kept = items.length;
-  for (const index of indexes) kept = Math.min(kept, index);
-  for (let index = kept; index < items.length; index++) if (!indexes.has(index)) items[kept++] = items[index];
-  items.length = kept;
+  let last = 0;
+  for (const index of indexes) [kept, last] = [Math.min(kept, index), Math.max(last, index)];
+  for (let index = kept; index < last; index++) if (!indexes.has(index)) items[kept++] = items[index];
+  items.splice(kept, indexes.size);
 }

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { fromText, toBuffer } from '../../protocol/bytes';
 import { type Bytes, ReplyError } from '../../protocol/reply';
+import { Dict } from '../dict';
 import { type Json, type JsonObject, MAX_ARGUMENT_DEPTH, wholeNumber } from './value';
 
 const ESCAPES = new Map(
@@ -76,7 +77,7 @@ class JsonParser {
   }
 
   private object(depth: number): JsonObject {
-    const members: JsonObject = new Map();
+    const members: JsonObject = new Dict();
     if (!this.open(depth, '}', 'an object')) return members;
     do {
       if (this.text[this.at] !== '"') this.fail('key must be a string');

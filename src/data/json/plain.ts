@@ -1,4 +1,5 @@
 import { fromText, toText } from '../../protocol/bytes';
+import { Dict } from '../dict';
 import { isArray, isContainer, isString, type Json, MAX_DOCUMENT_DEPTH, wholeNumber } from './value';
 
 /** JSON as JavaScript holds it. An integer that a number cannot hold exactly is a bigint. */
@@ -9,7 +10,7 @@ export function toPlain(value: Json): PlainJson {
   if (typeof value === 'bigint') return Number.isSafeInteger(Number(value)) ? Number(value) : value;
   if (!isContainer(value)) return value;
   if (isArray(value)) return value.map(toPlain);
-  return Object.fromEntries(Array.from(value, ([name, member]) => [toText(name), toPlain(member)]));
+  return Object.fromEntries(value.map((member, name) => [toText(name), toPlain(member)]));
 }
 
 /** Converts as a client's `JSON.stringify` would, but takes bigints and throws where that would lose a value. */
@@ -26,7 +27,7 @@ export function fromPlain(source: unknown, depth = 0): Json {
   const kind = Object.prototype.toString.call(value);
   if (kind !== '[object Object]') throw new TypeError(`redis-double: JSON cannot hold ${kind}`);
   const members = Object.entries(value).filter(([, member]) => member !== undefined);
-  return new Map(members.map(([name, member]) => [fromText(name), fromPlain(member, depth + 1)]));
+  return Dict.from(members.map(([name, member]) => [fromText(name), fromPlain(member, depth + 1)]));
 }
 
 function hasToJson(value: unknown): value is { toJSON(): unknown } {

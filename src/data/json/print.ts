@@ -27,9 +27,9 @@ function print(value: Json, layout: Readonly<Layout>, lineStart: Bytes): Bytes {
     for (const item of value) body += (body ? ',' : '') + inner + print(item, layout, inner);
     return body ? `[${body}${lineStart}]` : '[]';
   }
-  for (const [name, member] of value) {
+  value.forEach((member, name) => {
     body += `${body ? ',' : ''}${inner}${quote(name)}:${layout.space}${print(member, layout, inner)}`;
-  }
+  });
   return body ? `{${body}${lineStart}}` : '{}';
 }
 

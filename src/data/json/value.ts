@@ -1,11 +1,12 @@
 import type { Bytes } from '../../protocol/reply';
+import { Dict } from '../dict';
 
 /**
  * A JSON value. Integers are bigints and floats are numbers, so `1` and `1.0` stay apart. Strings and member names
- * are UTF-8 bytes. Objects are maps, which keep their order and have no special names.
+ * are UTF-8 bytes. Objects are dicts, which keep their order and have no special names.
  */
 export type Json = null | boolean | bigint | number | Bytes | Json[] | JsonObject;
-export type JsonObject = Map<Bytes, Json>;
+export type JsonObject = Dict<Json>;
 
 export type JsonType = 'null' | 'boolean' | 'integer' | 'number' | 'string' | 'array' | 'object';
 
@@ -41,10 +42,7 @@ export function jsonTypeOf(value: Json): JsonType {
 
 export function cloneJson(value: Json): Json {
   if (!isContainer(value)) return value;
-  if (isArray(value)) return value.map(cloneJson);
-  const copy: JsonObject = new Map();
-  for (const [name, member] of value) copy.set(name, cloneJson(member));
-  return copy;
+  return isArray(value) ? value.map(cloneJson) : value.clone(cloneJson);
 }
 
 /** Deep equality, in which the order of members does not count and an integer never equals a float. */
@@ -80,7 +78,7 @@ export function sizeOf(value: Json): number {
 /** Applies an RFC 7396 merge patch, in place where the target is an object. The result shares nothing with the patch. */
 export function mergePatch(target: Json, patch: Json): Json {
   if (!isObject(patch)) return cloneJson(patch);
-  const merged: JsonObject = isObject(target) ? target : new Map();
+  const merged: JsonObject = isObject(target) ? target : new Dict();
   for (const [name, member] of patch) {
     if (member === null) merged.delete(name);
     else merged.set(name, mergePatch(merged.get(name) ?? null, member));

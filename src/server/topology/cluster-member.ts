@@ -69,10 +69,10 @@ export class ClusterMember extends Replication {
       for (const client of server.clients.values()) {
         const moved = client.blocked && this.redirect(client, [client.blocked]);
         if (moved) server.blocking.answer(client, moved);
-        for (const channel of client.subscriptions.get('shard') ?? []) {
+        for (const channel of client.subscriptions.shard.keys()) {
           if (this.slots.ownerOf(slotOf(channel)) === this.shard) continue;
           server.pubsub.unsubscribe(client, 'shard', channel);
-          client.push(push(['sunsubscribe', channel, client.subscriptions.get('shard')?.size ?? 0]));
+          client.push(push(['sunsubscribe', channel, client.subscriptions.shard.size]));
         }
       }
     });

@@ -1,3 +1,4 @@
+import type { Dict } from '../../data/dict';
 import { parseInt64, type Int64 } from '../../data/integer';
 import { Stream } from '../../data/stream';
 import { ConsumerGroup, sortedByName, UNKNOWN, type Consumer } from '../../data/stream-group';
@@ -25,10 +26,7 @@ function consumerToPlain({ pending, seenTime, activeTime }: Consumer): PlainCons
   return { pending: plain, seenAt: seenTime, ...(activeTime !== UNKNOWN && { activeAt: activeTime }) };
 }
 
-function byName<T extends { name: Bytes }, Plain>(
-  items: Map<Bytes, T>,
-  toPlain: (item: T) => Plain,
-): Record<string, Plain> {
+function byName<T extends { name: Bytes }, Plain>(items: Dict<T>, toPlain: (item: T) => Plain): Record<string, Plain> {
   return Object.fromEntries(sortedByName(items).map((item) => [nameToPlain(item.name), toPlain(item)]));
 }
 

@@ -55,8 +55,8 @@ export function getUser({ server }: Client, args: Bytes[]): Reply {
 }
 
 function hasForbiddenSubscription({ subscriptions, permissions }: Client): boolean {
-  return [...subscriptions].some(([kind, names]) =>
-    [...names].some((name) => permissions?.allowsChannel(name, kind === 'pattern') === false),
+  return Object.entries(subscriptions).some(([kind, names]) =>
+    names.some((_, name) => permissions?.allowsChannel(name, kind === 'pattern') === false),
   );
 }
 
