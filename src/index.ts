@@ -32,7 +32,7 @@ function handleOf(endpoint: Endpoint, { randomSeed, cluster, sentinel }: ServerO
   const master = sentinel === undefined ? endpoint : endpointAt(expectSentinels([endpoint.address], sentinel));
   const target = master.deployment === endpoint.deployment ? endpoint : master;
   let handle = handles.get(target);
-  if (!handle) handles.set(target, (handle = new RedisDouble(target)));
+  if (!handle) handles.set(target, (handle = new RedisDouble(target.address)));
   if (randomSeed !== undefined) handle.randomSeed = randomSeed;
   return handle;
 }

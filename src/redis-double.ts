@@ -1,4 +1,5 @@
 import type { OpenGate } from './io/gate';
+import type { Address } from './testing/address';
 import { call, type Argument, type CallResult } from './testing/call';
 import { clockControls, type ClockControls } from './testing/clock-controls';
 import type { Deployment } from './testing/deployment';
@@ -6,11 +7,16 @@ import type { Endpoint } from './testing/endpoint';
 import type { Delay, Failure, FaultTarget, Undo } from './testing/faults';
 import type { DatabaseChoice, Dump, Seed } from './testing/plain/shapes';
 import { recorder, type RecordedCommand } from './testing/record';
-import { forget, isOwn } from './testing/registry';
+import { endpointAt, forget, isOwn } from './testing/registry';
 import type { Snapshot } from './testing/snapshot';
 import type { ClusterControls, ClusterLayout } from './testing/topology/cluster';
 import type { SentinelControls, SentinelLayout } from './testing/topology/sentinel';
 import { checkOptions, misuse } from './testing/usage';
+
+// Node 20 leaves these out of the contexts that Jest runs tests in, where `using` would then throw.
+for (const name of ['dispose', 'asyncDispose']) {
+  if (!(name in Symbol)) Reflect.set(Symbol, name, Symbol.for(`nodejs.${name}`));
+}
 
 const data = (): typeof import('./testing/data') => require('./testing/data') as typeof import('./testing/data');
 
@@ -22,8 +28,9 @@ export class RedisDouble {
   readonly #endpoint: Endpoint;
   readonly #gates: OpenGate[] = [];
 
-  constructor(endpoint: Endpoint) {
-    const { host, port, address } = (this.#endpoint = endpoint);
+  /** It takes no endpoint, which would bring all of the server's types into the published ones. */
+  constructor(address: Address) {
+    const { host, port } = (this.#endpoint = endpointAt(address));
     this.host = host;
     this.port = port;
     this.url =
