@@ -26,7 +26,8 @@ export class RedisDouble {
   readonly port: number;
   readonly url: string;
   readonly #endpoint: Endpoint;
-  readonly #gates: OpenGate[] = [];
+  /** Each is undefined if its `listen` failed. */
+  readonly #gates: Promise<OpenGate | undefined>[] = [];
 
   /** It takes no endpoint, which would bring all of the server's types into the published ones. */
   constructor(address: Address) {
@@ -85,6 +86,8 @@ export class RedisDouble {
 
   /** Replaces the keys and functions with those of an RDB file, which is only read. */
   load(file: string | URL): void {
+    // A file's contents, passed by mistake, must not end up in an error message.
+    if (typeof file !== 'string' && typeof file?.href !== 'string') throw misuse("load() takes a file's path or URL");
     const { loadFile } = require('./io/load') as typeof import('./io/load');
     data().loadWith(this.#deployment, (server) => loadFile(server, file));
   }
@@ -147,14 +150,15 @@ export class RedisDouble {
     const { kind } = this.#deployment.layout;
     if (kind !== 'standalone') throw misuse(`listen() serves a lone server, not a ${kind} set-up`);
     const { openGate } = require('./io/gate') as typeof import('./io/gate');
-    const gate = await openGate(this.#endpoint, { ...options, port: options.port ?? 0 });
-    this.#gates.push(gate);
-    return { host: gate.host, port: gate.port };
+    const opening = openGate(this.#endpoint, { ...options, port: options.port ?? 0 });
+    this.#gates.push(opening.catch(() => undefined));
+    const { host, port } = await opening;
+    return { host, port };
   }
 
   /** Stops serving over TCP. */
   async close(): Promise<void> {
-    await Promise.all(this.#gates.splice(0).map((gate) => gate.close()));
+    await Promise.all(this.#gates.splice(0).map(async (gate) => (await gate)?.close()));
   }
 
   /** Clears the server and ends its TCP. One from `createServer` is gone for good. */

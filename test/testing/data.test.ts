@@ -231,3 +231,7 @@ test('a $ttl without $value is refused, and never taken for a field', () => {
   server.call('HSET', 'user', '$ttl', 60);
   expect(server.dump()).toEqual({ user: { $hash: { $ttl: '60' } } });
 });
+
+test.each([Buffer.from('REDIS0012 secret'), 0, undefined])('load refuses %o, which is no path', (file) => {
+  expect(() => createServer().load(file as never)).toThrow(/^redis-double: load\(\) takes a file's path or URL$/);
+});

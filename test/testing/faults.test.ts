@@ -144,3 +144,9 @@ test('a fault that could never strike is refused', () => {
   expect(() => server.fail({ times: -1 })).toThrow(/times/);
   expect(() => server.delay({} as any)).toThrow(/ms must be/);
 });
+
+test('close also ends a listen that is still opening', async () => {
+  const server = createServer();
+  const [{ port }] = await Promise.all([server.listen(), server.close()]);
+  await expect(once(connectTcp(port, '127.0.0.1'), 'connect')).rejects.toMatchObject({ code: 'ECONNREFUSED' });
+});
