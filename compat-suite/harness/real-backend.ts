@@ -84,6 +84,7 @@ export class RealServers {
     if (topology === 'standalone') await ask(nodes[0], 'CLIENT KILL SKIPME yes');
     const masters = topology === 'sentinel' ? [nodes[1]] : nodes;
     await Promise.all(masters.map(({ control }) => control.pipeline(FLUSHES)));
+    if (topology === 'sentinel') await untilSays(nodes[2], 'DBSIZE', '0');
     this.idle[topology].push(nodes);
   }
 }

@@ -43,7 +43,10 @@ export class Shard<N extends Node = Node> {
   mirror({ server }: Node): void {
     const source = this.master.server;
     source.turn(() => server.databases.forEach((db) => (db.keyspace = source.databases[db.id].keyspace)));
-    source.scripts.libraries.forEach((code, name) => server.scripts.libraries.set(name, code));
+    const [wanted, held] = [source.scripts.libraries, server.scripts.libraries];
+    const isCurrent = wanted.size === held.size && [...wanted].every(([name, code]) => held.get(name) === code);
+    // A new map makes the replica load its functions again.
+    if (!isCurrent) server.scripts.libraries = new Map(wanted);
   }
 
   /** The master becomes a replica. As in Redis, the functions carry over and the script cache does not. */
