@@ -15,7 +15,7 @@ export class JsonDocument implements StoredValue {
 
   /** Throws a ReplyError if the text is not JSON. */
   static fromText(text: Bytes): JsonDocument {
-    return new JsonDocument(parseJson(text, { maxDepth: MAX_DOCUMENT_DEPTH }));
+    return new JsonDocument(parseJson(text, { maxDepth: MAX_DOCUMENT_DEPTH, maxValues: Infinity }));
   }
 
   /** Throws a TypeError or a RangeError if JSON cannot hold the value. */

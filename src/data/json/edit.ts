@@ -1,4 +1,5 @@
 import { type Bytes, ReplyError } from '../../protocol/reply';
+import { Dict } from '../dict';
 import type { JsonDocument } from './document';
 import type { JsonPath, Step } from './path';
 import { type Match, select } from './select';
@@ -49,19 +50,22 @@ export function vacancies(root: Json, { steps }: JsonPath): Place[] {
 
 /** Removes matches below the root, and counts those that were not inside another. */
 export function remove(matches: Match[]): number {
-  const doomed = new Map<Json, Set<Bytes | number>>();
+  // By container, the names or indexes that go.
+  const doomed = new Map<Json, Dict<Bytes | number>>();
   const isDoomed = ({ parent, key }: Match): boolean =>
-    !!parent && (!!doomed.get(parent.value)?.has(key) || isDoomed(parent));
+    !!parent && (!!doomed.get(parent.value)?.has(`${key}`) || isDoomed(parent));
   let count = 0;
   for (const match of matches.toSorted((a, b) => a.depth - b.depth)) {
     if (!match.parent || isDoomed(match)) continue;
     const container = match.parent.value;
-    doomed.set(container, (doomed.get(container) ?? new Set()).add(match.key));
+    const keys = doomed.get(container) ?? new Dict();
+    keys.set(`${match.key}`, match.key);
+    doomed.set(container, keys);
     count++;
   }
   for (const [container, keys] of doomed) {
-    if (isArray(container)) removeIndexes(container, keys as Set<number>);
-    else for (const name of keys) (container as JsonObject).delete(name as Bytes);
+    if (isArray(container)) removeIndexes(container, new Set(keys.values() as number[]));
+    else for (const name of keys.keys()) (container as JsonObject).delete(name);
   }
   return count;
 }

@@ -1,12 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { fromText, toBuffer } from '../../protocol/bytes';
+import { fromText, toBuffer, toText } from '../../protocol/bytes';
 import { type Bytes, ReplyError } from '../../protocol/reply';
 import { Dict } from '../dict';
 import { type Json, type JsonObject, MAX_ARGUMENT_DEPTH, wholeNumber } from './value';
 
-const ESCAPES = new Map(
-  Object.entries({ '"': '"', '\\': '\\', '/': '/', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' }),
-);
+const ESCAPE_LETTERS = '"\\/bfnrt';
 const HEX_UNIT = /^[0-9a-f]{4}$/i;
 const NOT_ASCII = /[\x80-\xff]/;
 const QUOTE = 0x22;
@@ -14,7 +12,11 @@ const BACKSLASH = 0x5c;
 /** No longer run of digits fits 64 bits, and BigInt takes quadratic time over a huge one. */
 const LONGEST_INTEGER = 20;
 
+/** Two bytes of text can take a hundred of heap, and running out of that cannot be caught. */
+const MAX_ARGUMENT_VALUES = 10_000_000;
+
 const toBigInt = BigInt;
+const unquote = JSON.parse;
 const { parseFloat, isFinite } = Number;
 
 const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39;
@@ -28,18 +30,23 @@ export function requireUtf8(bytes: Bytes): void {
 }
 
 /** Parses strict JSON. An error has Redis's wording and position, after `errorPrefix`. */
-export function parseJson(text: Bytes, { errorPrefix = '', maxDepth = MAX_ARGUMENT_DEPTH } = {}): Json {
+export function parseJson(
+  text: Bytes,
+  { errorPrefix = '', maxDepth = MAX_ARGUMENT_DEPTH, maxValues = MAX_ARGUMENT_VALUES } = {},
+): Json {
   requireUtf8(text);
-  return new JsonParser(text, errorPrefix, maxDepth).document();
+  return new JsonParser(text, errorPrefix, maxDepth, maxValues).document();
 }
 
 class JsonParser {
   private at = 0;
+  private values = 0;
 
   constructor(
     private readonly text: Bytes,
     private readonly errorPrefix: string,
     private readonly maxDepth: number,
+    private readonly maxValues: number,
   ) {}
 
   document(): Json {
@@ -50,6 +57,9 @@ class JsonParser {
   }
 
   private value(depth: number): Json {
+    if (++this.values > this.maxValues) {
+      throw new ReplyError(`ERR redis-double takes at most ${this.maxValues} JSON values in one argument`);
+    }
     switch (this.peek('a value')) {
       case '"':
         return this.string();
@@ -142,36 +152,34 @@ class JsonParser {
   }
 
   private string(): Bytes {
-    const { text } = this;
-    let result = '';
-    for (;;) {
-      const start = ++this.at;
-      let end = start;
+    const { text, at: start } = this;
+    let hasEscapes = false;
+    for (; ; hasEscapes = true) {
+      let end = this.at + 1;
       let code = text.charCodeAt(end);
       while (code >= 0x20 && code !== QUOTE && code !== BACKSLASH) code = text.charCodeAt(++end);
-      result += text.slice(start, end);
       this.at = end;
       if (code === QUOTE) break;
       if (this.current('a string') !== '\\') {
         this.fail('control character (\\u0000-\\u001F) found while parsing a string');
       }
-      result += this.escape();
+      this.checkEscape();
     }
-    this.at++;
-    return result;
+    const end = ++this.at;
+    return hasEscapes ? fromText(unquote(toText(text.slice(start, end))) as string) : text.slice(start + 1, end - 1);
   }
 
   /** Reads from a backslash to the last character of its escape. */
-  private escape(): Bytes {
+  private checkEscape(): void {
     const letter = this.nextInString();
-    if (letter !== 'u') return ESCAPES.get(letter) ?? this.fail('invalid escape');
+    if (ESCAPE_LETTERS.includes(letter)) return;
+    if (letter !== 'u') this.fail('invalid escape');
     const first = this.hexUnit();
-    if (first < 0xd800 || first > 0xdfff) return fromText(String.fromCharCode(first));
+    if (first < 0xd800 || first > 0xdfff) return;
     if (first >= 0xdc00) this.fail('lone leading surrogate in hex escape');
     if (this.nextInString() !== '\\' || this.nextInString() !== 'u') this.fail('unexpected end of hex escape');
     const second = this.hexUnit();
     if (second < 0xdc00 || second > 0xdfff) this.fail('lone leading surrogate in hex escape');
-    return fromText(String.fromCharCode(first, second));
   }
 
   private hexUnit(): number {

@@ -10,27 +10,50 @@ export interface Layout {
 
 export const COMPACT: Readonly<Layout> = { indent: '', newline: '', space: '' };
 
+const BATCH_SIZE = 1024;
+
 // Bytes above 127 pass through stringify unchanged, so it quotes UTF-8 correctly.
 const quote = JSON.stringify;
 const { abs } = Math;
 
 export function printJson(value: Json, layout: Readonly<Layout> = COMPACT): Bytes {
-  return print(value, layout, layout.newline);
-}
-
-function print(value: Json, layout: Readonly<Layout>, lineStart: Bytes): Bytes {
   if (isString(value)) return quote(value);
   if (!isContainer(value)) return typeof value === 'number' ? printFloat(value) : `${value}`;
-  const inner = lineStart + layout.indent;
-  let body = '';
-  if (isArray(value)) {
-    for (const item of value) body += (body ? ',' : '') + inner + print(item, layout, inner);
-    return body ? `[${body}${lineStart}]` : '[]';
+  const printer = new Printer(layout);
+  printer.print(value, layout.newline);
+  return printer.finish();
+}
+
+/** Joins its pieces in batches: a string built by `+=` keeps a node for each piece, many times the size of the text. */
+class Printer {
+  private text = '';
+  private pieces: Bytes[] = [];
+
+  constructor(private readonly layout: Readonly<Layout>) {}
+
+  print(value: Json, lineStart: Bytes): void {
+    if (!isContainer(value)) return this.add(printJson(value));
+    const [opener, closer] = isArray(value) ? ['[', ']'] : ['{', '}'];
+    const inner = lineStart + this.layout.indent;
+    let isEmpty = true;
+    value.forEach((child: Json, name: Bytes | number) => {
+      this.add((isEmpty ? opener : ',') + inner);
+      isEmpty = false;
+      if (typeof name === 'string') this.add(`${quote(name)}:${this.layout.space}`);
+      this.print(child, inner);
+    });
+    this.add((isEmpty ? opener : lineStart) + closer);
   }
-  value.forEach((member, name) => {
-    body += `${body ? ',' : ''}${inner}${quote(name)}:${layout.space}${print(member, layout, inner)}`;
-  });
-  return body ? `{${body}${lineStart}}` : '{}';
+
+  finish(): Bytes {
+    return this.text + this.pieces.join('');
+  }
+
+  private add(piece: Bytes): void {
+    if (this.pieces.push(piece) < BATCH_SIZE) return;
+    this.text = this.finish();
+    this.pieces = [];
+  }
 }
 
 /** The shortest digits that read back as the same float, always with a point or an exponent. */

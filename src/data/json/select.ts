@@ -1,4 +1,5 @@
 import { type Bytes, ReplyError } from '../../protocol/reply';
+import { Dict } from '../dict';
 import type { Comparator, Condition, Operand, Step } from './path';
 import { compilePattern, type Pattern } from './pattern';
 import { equalJson, isArray, isBoolean, isContainer, isNumber, isObject, isString, type Json } from './value';
@@ -26,7 +27,7 @@ export function select(root: Json, steps: Step[]): Match[] {
 class Selection {
   private visits = 0;
   private absoluteOperands: Map<Operand, Match[]> | undefined;
-  private patterns: Map<Bytes, Pattern> | undefined;
+  private patterns: Dict<Pattern> | undefined;
 
   constructor(private readonly root: Json) {}
 
@@ -139,7 +140,7 @@ class Selection {
   }
 
   private pattern(source: Bytes): Pattern {
-    const known = (this.patterns ??= new Map<Bytes, Pattern>());
+    const known = (this.patterns ??= new Dict<Pattern>());
     const pattern = known.get(source) ?? compilePattern(source);
     known.set(source, pattern);
     return pattern;
