@@ -1,3 +1,5 @@
+import { IdIndex } from '../data/stream-index';
+
 const MAX_HOST_DELAY = 2 ** 31 - 1;
 
 /** A callback at a time of the server's clock. It never keeps the process alive. */
@@ -6,11 +8,17 @@ export class Timer {
   private clear = clearTimeout;
 
   constructor(
-    private readonly pending: Set<Timer>,
+    private readonly pending: IdIndex<Timer>,
     public at: number,
+    readonly seq: number,
     private readonly callback: () => void,
   ) {
     pending.add(this);
+  }
+
+  /** Timers are ordered as stream entries are: by time, and then by arrival. */
+  get ms(): number {
+    return this.at;
   }
 
   /** Whether the test runner has swapped the timer functions since this was armed, so that it may never fire. */
@@ -51,14 +59,15 @@ export class Timer {
 export class Clock {
   private offset = 0;
   private frozenAt?: number;
-  private readonly timers = new Set<Timer>();
+  private readonly timers = new IdIndex<Timer>();
+  private scheduled = 0;
 
   now(): number {
     return this.frozenAt ?? Date.now() + this.offset;
   }
 
   schedule(at: number, callback: () => void): Timer {
-    const timer = new Timer(this.timers, at, callback);
+    const timer = new Timer(this.timers, at, this.scheduled++, callback);
     this.arm(timer);
     return timer;
   }
@@ -77,7 +86,7 @@ export class Clock {
   /** Moves forward, stopping at each timer on the way so that it fires at its own time. */
   advance(milliseconds: number): void {
     const end = this.now() + milliseconds;
-    for (let timer = this.earliest(); timer && timer.at <= end; timer = this.earliest()) {
+    for (let timer = this.timers.first; timer && timer.at <= end; timer = this.timers.first) {
       this.moveTo(timer.at);
       timer.fire();
     }
@@ -90,7 +99,12 @@ export class Clock {
     const shift = Date.now() - this.now();
     this.offset = 0;
     this.frozenAt = undefined;
-    for (const timer of this.timers) timer.at += shift;
+    const timers = [...this.timers];
+    for (const timer of timers) this.timers.delete(timer);
+    for (const timer of timers) {
+      timer.at += shift;
+      this.timers.add(timer);
+    }
     this.armAll();
   }
 
@@ -98,12 +112,6 @@ export class Clock {
     const step = Math.max(time - this.now(), 0);
     if (this.frozenAt === undefined) this.offset += step;
     else this.frozenAt += step;
-  }
-
-  private earliest(): Timer | undefined {
-    let earliest: Timer | undefined;
-    for (const timer of this.timers) if (!earliest || timer.at < earliest.at) earliest = timer;
-    return earliest;
   }
 
   private arm(timer: Timer): void {

@@ -113,7 +113,9 @@ function document(commands: Command[]): Reply {
     commands.flatMap((command) => [
       command.name,
       record({
+        summary: `See https://redis.io/commands/${command.name.replace('|', '-')}/`,
         group: GROUPS[command.family] ?? command.family,
+        arguments: [],
         ...(command.subcommands && { subcommands: document(subcommandsOf(command)) }),
       }),
     ]),

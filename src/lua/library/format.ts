@@ -1,6 +1,7 @@
+import { formatExponential, formatFixed, formatGeneral, hasSign } from '../../data/printf';
 import { charge } from '../limits';
 import { failure } from '../machine';
-import { exponential, fixed, general, hasSign, nameNonFinite, toLong, toUnsignedLong } from '../numbers';
+import { nameNonFinite, toLong, toUnsignedLong } from '../numbers';
 import type { Native, Value } from '../values';
 import { badArgument, numberAt, stringAt, untilZero } from './arguments';
 import { TextBuilder } from './text-builder';
@@ -43,10 +44,11 @@ function formatFloat(directive: Directive, value: number): string {
   if (!Number.isFinite(value)) return pad(directive, sign, nameNonFinite(value));
   const magnitude = Math.abs(value);
   const keepsPoint = flags.includes('#');
+  charge(conversion === 'f' ? 50 : 20);
   let body: string;
-  if (conversion === 'f') body = fixed(magnitude, precision);
-  else if (conversion === 'e' || conversion === 'E') body = exponential(magnitude, precision);
-  else body = general(magnitude, precision || 1, keepsPoint);
+  if (conversion === 'f') body = formatFixed(magnitude, precision);
+  else if (conversion === 'e' || conversion === 'E') body = formatExponential(magnitude, precision);
+  else body = formatGeneral(magnitude, precision || 1, keepsPoint);
   return pad(directive, sign, keepsPoint && !body.includes('.') ? body.replace(/e|$/, '.$&') : body, true);
 }
 

@@ -48,6 +48,16 @@ describe('parsing and printing', () => {
     expect(() => parseJson(nested(depth))).toThrow('recursion limit exceeded at line 1 column 128');
   });
 
+  test('refuses more values than its limit', () => {
+    expect(parseJson('[1,[2]]', { maxValues: 4 })).toEqual([1n, [2n]]);
+    expect(() => parseJson('[1,[2],3]', { maxValues: 4 })).toThrow('redis-double takes at most 4 JSON values');
+  });
+
+  test('prints a document of many pieces whole', () => {
+    const text = JSON.stringify(Array.from({ length: 2000 }, (_, id) => ({ id, tags: [] })));
+    expect(reprint(text)).toBe(text);
+  });
+
   test('reads and lays out any value as JSON itself does', () => {
     const layout = { indent: '  ', newline: '\n', space: ' ' };
     const withoutNumbers = (text: string) => text.replace(/[\d.e+-]+/g, '0');
