@@ -17,5 +17,10 @@ const requireAsImport: Plugin = {
 
 export default defineConfig({
   plugins: [requireAsImport],
-  test: { include: ['test/**/*.test.ts', 'compat-suite/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 },
+  test: {
+    include: ['test/**/*.test.ts', 'compat-suite/**/*.test.ts'],
+    maxWorkers: '100%',
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
 });
