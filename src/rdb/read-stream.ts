@@ -1,9 +1,9 @@
 import { parseInt64, type Int64 } from '../data/integer';
 import { Stream } from '../data/stream';
-import { ConsumerGroup } from '../data/stream-group';
-import { compareIds, formatId, idAfter, toUint64, type StreamId, type Uint64 } from '../data/stream-id';
-import { StreamNode, type StreamEntry } from '../data/stream-node';
-import { entriesAddedUpTo } from '../data/stream-progress';
+import { ConsumerGroup } from '../data/stream/group';
+import { compareIds, formatId, idAfter, toUint64, type StreamId, type Uint64 } from '../data/stream/id';
+import { StreamNode, type StreamEntry } from '../data/stream/node';
+import { entriesAddedUpTo } from '../data/stream/progress';
 import type { Bytes } from '../protocol/reply';
 import { damaged } from './codes';
 import { ENTRY_FLAG } from './format';

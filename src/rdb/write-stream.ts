@@ -1,8 +1,8 @@
 import { toInt64, type Int64 } from '../data/integer';
 import type { Stream } from '../data/stream';
-import { sortedByName, type ConsumerGroup } from '../data/stream-group';
-import type { StreamId, Uint64 } from '../data/stream-id';
-import type { StreamNode } from '../data/stream-node';
+import { sortedByName, type ConsumerGroup } from '../data/stream/group';
+import type { StreamId, Uint64 } from '../data/stream/id';
+import type { StreamNode } from '../data/stream/node';
 import { ENTRY_FLAG } from './format';
 import { packListpack, type Element } from './listpack';
 import type { Output } from './output';

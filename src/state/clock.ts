@@ -1,4 +1,4 @@
-import { IdIndex } from '../data/stream-index';
+import { IdIndex } from '../data/stream/id-index';
 
 const MAX_HOST_DELAY = 2 ** 31 - 1;
 

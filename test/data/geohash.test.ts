@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodePosition, encodePosition, MAX_LATITUDE } from '../../src/data/geohash';
-import { distanceBetween } from '../../src/data/geohash-distance';
-import { CORRECTLY_ROUNDED } from '../../src/data/geohash-math';
-import { searchArea } from '../../src/data/geohash-search';
+import { distanceBetween } from '../../src/data/geohash/distance';
+import { CORRECTLY_ROUNDED } from '../../src/data/geohash/math';
+import { searchArea } from '../../src/data/geohash/search';
 import { Random } from '../../src/data/random';
 import { SortedSet, type Entry } from '../../src/data/sorted-set';
 import { DEFAULT_CONFIG } from '../../src/state/config';

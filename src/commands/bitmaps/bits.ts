@@ -1,5 +1,5 @@
 import { byteIndexOf, combineBits, countBits, findBit, maskOf } from '../../data/bits';
-import { byteAt, bytesBetween } from '../../data/bits-string';
+import { byteAt, bytesBetween } from '../../data/bits/string';
 import { ByteBuffer, bytesOf, type StringValue } from '../../data/byte-buffer';
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';

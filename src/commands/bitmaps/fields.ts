@@ -1,4 +1,4 @@
-import { changeField, fieldEnd, fitField, readField, type BitField, type Overflow } from '../../data/bits-field';
+import { changeField, fieldEnd, fitField, readField, type BitField, type Overflow } from '../../data/bits/field';
 import { INT64_MIN, parseInt64, toInt64 } from '../../data/integer';
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';

@@ -1,5 +1,5 @@
 import { encodePosition, geohashText, type Position } from '../../data/geohash';
-import { distanceBetween } from '../../data/geohash-distance';
+import { distanceBetween } from '../../data/geohash/distance';
 import { SortedSet } from '../../data/sorted-set';
 import { NULL_ARRAY, type Bytes, type Reply } from '../../protocol/reply';
 import type { KeyReference } from '../../state/key-specs';

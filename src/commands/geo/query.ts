@@ -1,5 +1,5 @@
 import type { Position } from '../../data/geohash';
-import type { Shape } from '../../data/geohash-search';
+import type { Shape } from '../../data/geohash/search';
 import type { SortedSet } from '../../data/sorted-set';
 import type { Bytes } from '../../protocol/reply';
 import { cString, float, integer, Options } from '../arguments';

@@ -1,6 +1,6 @@
-import { distanceBetween } from '../../data/geohash-distance';
-import { CORRECTLY_ROUNDED } from '../../data/geohash-math';
-import { searchArea, type Match } from '../../data/geohash-search';
+import { distanceBetween } from '../../data/geohash/distance';
+import { CORRECTLY_ROUNDED } from '../../data/geohash/math';
+import { searchArea, type Match } from '../../data/geohash/search';
 import { sortedSlice } from '../../data/partial-sort';
 import { SortedSet, type Entry } from '../../data/sorted-set';
 import type { Bytes, Reply } from '../../protocol/reply';

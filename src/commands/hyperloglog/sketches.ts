@@ -12,7 +12,7 @@ import {
   mergeInto,
   raiseRegister,
 } from '../../data/hyperloglog';
-import { estimateRegisters } from '../../data/hyperloglog-estimate';
+import { estimateRegisters } from '../../data/hyperloglog/estimate';
 import { OK, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { Database } from '../../state/database';

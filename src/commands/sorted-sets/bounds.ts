@@ -1,6 +1,6 @@
 import { parseLenientDouble } from '../../data/float';
 import type { SortedSet } from '../../data/sorted-set';
-import type { Prefix } from '../../data/sorted-set-tree';
+import type { Prefix } from '../../data/sorted-set/tree';
 import type { Bytes } from '../../protocol/reply';
 import { cString, indexRange, integer } from '../arguments';
 import { error } from '../errors';

@@ -1,7 +1,7 @@
 import { formatGeneral } from '../../data/printf';
 import type { Random } from '../../data/random';
 import { SortedSet } from '../../data/sorted-set';
-import type { Visitor } from '../../data/sorted-set-tree';
+import type { Visitor } from '../../data/sorted-set/tree';
 import { formatDouble } from '../../protocol/double';
 import type { Bytes } from '../../protocol/reply';
 import type { CommandDefinition } from '../define';

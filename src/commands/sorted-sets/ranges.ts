@@ -1,5 +1,5 @@
 import { SortedSet, type Entry } from '../../data/sorted-set';
-import type { Visitor } from '../../data/sorted-set-tree';
+import type { Visitor } from '../../data/sorted-set/tree';
 import type { Bytes } from '../../protocol/reply';
 import { integer, Options } from '../arguments';
 import { key, type CommandDefinition } from '../define';

@@ -1,5 +1,5 @@
 import { SortedSet, type Entry } from '../../data/sorted-set';
-import type { Visitor } from '../../data/sorted-set-tree';
+import type { Visitor } from '../../data/sorted-set/tree';
 import { double, pairs, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { key } from '../define';

@@ -1,5 +1,5 @@
 import { Stream } from '../../data/stream';
-import type { Consumer, ConsumerGroup } from '../../data/stream-group';
+import type { Consumer, ConsumerGroup } from '../../data/stream/group';
 import {
   idAfter,
   idBefore,
@@ -9,7 +9,7 @@ import {
   UINT64_MAX,
   type StreamId,
   type Uint64,
-} from '../../data/stream-id';
+} from '../../data/stream/id';
 import { ReplyError, type Bytes } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { cString } from '../arguments';

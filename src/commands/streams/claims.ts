@@ -1,8 +1,8 @@
 import { INT64_MAX, type Int64 } from '../../data/integer';
 import { Stream } from '../../data/stream';
-import { deliverAgain, type Consumer, type ConsumerGroup, type PendingEntry } from '../../data/stream-group';
-import { compareIds, formatId, idAfter, MIN_ID, parseId, type StreamId } from '../../data/stream-id';
-import type { StreamEntry } from '../../data/stream-node';
+import { deliverAgain, type Consumer, type ConsumerGroup, type PendingEntry } from '../../data/stream/group';
+import { compareIds, formatId, idAfter, MIN_ID, parseId, type StreamId } from '../../data/stream/id';
+import type { StreamEntry } from '../../data/stream/node';
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { cString, int64, integer, integerBetween, keyword, Options } from '../arguments';

@@ -1,6 +1,6 @@
 import { Stream } from '../../data/stream';
-import { compareIds, formatId, idAfter, isMinId, MIN_ID, type StreamId } from '../../data/stream-id';
-import type { StreamEntry } from '../../data/stream-node';
+import { compareIds, formatId, idAfter, isMinId, MIN_ID, type StreamId } from '../../data/stream/id';
+import type { StreamEntry } from '../../data/stream/node';
 import type { Int64 } from '../../data/integer';
 import { NULL_ARRAY, OK, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';

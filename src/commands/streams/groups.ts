@@ -1,7 +1,7 @@
 import type { Int64 } from '../../data/integer';
 import { Stream } from '../../data/stream';
-import { ConsumerGroup, UNKNOWN } from '../../data/stream-group';
-import { MIN_ID } from '../../data/stream-id';
+import { ConsumerGroup, UNKNOWN } from '../../data/stream/group';
+import { MIN_ID } from '../../data/stream/id';
 import { OK, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { cString, int64, Options } from '../arguments';

@@ -1,8 +1,8 @@
 import { Stream } from '../../data/stream';
-import { sortedByName, UNKNOWN, type Consumer, type ConsumerGroup, type PendingEntry } from '../../data/stream-group';
-import { formatId, MAX_ID, MIN_ID } from '../../data/stream-id';
-import type { IdIndex } from '../../data/stream-index';
-import { lagOf } from '../../data/stream-progress';
+import { sortedByName, UNKNOWN, type Consumer, type ConsumerGroup, type PendingEntry } from '../../data/stream/group';
+import { formatId, MAX_ID, MIN_ID } from '../../data/stream/id';
+import type { IdIndex } from '../../data/stream/id-index';
+import { lagOf } from '../../data/stream/progress';
 import { map, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { integer, keyword } from '../arguments';

@@ -1,6 +1,6 @@
 import { Stream } from '../../data/stream';
-import { sortedByName, type ConsumerGroup } from '../../data/stream-group';
-import { compareIds, formatId } from '../../data/stream-id';
+import { sortedByName, type ConsumerGroup } from '../../data/stream/group';
+import { compareIds, formatId } from '../../data/stream/id';
 import { NULL_ARRAY, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { integer, keyword } from '../arguments';

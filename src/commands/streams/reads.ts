@@ -1,8 +1,8 @@
 import { Stream } from '../../data/stream';
-import { deliverAgain, type Consumer, type ConsumerGroup } from '../../data/stream-group';
-import { formatId, idAfter, idBefore, MAX_ID, MIN_ID, type StreamId } from '../../data/stream-id';
-import type { StreamEntry } from '../../data/stream-node';
-import { advanceGroup } from '../../data/stream-progress';
+import { deliverAgain, type Consumer, type ConsumerGroup } from '../../data/stream/group';
+import { formatId, idAfter, idBefore, MAX_ID, MIN_ID, type StreamId } from '../../data/stream/id';
+import type { StreamEntry } from '../../data/stream/node';
+import { advanceGroup } from '../../data/stream/progress';
 import { keyed, NULL_ARRAY, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { KeyReference } from '../../state/key-specs';

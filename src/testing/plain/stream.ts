@@ -1,8 +1,8 @@
 import type { Dict } from '../../data/dict';
 import { parseInt64, type Int64 } from '../../data/integer';
 import { Stream } from '../../data/stream';
-import { ConsumerGroup, sortedByName, UNKNOWN, type Consumer } from '../../data/stream-group';
-import { compareIds, formatId, idAfter, isMinId, MIN_ID, parseId, type StreamId } from '../../data/stream-id';
+import { ConsumerGroup, sortedByName, UNKNOWN, type Consumer } from '../../data/stream/group';
+import { compareIds, formatId, idAfter, isMinId, MIN_ID, parseId, type StreamId } from '../../data/stream/id';
 import type { Bytes } from '../../protocol/reply';
 import type { PlainConsumer, PlainGroup, PlainStream } from './shapes';
 import { asRecord, BadShape, nameToBytes, nameToPlain, scalarToBytes, scalarToPlain } from './text';

@@ -1,4 +1,4 @@
-import { multiplyAdd } from './geohash-math';
+import { multiplyAdd } from './math';
 
 const { floor, trunc } = Math;
 

@@ -1,4 +1,4 @@
-import { REGISTER_COUNT } from './hyperloglog-hash';
+import { REGISTER_COUNT } from './hash';
 
 // The dense form: after the header, six bits a register, lowest bit first, so that three bytes hold four registers.
 

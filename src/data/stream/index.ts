@@ -1,12 +1,12 @@
-import type { Bytes } from '../protocol/reply';
-import { Dict, MAX_WEIGHED } from './dict';
-import { addInt64, type Int64 } from './integer';
-import type { ConsumerGroup } from './stream-group';
-import { compareIds, MAX_ID, MIN_ID, type StreamId } from './stream-id';
-import { countBelow, IdIndex } from './stream-index';
-import { DEFAULT_NODE_LIMITS, StreamNode, type NodeLimits, type StreamEntry } from './stream-node';
-import { countRadixNodes } from './stream-radix';
-import type { StoredValue } from './value';
+import type { Bytes } from '../../protocol/reply';
+import { Dict, MAX_WEIGHED } from '../dict';
+import { addInt64, type Int64 } from '../integer';
+import type { ConsumerGroup } from './group';
+import { compareIds, MAX_ID, MIN_ID, type StreamId } from './id';
+import { countBelow, IdIndex } from './id-index';
+import { DEFAULT_NODE_LIMITS, StreamNode, type NodeLimits, type StreamEntry } from './node';
+import { countRadixNodes } from './radix';
+import type { StoredValue } from '../value';
 
 export interface Trim {
   /** A greatest length, or a least id. */

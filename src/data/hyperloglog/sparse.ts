@@ -1,7 +1,7 @@
-import { ReplyError, type Bytes } from '../protocol/reply';
-import type { ByteBuffer } from './byte-buffer';
-import { HEADER_LENGTH } from './hyperloglog-dense';
-import { REGISTER_COUNT } from './hyperloglog-hash';
+import { ReplyError, type Bytes } from '../../protocol/reply';
+import type { ByteBuffer } from '../byte-buffer';
+import { HEADER_LENGTH } from './dense';
+import { REGISTER_COUNT } from './hash';
 
 // The sparse form: after the header, runs of equal registers, each with its length less one.
 //   00llllll            up to 64 zeros

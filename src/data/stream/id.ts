@@ -1,4 +1,4 @@
-import type { Bytes } from '../protocol/reply';
+import type { Bytes } from '../../protocol/reply';
 
 const { MAX_SAFE_INTEGER } = Number;
 

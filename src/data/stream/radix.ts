@@ -1,4 +1,4 @@
-import type { StreamId, Uint64 } from './stream-id';
+import type { StreamId, Uint64 } from './id';
 
 const ID_BYTES = 16;
 

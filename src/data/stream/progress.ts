@@ -1,7 +1,7 @@
-import { addInt64, type Int64 } from './integer';
-import type { Stream } from './stream';
-import { UNKNOWN, type ConsumerGroup } from './stream-group';
-import { compareIds, isMinId, type StreamId } from './stream-id';
+import { addInt64, type Int64 } from '../integer';
+import type { Stream } from './index';
+import { UNKNOWN, type ConsumerGroup } from './group';
+import { compareIds, isMinId, type StreamId } from './id';
 
 const subtract = (a: Int64, b: Int64): Int64 => addInt64(a, -b) ?? UNKNOWN;
 

@@ -1,5 +1,5 @@
-import type { Bytes } from '../protocol/reply';
-import { murmur64 } from './murmur';
+import type { Bytes } from '../../protocol/reply';
+import { murmur64 } from '../murmur';
 
 const { clz32 } = Math;
 

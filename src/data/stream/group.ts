@@ -1,8 +1,8 @@
-import type { Bytes } from '../protocol/reply';
-import { Dict } from './dict';
-import { addInt64, INT64_MIN, type Int64 } from './integer';
-import type { StreamId } from './stream-id';
-import { IdIndex } from './stream-index';
+import type { Bytes } from '../../protocol/reply';
+import { Dict } from '../dict';
+import { addInt64, INT64_MIN, type Int64 } from '../integer';
+import type { StreamId } from './id';
+import { IdIndex } from './id-index';
 
 /** An entry that was delivered and is not acknowledged yet. */
 export interface PendingEntry extends StreamId {

@@ -1,5 +1,5 @@
-import { MAX_RANK, REGISTER_COUNT } from './hyperloglog-hash';
-import { INT64_MIN, toInt64, type Int64 } from './integer';
+import { MAX_RANK, REGISTER_COUNT } from './hash';
+import { INT64_MIN, toInt64, type Int64 } from '../integer';
 
 // The improved raw estimator of Otmar Ertl, "New cardinality estimation algorithms for HyperLogLog sketches" (2017).
 

@@ -1,11 +1,11 @@
-import type { Bytes } from '../protocol/reply';
-import { byteAt } from './bits-string';
-import { ByteBuffer, bytesOf, type StringValue } from './byte-buffer';
-import { DENSE_LENGTH, HEADER_LENGTH, mergeDense, raiseDense, writeDense } from './hyperloglog-dense';
-import { emptyHistogram, estimate, estimateRegisters } from './hyperloglog-estimate';
-import { INDEX_BITS, locate, REGISTER_COUNT } from './hyperloglog-hash';
-import { encodeRun, forEachRun, raiseSparse } from './hyperloglog-sparse';
-import { toInt64, type Int64 } from './integer';
+import type { Bytes } from '../../protocol/reply';
+import { byteAt } from '../bits/string';
+import { ByteBuffer, bytesOf, type StringValue } from '../byte-buffer';
+import { DENSE_LENGTH, HEADER_LENGTH, mergeDense, raiseDense, writeDense } from './dense';
+import { emptyHistogram, estimate, estimateRegisters } from './estimate';
+import { INDEX_BITS, locate, REGISTER_COUNT } from './hash';
+import { encodeRun, forEachRun, raiseSparse } from './sparse';
+import { toInt64, type Int64 } from '../integer';
 
 // A HyperLogLog, here called a sketch, is a string. Its header is "HYLL", a byte for the form, three unused bytes, and
 // the latest count in eight bytes, lowest first, whose top bit is set while that count is stale.

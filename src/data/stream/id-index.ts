@@ -1,4 +1,4 @@
-import { compareIds, type StreamId } from './stream-id';
+import { compareIds, type StreamId } from './id';
 
 const PAGE_SIZE = 128;
 

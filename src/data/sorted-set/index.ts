@@ -1,7 +1,7 @@
-import type { Bytes } from '../protocol/reply';
-import { Dict } from './dict';
-import { RankTree, type Entry, type Prefix, type Visitor } from './sorted-set-tree';
-import type { StoredValue } from './value';
+import type { Bytes } from '../../protocol/reply';
+import { Dict } from '../dict';
+import { RankTree, type Entry, type Prefix, type Visitor } from './tree';
+import type { StoredValue } from '../value';
 
 export interface SortedSetLimits {
   readonly 'zset-max-listpack-entries': number;

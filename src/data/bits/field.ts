@@ -1,6 +1,6 @@
-import { byteIndexOf } from './bits';
-import { byteAt } from './bits-string';
-import type { StringValue } from './byte-buffer';
+import { byteIndexOf } from './index';
+import { byteAt } from './string';
+import type { StringValue } from '../byte-buffer';
 
 const toBigInt = BigInt;
 const { asIntN, asUintN } = BigInt;

@@ -1,5 +1,5 @@
-import type { Position } from './geohash';
-import { multiplyAdd, type Trigonometry } from './geohash-math';
+import type { Position } from './index';
+import { multiplyAdd, type Trigonometry } from './math';
 
 const { abs, sqrt } = Math;
 const NATIVE: Trigonometry = Math;

@@ -1,7 +1,7 @@
-import type { Bytes } from '../protocol/reply';
-import { parseInt64, type Int64 } from './integer';
-import { compareIds, type StreamId, type Uint64 } from './stream-id';
-import { countBelow } from './stream-index';
+import type { Bytes } from '../../protocol/reply';
+import { parseInt64, type Int64 } from '../integer';
+import { compareIds, type StreamId, type Uint64 } from './id';
+import { countBelow } from './id-index';
 
 export interface StreamEntry extends StreamId {
   /** `[field, value, field, value…]`, never changed once stored. */

@@ -1,4 +1,4 @@
-import type { Bytes } from '../protocol/reply';
+import type { Bytes } from '../../protocol/reply';
 
 const MAX_WIDTH = 64;
 const MIN_WIDTH = MAX_WIDTH / 4;

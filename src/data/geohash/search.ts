@@ -1,7 +1,7 @@
-import { cellAt, cellCode, decodePosition, FULL_DEPTH, southEdge, westEdge, type Cell, type Position } from './geohash';
-import { distanceBetween, distanceNorthSouth, EARTH_RADIUS, RADIANS_PER_DEGREE } from './geohash-distance';
-import type { Bytes } from '../protocol/reply';
-import type { SortedSet } from './sorted-set';
+import { cellAt, cellCode, decodePosition, FULL_DEPTH, southEdge, westEdge, type Cell, type Position } from './index';
+import { distanceBetween, distanceNorthSouth, EARTH_RADIUS, RADIANS_PER_DEGREE } from './distance';
+import type { Bytes } from '../../protocol/reply';
+import type { SortedSet } from '../sorted-set';
 
 const { abs, cos, max, min, sqrt } = Math;
 
