@@ -2,7 +2,7 @@ import { fs, path, processCache } from './loader/host';
 import { resolve } from './loader/modules';
 
 /** Clients of one family share their way of connecting and their options. */
-export type ClientFamily = 'ioredis' | 'node-redis';
+type ClientFamily = 'ioredis' | 'node-redis';
 
 export interface ClientPackage {
   readonly name: string;

@@ -1,3 +1,4 @@
+import { hostAndPort } from './data/host-and-port';
 import type { OpenGate } from './io/gate';
 import type { Address } from './testing/address';
 import { call, type Argument, type CallResult } from './testing/call';
@@ -34,10 +35,7 @@ export class RedisDouble {
     const { host, port } = (this.#endpoint = endpointAt(address));
     this.host = host;
     this.port = port;
-    this.url =
-      'path' in address
-        ? `unix://${host}`
-        : `redis://${host.includes(':') && host[0] !== '[' ? `[${host}]` : host}:${port}`;
+    this.url = 'path' in address ? `unix://${host}` : `redis://${hostAndPort(host, port)}`;
   }
 
   get #deployment(): Deployment {

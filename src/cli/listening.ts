@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { configure } from '../commands/admin/config/configure';
+import { hostAndPort } from '../data/host-and-port';
 import { codeOf, failure } from '../io/failure';
 import { listen, listenOnPath } from '../io/tcp';
 import { toText } from '../protocol/bytes';
@@ -20,14 +21,13 @@ async function listenOnPort(server: Server): Promise<string[]> {
   for (const word of toText(server.config.bind).match(/\S+/g) ?? []) {
     const name = word.replace(/^-/, '');
     const host = WILDCARDS.get(name) ?? name;
-    const shown = host.includes(':') ? `[${host}]` : host;
     try {
       const { port } = await listen(server, { host, port: server.config.port });
       configure(server, 'port', `${port}`);
-      urls.push(`redis://${shown}:${port}`);
+      urls.push(`redis://${hostAndPort(host, port)}`);
     } catch (error) {
       if (word === name || !UNAVAILABLE.has(codeOf(error))) {
-        throw failure(`listen on ${shown}:${server.config.port}`, error);
+        throw failure(`listen on ${hostAndPort(host, server.config.port)}`, error);
       }
     }
   }

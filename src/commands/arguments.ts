@@ -1,5 +1,6 @@
+import { cString } from '../data/c-string';
 import { parseDouble } from '../data/float';
-import { INT64_MAX, parseInt64, type Int64 } from '../data/integer';
+import { INT32_MAX, INT64_MAX, parseInt64, type Int64 } from '../data/integer';
 import { parseLongDouble } from '../data/long-double';
 import type { Bytes } from '../protocol/reply';
 import { error, syntaxError } from './errors';
@@ -8,11 +9,7 @@ const toNumber = Number;
 
 const NOT_AN_INTEGER = 'value is not an integer or out of range';
 
-/** What Redis sees of an argument where it treats it as text: the part before the first zero byte. */
-export function cString(arg: Bytes): Bytes {
-  const end = arg.indexOf('\0');
-  return end < 0 ? arg : arg.slice(0, end);
-}
+export { cString };
 
 /** An option's name, to compare with lower-case words. */
 export const keyword = (arg: Bytes): string => cString(arg).toLowerCase();
@@ -33,7 +30,7 @@ export function integerBetween(arg: Bytes, min: Int64, max: Int64, message?: str
   return toNumber(value);
 }
 
-export const int32 = (arg: Bytes, message?: string): number => integerBetween(arg, -(2 ** 31), 2 ** 31 - 1, message);
+export const int32 = (arg: Bytes, message?: string): number => integerBetween(arg, -INT32_MAX - 1, INT32_MAX, message);
 
 export const nonNegative = (arg: Bytes, message = 'value is out of range, must be positive'): number =>
   integerBetween(arg, 0, INT64_MAX, message);

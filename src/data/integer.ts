@@ -7,6 +7,8 @@ export type Int64 = number | bigint;
 
 export const INT64_MAX = 2n ** 63n - 1n;
 export const INT64_MIN = -(2n ** 63n);
+export const UINT64_MAX = 2n ** 64n - 1n;
+export const INT32_MAX = 2 ** 31 - 1;
 
 const EXACT_DIGITS = 15;
 

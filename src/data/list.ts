@@ -1,6 +1,6 @@
 import type { Bytes } from '../protocol/reply';
 import { Deque } from './deque';
-import { parseInt64 } from './integer';
+import { EMPTY_LISTPACK_BYTES, packedSize } from './listpack-size';
 import type { StoredValue } from './value';
 
 export type End = 'left' | 'right';
@@ -10,22 +10,7 @@ export interface ListLimits {
   readonly 'list-max-listpack-size': number;
 }
 
-const EMPTY_LISTPACK_BYTES = 7;
 const COUNTED_LISTPACK_BYTES = 8192;
-/** The integers that fit in a listpack entry of 3, 4, 5 and 6 bytes. */
-const INTEGER_BOUNDS = [2 ** 12, 2 ** 15, 2 ** 23, 2 ** 31];
-
-/** The bytes that an element takes in a listpack. */
-function packedSize(element: Bytes): number {
-  const integer = parseInt64(element);
-  if (integer === undefined) {
-    const size = element.length + (element.length < 64 ? 1 : element.length < 4096 ? 2 : 5);
-    return size + (size < 128 ? 1 : size < 16383 ? 2 : 3);
-  }
-  if (integer >= 0 && integer < 128) return 2;
-  const width = INTEGER_BOUNDS.findIndex((bound) => integer >= -bound && integer < bound);
-  return width < 0 ? 10 : width + 3;
-}
 
 function exceeds(limits: ListLimits, bytes: number, count: number): boolean {
   const limit = limits['list-max-listpack-size'];

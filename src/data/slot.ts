@@ -2,6 +2,8 @@ import type { Bytes } from '../protocol/reply';
 
 export const SLOT_COUNT = 16384;
 
+export const isSlot = (slot: number): boolean => slot >= 0 && slot < SLOT_COUNT;
+
 const CRC16_POLYNOMIAL = 0x1021;
 
 function crc16(bytes: Bytes): number {

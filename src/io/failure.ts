@@ -1,7 +1,7 @@
 import { getSystemErrorMap } from 'node:util';
 
 /** Why something failed, in a few words: `permission denied` rather than a system call and its arguments. */
-export function reasonOf(error: unknown): string {
+function reasonOf(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
   return (errno && getSystemErrorMap().get(errno)?.[1]) || message;
 }

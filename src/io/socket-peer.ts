@@ -1,4 +1,5 @@
 import type { Socket } from 'node:net';
+import { hostAndPort } from '../data/host-and-port';
 import { ReplyEncoder } from '../protocol/encoder';
 import type { Protocol, Reply } from '../protocol/reply';
 import { Connection, type Peer } from '../server/connection';
@@ -13,10 +14,6 @@ const SUBSCRIBER_BACKLOG_BYTES = 32 * 1024 * 1024;
 
 const PUBSUB_LIMIT = /pubsub (\d+)/;
 const resolved = Promise.resolve();
-
-function joinAddress(host = '', port = 0): string {
-  return host.includes(':') ? `[${host}]:${port}` : `${host}:${port}`;
-}
 
 /** Carries one connection over a socket that allows half-open use. */
 export class SocketPeer implements Peer {
@@ -35,8 +32,8 @@ export class SocketPeer implements Peer {
     private readonly socket: Socket,
     path?: string,
   ) {
-    this.address = joinAddress(socket.remoteAddress ?? path, socket.remotePort);
-    this.localAddress = joinAddress(socket.localAddress ?? path, socket.localPort);
+    this.address = hostAndPort(socket.remoteAddress ?? path, socket.remotePort);
+    this.localAddress = hostAndPort(socket.localAddress ?? path, socket.localPort);
     const connection = (this.connection = new Connection(server, this));
     socket.on('data', (chunk: Buffer) => {
       this.isFlushDue = true;

@@ -1,4 +1,5 @@
 import { parseInt64, type Int64 } from '../data/integer';
+import { backLinkSize } from '../data/listpack-size';
 import type { Bytes } from '../protocol/reply';
 import { damaged } from './codes';
 import { Input } from './input';
@@ -22,9 +23,6 @@ const INTEGER_SIZES = [2, 3, 4, 8];
 const MAX_OVERHEAD = 10;
 
 export type Element = Bytes | Int64;
-
-const backLinkSize = (size: number): number =>
-  size < 128 ? 1 : size < 16383 ? 2 : size < 2097151 ? 3 : size < 268435455 ? 4 : 5;
 
 const malformed = (): Error => damaged('a listpack is malformed');
 

@@ -1,7 +1,6 @@
-import { toInt64, type Int64 } from '../data/integer';
 import type { Stream } from '../data/stream';
 import { sortedByName, type ConsumerGroup } from '../data/stream/group';
-import type { StreamId, Uint64 } from '../data/stream/id';
+import { difference, type StreamId } from '../data/stream/id';
 import type { StreamNode } from '../data/stream/node';
 import { ENTRY_FLAG } from './format';
 import { packListpack, type Element } from './listpack';
@@ -17,11 +16,6 @@ function writeId(output: Output, { ms, seq }: StreamId): void {
 function writeRawId(output: Output, { ms, seq }: StreamId): void {
   output.bigEndian64(ms);
   output.bigEndian64(seq);
-}
-
-function difference(a: Uint64, b: Uint64): Int64 {
-  if (typeof a === 'number' && typeof b === 'number') return a - b;
-  return toInt64(BigInt.asIntN(64, BigInt(a) - BigInt(b))) as Int64;
 }
 
 /** In the layout that `readNode` describes. */

@@ -5,7 +5,7 @@ import { MultiMap } from './multi-map';
 
 export type SubscriptionKind = 'channel' | 'pattern' | 'shard';
 
-export const SUBSCRIPTION_KINDS: readonly SubscriptionKind[] = ['channel', 'pattern', 'shard'];
+const SUBSCRIPTION_KINDS: readonly SubscriptionKind[] = ['channel', 'pattern', 'shard'];
 
 export class PubSub {
   readonly subscribers: Record<SubscriptionKind, MultiMap<Client>> = {

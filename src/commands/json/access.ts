@@ -18,7 +18,7 @@ export function indexOf(arg: Bytes): number {
   return Number(index);
 }
 
-export const missingKey = (): ReplyError => error("could not perform this operation on a key that doesn't exist");
+const missingKey = (): ReplyError => error("could not perform this operation on a key that doesn't exist");
 
 export const missingPath = (path: JsonPath, or?: string): ReplyError =>
   error(`Path '${path.normalized}' does not exist${or ? ` or ${or}` : ''}`);

@@ -1,10 +1,11 @@
+import { sha1 } from '../../data/sha1';
 import { Closure, type Prototype } from '../../lua/values';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { Scripts } from '../../state/scripts';
 import { integer } from '../arguments';
 import { flagsOfScript } from './flags';
-import { EVAL_API, sha1 } from './redis-api';
+import { EVAL_API } from './redis-api';
 import { compile, Sandbox, splitArguments, type Program } from './sandbox';
 
 const SHA_LENGTH = 40;

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha1 } from '../../data/sha1';
 import { charge, chargeString } from '../../lua/limits';
 import { LuaError } from '../../lua/machine';
 import { toBytes, toNumber } from '../../lua/numbers';
@@ -15,8 +15,6 @@ import { errorTable, formatArgument, tableWith, toLua } from './conversion';
 const STEPS_PER_COMMAND = 40;
 const LOG_LEVELS = { LOG_DEBUG: 0, LOG_VERBOSE: 1, LOG_NOTICE: 2, LOG_WARNING: 3 };
 const REPLICATION_MODES = { REPL_NONE: 0, REPL_AOF: 1, REPL_SLAVE: 2, REPL_REPLICA: 2, REPL_ALL: 3 };
-
-export const sha1 = (text: Bytes): string => createHash('sha1').update(text, 'latin1').digest('hex');
 
 /** How a function of `redis` fails. */
 export const apiError = (message: string): LuaError => new LuaError(tableWith('err', `ERR ${message}`));

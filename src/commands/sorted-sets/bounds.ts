@@ -8,7 +8,7 @@ import { error } from '../errors';
 export type RangeKind = 'rank' | 'score' | 'lex';
 
 /** The ranks from `start` up to but excluding `end`. */
-export type Span = [start: number, end: number];
+type Span = [start: number, end: number];
 
 /** A range of ranks, scores or members. */
 export interface Range {

@@ -1,15 +1,7 @@
+import { UINT64_MAX } from '../../data/integer';
 import { Stream } from '../../data/stream';
 import type { Consumer, ConsumerGroup } from '../../data/stream/group';
-import {
-  idAfter,
-  idBefore,
-  MAX_ID,
-  MIN_ID,
-  parseId,
-  UINT64_MAX,
-  type StreamId,
-  type Uint64,
-} from '../../data/stream/id';
+import { idAfter, idBefore, MAX_ID, MIN_ID, parseId, type StreamId, type Uint64 } from '../../data/stream/id';
 import { ReplyError, type Bytes } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { cString } from '../arguments';

@@ -16,7 +16,7 @@ export const NON_SCALING_OPTIONS = 13;
 
 const badData = (): ReplyError => new ReplyError('ERR received bad data');
 
-export function writeHeader(filter: BloomFilter): Buffer {
+function writeHeader(filter: BloomFilter): Buffer {
   const header = Buffer.alloc(CHAIN_BYTES + LAYER_BYTES * filter.layers.length);
   let at = header.writeBigUInt64LE(BigInt(filter.count));
   at = header.writeUInt32LE(filter.layers.length, at);

@@ -2,7 +2,7 @@ import { multiplyAdd } from './math';
 
 const { floor, trunc } = Math;
 
-export const MAX_LONGITUDE = 180;
+const MAX_LONGITUDE = 180;
 
 /** Where the Mercator projection is square. */
 export const MAX_LATITUDE = 85.05112878;

@@ -1,11 +1,10 @@
 import type { Bytes } from '../../protocol/reply';
+import { INT64_MIN, toInt64, UINT64_MAX, type Int64 } from '../integer';
 
 const { MAX_SAFE_INTEGER } = Number;
 
 /** An unsigned 64-bit integer: a number wherever that is exact, and a bigint only beyond, so `===` works. */
 export type Uint64 = number | bigint;
-
-export const UINT64_MAX = 2n ** 64n - 1n;
 
 export interface StreamId {
   readonly ms: Uint64;
@@ -21,6 +20,12 @@ const increment = (value: Uint64): Uint64 =>
   typeof value === 'number' && value < MAX_SAFE_INTEGER ? value + 1 : BigInt(value) + 1n;
 
 const decrement = (value: Uint64): Uint64 => (typeof value === 'number' ? value - 1 : toUint64(value - 1n));
+
+/** `a - b` for halves of ids, wrapping round at 64 bits. */
+export function difference(a: Uint64, b: Uint64): Int64 {
+  if (typeof a === 'number' && typeof b === 'number') return a - b;
+  return toInt64(BigInt.asIntN(64, BigInt(a) - BigInt(b))) as Int64;
+}
 
 export function compareIds(a: StreamId, b: StreamId): number {
   if (a.ms !== b.ms) return a.ms < b.ms ? -1 : 1;
@@ -54,7 +59,7 @@ function parseHalf(text: Bytes): Uint64 | undefined {
   if (!written) return undefined;
   const value = BigInt(written[1]);
   if (value > UINT64_MAX || value < -UINT64_MAX) return undefined;
-  if (NEGATIVE_INTEGER.test(text) && value >= -(2n ** 63n)) return undefined;
+  if (NEGATIVE_INTEGER.test(text) && value >= INT64_MIN) return undefined;
   return toUint64(BigInt.asUintN(64, value));
 }
 

@@ -1,6 +1,6 @@
 import type { Bytes } from '../../protocol/reply';
-import { parseInt64, type Int64 } from '../integer';
-import { compareIds, type StreamId, type Uint64 } from './id';
+import { EMPTY_LISTPACK_BYTES, integerSize, packedSize } from '../listpack-size';
+import { compareIds, difference, type StreamId, type Uint64 } from './id';
 import { countBelow } from './id-index';
 
 export interface StreamEntry extends StreamId {
@@ -18,28 +18,7 @@ export interface NodeLimits {
 
 export const DEFAULT_NODE_LIMITS: NodeLimits = { maxEntries: 100, maxBytes: 4096 };
 
-const LISTPACK_OVERHEAD = 7;
 const FLAG_SIZE = 2;
-
-function integerSize(value: Int64): number {
-  if (value >= 0 && value < 128) return 2;
-  if (value >= -0x1000 && value < 0x1000) return 3;
-  if (value >= -0x8000 && value < 0x8000) return 4;
-  if (value >= -0x800000 && value < 0x800000) return 5;
-  return value >= -0x80000000 && value < 0x80000000 ? 6 : 10;
-}
-
-function textSize(text: Bytes): number {
-  const integer = parseInt64(text);
-  if (integer !== undefined) return integerSize(integer);
-  const size = text.length + (text.length < 64 ? 1 : text.length < 4096 ? 2 : 5);
-  return size + (size < 128 ? 1 : size < 16383 ? 2 : size < 2097151 ? 3 : 4);
-}
-
-function differenceSize(a: Uint64, b: Uint64): number {
-  if (typeof a === 'number' && typeof b === 'number') return integerSize(a - b);
-  return integerSize(BigInt.asIntN(64, BigInt(a) - BigInt(b)));
-}
 
 /**
  * A run of entries that Redis would pack into one listpack. Approximate trimming removes only whole nodes, so where a
@@ -63,8 +42,8 @@ export class StreamNode implements StreamId {
   ) {
     this.ms = id.ms;
     this.seq = id.seq;
-    this.fixedBytes = LISTPACK_OVERHEAD + integerSize(fieldNames.length) + integerSize(0);
-    for (const name of fieldNames) this.fixedBytes += textSize(name);
+    this.fixedBytes = EMPTY_LISTPACK_BYTES + integerSize(fieldNames.length) + integerSize(0);
+    for (const name of fieldNames) this.fixedBytes += packedSize(name);
   }
 
   get byteLength(): number {
@@ -92,12 +71,12 @@ export class StreamNode implements StreamId {
 
   push(entry: StreamEntry): void {
     const { fields } = entry;
-    let bytes = FLAG_SIZE + differenceSize(entry.ms, this.ms) + differenceSize(entry.seq, this.seq);
+    let bytes = FLAG_SIZE + integerSize(difference(entry.ms, this.ms)) + integerSize(difference(entry.seq, this.seq));
     if (this.sharesFieldNames(fields)) {
-      for (let i = 1; i < fields.length; i += 2) bytes += textSize(fields[i]);
+      for (let i = 1; i < fields.length; i += 2) bytes += packedSize(fields[i]);
       bytes += integerSize(fields.length / 2 + 3);
     } else {
-      for (let i = 0; i < fields.length; i++) bytes += textSize(fields[i]);
+      for (let i = 0; i < fields.length; i++) bytes += packedSize(fields[i]);
       bytes += integerSize(fields.length / 2) + integerSize(fields.length + 4);
     }
     this.fixedBytes += bytes;

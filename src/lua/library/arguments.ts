@@ -16,7 +16,7 @@ export function badArgument(position: number, problem: string): LuaError {
   return failure(`bad argument #${shown} to ${name} (${problem})`);
 }
 
-export function wrongType(args: Value[], position: number, expected: string): LuaError {
+function wrongType(args: Value[], position: number, expected: string): LuaError {
   return badArgument(
     position,
     `${expected} expected, got ${position < args.length ? typeOf(args[position]) : 'no value'}`,
@@ -71,10 +71,4 @@ export function optionAt(args: Value[], position: number, options: string[], fal
 /** Refuses to let a native function hold more values than Lua's stack would. */
 export function checkRoom(values: number, purpose: string): void {
   if (values > MAX_NATIVE_VALUES) throw failure(`stack overflow (${purpose})`);
-}
-
-/** What C sees of a string: the part before the first zero byte. */
-export function untilZero(text: string): string {
-  const end = text.indexOf('\0');
-  return end < 0 ? text : text.slice(0, end);
 }

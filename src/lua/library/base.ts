@@ -1,3 +1,4 @@
+import { cString } from '../../data/c-string';
 import { attempt, callBack, metamethod, metatableOf } from '../calls';
 import { compileChunk } from '../compiler/statements';
 import { charge, MAX_NATIVE_VALUES, MAX_NESTING } from '../limits';
@@ -6,7 +7,7 @@ import { toBytes, toNumber } from '../numbers';
 import { rawSet, READONLY, Table } from '../table';
 import { all, Closure, first, identityOf, isFunction, isTrue, NOTHING, typeOf } from '../values';
 import type { Native, Results, Value } from '../values';
-import { anyAt, badArgument, functionAt, intAt, optionAt, stringAt, tableAt, untilZero } from './arguments';
+import { anyAt, badArgument, functionAt, intAt, optionAt, stringAt, tableAt } from './arguments';
 import { nextEntry, nextItem } from './iteration';
 import { TextBuilder } from './text-builder';
 
@@ -25,7 +26,7 @@ export function describe(value: Value): string {
 /** Reads an integer as C's strtoul does. */
 function parseInBase(text: string, base: number): number | undefined {
   charge(text.length);
-  const match = /^[ \t-\r]*([+-]?)([\da-z]+)[ \t-\r]*$/i.exec(untilZero(text));
+  const match = /^[ \t-\r]*([+-]?)([\da-z]+)[ \t-\r]*$/i.exec(cString(text));
   if (!match) return undefined;
   let value = 0n;
   for (const char of base === 16 ? match[2].replace(/^0x(?=.)/i, '') : match[2]) {
@@ -62,7 +63,7 @@ function handle(handler: Value, error: Value, triesLeft = MAX_NESTING): Value {
 
 const STATELESS: Record<string, Native> = {
   assert(args) {
-    if (!isTrue(anyAt(args, 0))) throw failure(untilZero(stringAt(args, 1, 'assertion failed!')));
+    if (!isTrue(anyAt(args, 0))) throw failure(cString(stringAt(args, 1, 'assertion failed!')));
     return args;
   },
   error(args) {
@@ -154,7 +155,7 @@ export function baseLibrary(globals: Table): Record<string, Value> {
       () => {
         const source = read();
         charge(source.length * STEPS_PER_SOURCE_BYTE);
-        return new Closure(compileChunk(source, untilZero(chunkName)), [], globals);
+        return new Closure(compileChunk(source, cString(chunkName)), [], globals);
       },
       (error) => [undefined, error],
     );

@@ -1,3 +1,4 @@
+import { INT32_MAX } from '../../data/integer';
 import { charge } from '../limits';
 import { failure, type LuaError } from '../machine';
 import { formatNumber } from '../numbers';
@@ -9,7 +10,6 @@ import { TextBuilder } from './text-builder';
 
 const { isFinite, isInteger } = Number;
 
-const INT_MAX = 2 ** 31 - 1;
 const NEEDS_ESCAPE = /[^ !#-.0-[\]-~\x80-\xff]/g;
 
 type Switch = boolean | 'null';
@@ -101,7 +101,7 @@ class JsonEncoder extends TextBuilder {
 /** Reads the new value of a setting from an argument. */
 type Option = readonly [name: keyof Settings, read: (args: Value[], position: number) => number | Switch];
 
-const integer = (name: keyof Settings, least: number, most = INT_MAX): Option => [
+const integer = (name: keyof Settings, least: number, most = INT32_MAX): Option => [
   name,
   (args, position) => {
     const value = intAt(args, position);

@@ -1,9 +1,10 @@
+import { cString } from '../../data/c-string';
 import { formatExponential, formatFixed, formatGeneral, hasSign } from '../../data/printf';
 import { charge } from '../limits';
 import { failure } from '../machine';
 import { nameNonFinite, toLong, toUnsignedLong } from '../numbers';
 import type { Native, Value } from '../values';
-import { badArgument, numberAt, stringAt, untilZero } from './arguments';
+import { badArgument, numberAt, stringAt } from './arguments';
 import { TextBuilder } from './text-builder';
 
 const DIRECTIVE = /([-+ #0]*)(\d*)(?:\.(\d*))?([^]?)/y;
@@ -57,15 +58,15 @@ function convert(directive: Directive, args: Value[], position: number): string 
   if (conversion === 's') {
     const text = stringAt(args, position);
     if (precision === undefined && text.length >= 100) return text;
-    return pad(directive, '', untilZero(text.slice(0, precision)));
+    return pad(directive, '', cString(text.slice(0, precision)));
   }
   if (conversion === 'q') {
     const text = stringAt(args, position);
     charge(text.length);
     return `"${text.replace(/["\\\n\r\0]/g, (char) => QUOTED[char] ?? `\\${char}`)}"`;
   }
-  if (conversion === 'c') return untilZero(pad(directive, '', String.fromCharCode(numberAt(args, position) & 0xff)));
-  if (!/[diuoxXeEfgG]/.test(conversion)) throw failure(`invalid option '%${untilZero(conversion)}' to 'format'`);
+  if (conversion === 'c') return cString(pad(directive, '', String.fromCharCode(numberAt(args, position) & 0xff)));
+  if (!/[diuoxXeEfgG]/.test(conversion)) throw failure(`invalid option '%${cString(conversion)}' to 'format'`);
   const text = (RADIXES[conversion] ? formatInteger : formatFloat)(directive, numberAt(args, position));
   return conversion < 'a' ? text.toUpperCase() : text;
 }

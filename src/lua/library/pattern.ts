@@ -1,7 +1,7 @@
+import { cString } from '../../data/c-string';
 import { charge } from '../limits';
 import { failure } from '../machine';
 import type { Value } from '../values';
-import { untilZero } from './arguments';
 
 const MAX_CAPTURES = 32;
 const MAX_CACHED_PATTERNS = 256;
@@ -132,7 +132,7 @@ function readPattern(text: string): PatternReader {
   let pattern = patterns.get(text);
   if (pattern) return pattern;
   charge(text.length * 20);
-  pattern = new PatternReader(untilZero(text));
+  pattern = new PatternReader(cString(text));
   if (patterns.size === MAX_CACHED_PATTERNS) patterns.clear();
   if (text.length <= MAX_CACHED_LENGTH) patterns.set(text, pattern);
   return pattern;

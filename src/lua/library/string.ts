@@ -1,3 +1,4 @@
+import { cString } from '../../data/c-string';
 import { fromBuffer, toBuffer } from '../../protocol/bytes';
 import { callBack } from '../calls';
 import { charge, chargeString } from '../limits';
@@ -6,7 +7,7 @@ import { toBytes } from '../numbers';
 import { index } from '../operators';
 import { Table } from '../table';
 import { first, isFunction, isTrue, NOTHING, typeOf, type Native, type Results, type Value } from '../values';
-import { badArgument, checkRoom, functionAt, intAt, longAt, stringAt, untilZero } from './arguments';
+import { badArgument, checkRoom, functionAt, intAt, longAt, stringAt } from './arguments';
 import { format } from './format';
 import { Matcher } from './pattern';
 import { TextBuilder } from './text-builder';
@@ -37,7 +38,7 @@ function search(args: Value[], givesPositions: boolean): Results {
   const subject = stringAt(args, 0);
   const pattern = stringAt(args, 1);
   const from = min(max(absolute(longAt(args, 2, 1), subject) - 1, 0), subject.length);
-  if (givesPositions && (isTrue(args[3]) || !SPECIALS.test(untilZero(pattern)))) {
+  if (givesPositions && (isTrue(args[3]) || !SPECIALS.test(cString(pattern)))) {
     const at = subject.indexOf(pattern, from);
     chargeString((at < 0 ? subject.length : at + pattern.length) - from);
     return at < 0 ? undefined : [at + 1, at + pattern.length];

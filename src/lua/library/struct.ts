@@ -1,8 +1,9 @@
+import { cString } from '../../data/c-string';
 import { charge } from '../limits';
 import { failure } from '../machine';
 import { toLong, toNumber, toUnsignedLong } from '../numbers';
 import type { Native, Value } from '../values';
-import { badArgument, checkRoom, longAt, numberAt, stringAt, untilZero } from './arguments';
+import { badArgument, checkRoom, longAt, numberAt, stringAt } from './arguments';
 import { packFloat, packInteger, unpackFloat, unpackInteger } from './binary';
 import { TextBuilder } from './text-builder';
 
@@ -41,7 +42,7 @@ const isFloat = (code: string): boolean => code === 'f' || code === 'd';
 function* itemsOf(format: string, ignored = / /): Generator<Item> {
   let order = reversed;
   let alignment = 1;
-  for (const [word] of untilZero(format).matchAll(/[iIc!]\d*|[^]/g)) {
+  for (const [word] of cString(format).matchAll(/[iIc!]\d*|[^]/g)) {
     charge(20);
     const code = word[0];
     const size = word.length > 1 ? Number(word.slice(1)) : SIZES[code];

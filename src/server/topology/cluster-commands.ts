@@ -1,4 +1,4 @@
-import { SLOT_COUNT, slotOf } from '../../data/slot';
+import { isSlot, slotOf } from '../../data/slot';
 import { cString, int32, integer, keyword, oneOf } from '../../commands/arguments';
 import { unsupported, type CommandDefinition, type Handler } from '../../commands/define';
 import { error, syntaxError } from '../../commands/errors';
@@ -28,8 +28,6 @@ const replicas: MemberHandler = (member, [, , id]) => {
   if (idOf(shard.master) !== id) throw error('The specified node is not a master');
   return shard.replicas.map((node) => describeNode(member, shard, node));
 };
-
-const isSlot = (slot: number): boolean => slot >= 0 && slot < SLOT_COUNT;
 
 const SUBCOMMANDS: Record<string, MemberHandler | undefined> = {
   info: describeCluster,

@@ -1,4 +1,5 @@
-import { createHash } from 'node:crypto';
+import { sha1 } from '../../data/sha1';
+import { fromText } from '../../protocol/bytes';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { Command } from '../../state/command';
@@ -17,8 +18,7 @@ export interface Node {
 
 export const hostOf = ({ host }: Node): string => (host === 'localhost' ? '127.0.0.1' : host);
 export const addressOf = (node: Node): string => `${hostOf(node)}:${node.port}`;
-export const idFrom = (text: string): string => createHash('sha1').update(text).digest('hex');
-export const idOf = (node: Node): string => idFrom(addressOf(node));
+export const idOf = (node: Node): string => sha1(fromText(addressOf(node)));
 
 /** A master and its replicas. A replica holds no copy: it reads its master's data, so it never lags. */
 export class Shard<N extends Node = Node> {
@@ -28,7 +28,7 @@ export class Shard<N extends Node = Node> {
   epoch = 0;
 
   constructor(public master: N) {
-    this.id = idFrom(idOf(master));
+    this.id = sha1(idOf(master));
   }
 
   get nodes(): N[] {

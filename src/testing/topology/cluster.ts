@@ -1,4 +1,4 @@
-import { SLOT_COUNT, slotOf } from '../../data/slot';
+import { isSlot, SLOT_COUNT, slotOf } from '../../data/slot';
 import { fromText } from '../../protocol/bytes';
 import type { Bytes } from '../../protocol/reply';
 import { clusterTable } from '../../server/topology/cluster-commands';
@@ -40,7 +40,7 @@ const memberOf = ({ server }: Endpoint): ClusterMember => server.topology as Clu
 
 function toSlot(slotOrKey: number | string): number {
   if (typeof slotOrKey === 'string') return slotOf(fromText(slotOrKey));
-  if (Number.isInteger(slotOrKey) && slotOrKey >= 0 && slotOrKey < SLOT_COUNT) return slotOrKey;
+  if (Number.isInteger(slotOrKey) && isSlot(slotOrKey)) return slotOrKey;
   throw misuse(`there is no slot ${slotOrKey}; they run from 0 to ${SLOT_COUNT - 1}`);
 }
 

@@ -1,4 +1,4 @@
-import { INT64_MAX, parseInt64, type Int64 } from '../../../data/integer';
+import { INT64_MAX, parseInt64, UINT64_MAX, type Int64 } from '../../../data/integer';
 import type { Bytes } from '../../../protocol/reply';
 
 /** Why a setting does not take a value. */
@@ -6,9 +6,6 @@ export class SettingError extends Error {}
 
 /** Checks a value and returns it as CONFIG GET will show it. */
 export type Kind = (value: Bytes, present: Bytes) => Bytes;
-
-export const INT32_MAX = 2 ** 31 - 1;
-export const UINT64_MAX = 2n ** 64n - 1n;
 
 const UNITS: Record<string, number> = { '': 1, b: 1, k: 1e3, kb: 2 ** 10, m: 1e6, mb: 2 ** 20, g: 1e9, gb: 2 ** 30 };
 

@@ -1,7 +1,8 @@
 import { parseDouble } from '../../../data/float';
 import { INT64_MAX } from '../../../data/integer';
+import { INT32_MAX } from '../../../data/integer';
 import type { Bytes } from '../../../protocol/reply';
-import { choice, INT32_MAX, memory, parseMemory, SettingError, whole, type Kind } from './kinds';
+import { choice, memory, parseMemory, SettingError, whole, type Kind } from './kinds';
 
 const ALL_EVENT_CLASSES = 'g$lshzxetd';
 const MIN_BACKLOG_BYTES = 16384;

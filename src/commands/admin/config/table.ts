@@ -1,4 +1,5 @@
-import { choice, INT32_MAX, matching, memory, text, UINT64_MAX, whole, yesOrNo, type Kind } from './kinds';
+import { INT32_MAX, UINT64_MAX } from '../../../data/integer';
+import { choice, matching, memory, text, whole, yesOrNo, type Kind } from './kinds';
 import {
   backlogSize,
   bufferLimits,
