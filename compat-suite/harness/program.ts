@@ -1,6 +1,5 @@
-import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
+import { succeed } from '../../test/support/run';
 import type { Scenario } from './scenario';
 import { fromResult } from './value';
 
@@ -8,10 +7,9 @@ const EXIT_LIMIT_MS = 60_000;
 
 /** Runs Node in compat-suite/libraries, where `redis-double` is the built package. It must exit by itself, with 0. */
 export function runNode(args: string[], redisPort: number) {
-  const env = { ...process.env, REDIS_PORT: `${redisPort}` };
-  return promisify(execFile)(process.execPath, args, {
+  return succeed(process.execPath, args, {
     cwd: join(__dirname, '../libraries'),
-    env,
+    env: { REDIS_PORT: `${redisPort}` },
     timeout: EXIT_LIMIT_MS,
   });
 }

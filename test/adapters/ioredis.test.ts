@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { ReplyError } from 'redis-errors';
+import { ReplyError } from 'ioredis';
 import sinon from 'sinon';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { createServer, getServer, type RedisDouble } from '../../src';

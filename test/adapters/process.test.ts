@@ -1,9 +1,9 @@
 // Whole programs, on the built package.
 import { describe, expect, test } from 'vitest';
-import { run, succeed } from '../support/run';
+import { succeed } from '../support/run';
 
-const node = (program: string, ...flags: string[]) =>
-  succeed(process.execPath, [...flags, '--input-type=module', '-e', program]);
+const node = async (program: string, ...flags: string[]) =>
+  (await succeed(process.execPath, [...flags, '--input-type=module', '-e', program])).output;
 
 const CONNECT = {
   ioredis: `import Redis from 'redis-double/ioredis';
@@ -70,7 +70,7 @@ test('node:test waits for a retry, and ends although a client is still retrying'
 });
 
 test('npm start’s example gives the same results through both clients', async () => {
-  const { stdout } = await run(process.execPath, ['examples/tour.mjs']);
+  const { stdout } = await succeed(process.execPath, ['examples/tour.mjs']);
   const [, ioredis, redis] = stdout.split(/^(?:io)?redis\n/m);
   expect(ioredis).toContain('leaderboard      bo, cy');
   expect(ioredis).toContain('allowed, allowed, allowed, refused, refused');

@@ -1,12 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { describe, expect, test } from 'vitest';
-import { hasRealRedis } from '../support/real-redis';
+import { hasRealRedis, redisTool } from '../support/real-redis';
 import { scratchFolder, startBin } from '../support/stand-alone';
 
 /** Runs one of the programs that come with redis-server, and gives what it printed. */
 function run(tool: string, port: number, args: string[], input = ''): string {
-  const path = (process.env.REDIS_SERVER || 'redis-server').replace(/redis-server$/, tool);
-  const { status, stdout, stderr } = spawnSync(path, ['-p', `${port}`, ...args], {
+  const { status, stdout, stderr } = spawnSync(redisTool(tool), ['-p', `${port}`, ...args], {
     input,
     encoding: 'utf8',
     timeout: 50_000,

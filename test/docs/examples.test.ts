@@ -1,40 +1,42 @@
-import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
+import { ROOT, succeed } from '../support/run';
+import { blocksOf, PAGES, proseOf, read } from './pages';
 
-const ROOT = join(__dirname, '../..');
-const PAGES = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)];
-const BLOCK = /(?:<!-- from: (\S+) -->\s+)?^```(\w*)\n([^]*?)^```$/gm;
-
-const read = (path: string) => readFileSync(join(ROOT, path), 'utf8').replaceAll('\r\n', '\n');
 const squeezed = (text: string) => text.replace(/\s+/g, ' ').trim();
-
-function run(code: string) {
-  const type = /^import /m.test(code) ? 'module' : 'commonjs';
-  return promisify(execFile)(process.execPath, [`--input-type=${type}`, '--eval', code], {
-    cwd: ROOT,
-    timeout: 50_000,
-  });
-}
+const afterDiff = (code: string) => code.replace(/^-.*\n|^\+/gm, '');
 
 describe.each(PAGES)('%s', (page) => {
-  const text = read(page);
-  for (const { 1: source, 2: language, 3: code, index } of text.matchAll(BLOCK)) {
-    const line = text.slice(0, index).split('\n').length;
+  for (const { source, language, code, line } of blocksOf(page)) {
     if (source) {
-      test(`line ${line} is an excerpt of ${source}`, () => expect(squeezed(read(source))).toContain(squeezed(code)));
+      test(`line ${line} is made of excerpts of ${source}, in order`, () => {
+        let rest = squeezed(read(source));
+        for (const excerpt of (language === 'diff' ? afterDiff(code) : code).split('\n\n').map(squeezed)) {
+          expect(rest).toContain(excerpt);
+          rest = rest.slice(rest.indexOf(excerpt) + excerpt.length);
+        }
+      });
     } else if (['js', 'ts'].includes(language)) {
       test.concurrent(`the program at line ${line} passes its assertions`, async () => {
         expect(code).toContain('assert');
-        await run(code);
+        const type = /^import /m.test(code) ? 'module' : 'commonjs';
+        await succeed(process.execPath, [`--input-type=${type}`, '--eval', code]);
       });
     }
   }
 
   test('its links lead to files', () => {
-    const targets = [...text.replace(BLOCK, '').matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
+    const targets = [...proseOf(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) => target);
     expect(targets.filter((target) => !existsSync(join(ROOT, dirname(page), target)))).toEqual([]);
   });
+});
+
+test('each setting in docs/setup.md is one that the packaged application runs under', () => {
+  const files = ['jest.config.js', 'vitest.config.mjs', 'manual/__mocks__/ioredis.js'];
+  const asProperties = (text: string) => text.replaceAll(' = ', ': ');
+  const tested = asProperties(files.map((file) => read(`test/package/app/${file}`)).join(''));
+  const settings = [...proseOf('docs/setup.md').matchAll(/`([\w.]+(?::| =) [^`]*redis-double[^`]*)`/g)];
+  expect(settings).not.toEqual([]);
+  for (const [, setting] of settings) expect(tested).toContain(asProperties(setting));
 });

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { freePort } from '../support/real-redis';
 import { runNode } from '../../compat-suite/harness/program';
+import { freePort } from '../support/real-redis';
+import { ROOT } from '../support/run';
 
-const installed = (path: string) => join(__dirname, '../../node_modules', path);
+const installed = (path: string) => join(ROOT, 'node_modules', path);
 
 const SET_UPS: [name: string, args: string[], success: RegExp][] = [
   [
@@ -17,7 +18,7 @@ const SET_UPS: [name: string, args: string[], success: RegExp][] = [
 
 describe('a BullMQ worker given only a host and a port completes a job', () => {
   test.each(SET_UPS)('under %s', async (_, args, success) => {
-    const { stdout, stderr } = await runNode(args, await freePort());
-    expect(stdout + stderr).toMatch(success);
+    const { output } = await runNode(args, await freePort());
+    expect(output).toMatch(success);
   });
 });

@@ -15,7 +15,9 @@ const manifest = (folder: string) => JSON.parse(readFileSync(join(folder, 'packa
 const versionOf = (alias: string): string => manifest(join(ROOT, 'node_modules', alias)).version;
 const tool = (name: string) => join(ROOT, 'node_modules/.bin', name);
 const tarball = join(scratch, `redis-double-${manifest(ROOT).version}.tgz`);
-const node = (args: string[], cwd: string) => succeed(process.execPath, args, cwd, SLOW);
+const outputOf = async (command: string, args: string[], cwd = ROOT) =>
+  (await succeed(command, args, { cwd, timeout: SLOW })).output;
+const node = (args: string[], cwd: string) => outputOf(process.execPath, args, cwd);
 
 function createApp(name: string, dependencies: Record<string, string>): string {
   const app = join(scratch, name);
@@ -26,13 +28,13 @@ function createApp(name: string, dependencies: Record<string, string>): string {
 
 beforeAll(async () => {
   // Packing builds afresh, so it works on a copy: other tests are using dist.
-  const files = await succeed('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  const files = await outputOf('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   for (const file of files.split('\0').filter((file) => file && existsSync(join(ROOT, file)))) {
     cpSync(join(ROOT, file), join(source, file));
   }
   symlinkSync(join(ROOT, 'node_modules'), join(source, 'node_modules'));
-  await succeed('npm', ['pack', '--pack-destination', scratch], source, SLOW);
-  await succeed('npm', ['pack', '--pack-destination', scratch], join(import.meta.dirname, 'library'));
+  await outputOf('npm', ['pack', '--pack-destination', scratch], source);
+  await outputOf('npm', ['pack', '--pack-destination', scratch], join(import.meta.dirname, 'library'));
 }, SLOW);
 
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
@@ -52,7 +54,7 @@ describe.each([
       ioredis: versionOf(ioredis),
       redis: versionOf(redis),
     });
-    if (manager === 'npm') await succeed('npm', NPM_INSTALL, app, SLOW);
+    if (manager === 'npm') await outputOf('npm', NPM_INSTALL, app);
     else await node([tool('pnpm'), 'install', '--prefer-offline', '--no-frozen-lockfile', '--hoist=false'], app);
   }, SLOW);
 
@@ -108,18 +110,18 @@ test(
   async () => {
     const identity = ['-c', 'user.name=test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgsign=false'];
     for (const args of [['init'], ['add', '.'], [...identity, 'commit', '--no-verify', '-m', 'Snapshot']]) {
-      await succeed('git', args, source);
+      await outputOf('git', args, source);
     }
     const app = join(scratch, 'git');
     mkdirSync(app);
     writeFileSync(join(app, 'package.json'), '{}');
-    await succeed('npm', [...NPM_INSTALL, `git+${pathToFileURL(source)}`], app, SLOW);
+    await outputOf('npm', [...NPM_INSTALL, `git+${pathToFileURL(source)}`], app);
 
     expect(await node(['-p', 'require("redis-double").getServer().call("PING")'], app)).toBe('PONG\n');
-    expect(await succeed(join(app, 'node_modules/.bin/redis-double'), ['--version'], app)).toMatch(/\d+\.\d+/);
+    expect(await outputOf(join(app, 'node_modules/.bin/redis-double'), ['--version'], app)).toMatch(/\d+\.\d+/);
     for (const [client, name] of Object.entries({ ioredis: 'Redis', redis: 'createClient' })) {
       const program = `import { ${name} } from 'redis-double/${client}'`;
-      const { code, output } = await run(process.execPath, ['--input-type=module', '-e', program], app);
+      const { code, output } = await run(process.execPath, ['--input-type=module', '-e', program], { cwd: app });
       expect(output).toContain(`npm install ${client}`);
       expect(code).toBe(1);
     }

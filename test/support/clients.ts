@@ -8,7 +8,7 @@ export const ioredis = mockIoredis as typeof IoRedis;
 export const nodeRedis = mockNodeRedis as typeof NodeRedis;
 
 /** What the tests of the controls need of a client, whichever library it is from. */
-export interface TestClient {
+interface TestClient {
   call(...args: string[]): Promise<any>;
   multi(...commands: string[][]): Promise<any[]>;
   subscribe(channel: string, listener: (message: string) => void): Promise<unknown>;

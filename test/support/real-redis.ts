@@ -15,6 +15,9 @@ const MISSING = 'No Redis 8.0 found: put its redis-server on PATH, or name it in
 
 const binary = process.env.REDIS_SERVER || 'redis-server';
 
+/** One of the programs that come with redis-server. */
+export const redisTool = (name: string): string => binary.replace(/redis-server$/, name);
+
 /** Whether Redis 8.0 can be started. With REDIS_SERVER or REQUIRE_REDIS set, its absence is an error instead. */
 export const hasRealRedis = / v=8\.0\./.test(spawnSync(binary, ['--version'], { encoding: 'utf8' }).stdout ?? '');
 
