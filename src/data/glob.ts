@@ -1,4 +1,5 @@
 import type { Bytes } from '../protocol/reply';
+import { IS_X64 } from './processor';
 
 const STAR = 42;
 const DASH = 45;
@@ -15,7 +16,7 @@ const MAX_STARS = 1000;
 const RETRY_BUDGET = 4096;
 
 /** Range ends compare as C's char, which has a sign on x86 and none on Arm. */
-const CHAR_SHIFT = process.arch === 'x64' ? 24 : 0;
+const CHAR_SHIFT = IS_X64 ? 24 : 0;
 const asChar = (code: number): number => (code << CHAR_SHIFT) >> CHAR_SHIFT;
 
 /** Tries the class that opens at `start` on one byte, as `matchToken` does. */

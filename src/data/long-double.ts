@@ -1,8 +1,9 @@
 import type { Bytes } from '../protocol/reply';
 import { parseInfinity, parseWritten } from './float';
+import { IS_X64 } from './processor';
 
-/** Redis adds in C's long double, whose width is the processor's. We match a Redis built for this machine. */
-const PRECISION = process.arch === 'x64' ? 64 : 113;
+/** Redis adds in C's long double, whose width is the processor's. */
+const PRECISION = IS_X64 ? 64 : 113;
 const MAX_EXPONENT = 16384;
 const MIN_EXPONENT = -16381 - PRECISION;
 export const MAX_LONG_DOUBLE_LENGTH = 5 * 1024 - 1;

@@ -1,6 +1,7 @@
 import { parseLenientDouble } from '../data/float';
 import { INT64_MAX, INT64_MIN } from '../data/integer';
 import { formatGeneral, hasSign } from '../data/printf';
+import { IS_X64 } from '../data/processor';
 import { charge } from './limits';
 import type { Value } from './values';
 
@@ -42,13 +43,22 @@ export function toBytes(value: Value): string | undefined {
   return typeof value === 'string' ? value : typeof value === 'number' ? formatNumber(value) : undefined;
 }
 
-/** C's cast to a 64-bit integer. Out of range, where C leaves it open, it saturates. */
+/** C's cast to a 64-bit integer. Out of range, x86-64 gives the lowest one, and Arm the nearest. */
 export function toLong(value: number): bigint {
+  if (IS_X64 && !(value < 2 ** 63)) return INT64_MIN;
   if (value >= 2 ** 63) return INT64_MAX;
   return value <= -(2 ** 63) ? INT64_MIN : BigInt(trunc(value) || 0);
 }
 
-/** The same for an unsigned one. */
+/** The same for an unsigned one, which on x86-64 goes by way of the signed cast. */
 export function toUnsignedLong(value: number): bigint {
+  if (IS_X64 && !(value >= 2 ** 63)) return BigInt.asUintN(64, toLong(value));
+  if (IS_X64 && value >= 2 ** 64) return 0n;
   return value >= 2 ** 64 ? 2n ** 64n - 1n : BigInt(max(trunc(value) || 0, 0));
+}
+
+/** The same straight to 32 bits, which does not wrap. */
+export function toInt(value: number): number {
+  if (IS_X64 && !(value < 2 ** 31)) return -(2 ** 31);
+  return value >= 2 ** 31 ? 2 ** 31 - 1 : max(value, -(2 ** 31)) | 0;
 }

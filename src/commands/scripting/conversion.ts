@@ -120,7 +120,7 @@ export function fromLua(value: Value, protocol: Protocol, depth = 0): Reply {
     charge(1 + (value.length >> 6));
     return value;
   }
-  if (typeof value === 'number') return abs(value) >= 2 ** 53 ? toLong(value) : trunc(value) || 0;
+  if (typeof value === 'number') return abs(value) < 2 ** 53 ? trunc(value) || 0 : toLong(value);
   if (typeof value === 'boolean') return protocol === 3 ? value : value ? 1 : null;
   if (!(value instanceof Table)) return null;
   if (depth > MAX_REPLY_DEPTH) {

@@ -1,10 +1,12 @@
+import { IS_X64 } from '../processor';
+
 const { abs, asin, ceil, cos } = Math;
 
 /** A number with about 106 bits: the second part is what rounding took from the first. */
 type Wide = readonly [head: number, tail: number];
 
-/** Compilers for Arm round `a * b + c` once and those for x86 twice. We match a Redis built for this machine. */
-const FUSES = process.arch !== 'x64';
+/** Compilers for Arm round `a * b + c` once and those for x86 twice. */
+const FUSES = !IS_X64;
 
 /** Multiplying by this splits a double into two halves whose products are exact (Dekker). */
 const SPLITTER = 2 ** 27 + 1;

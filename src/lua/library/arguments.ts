@@ -53,8 +53,10 @@ export function numberAt(args: Value[], position: number, fallback?: number): nu
 }
 
 /** Without its fraction, for a position in a string. */
-export const longAt = (args: Value[], position: number, fallback?: number): number =>
-  trunc(numberAt(args, position, fallback)) || 0;
+export function longAt(args: Value[], position: number, fallback?: number): number {
+  const value = numberAt(args, position, fallback);
+  return abs(value) < 2 ** 63 ? trunc(value) || 0 : Number(toLong(value));
+}
 
 /** Cut to 32 bits, as a C `int` is. */
 export function intAt(args: Value[], position: number, fallback?: number): number {

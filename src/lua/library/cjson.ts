@@ -1,7 +1,7 @@
 import { INT32_MAX } from '../../data/integer';
 import { charge } from '../limits';
 import { failure, type LuaError } from '../machine';
-import { formatNumber } from '../numbers';
+import { formatNumber, toInt } from '../numbers';
 import { Table } from '../table';
 import { typeOf, type Native, type Value } from '../values';
 import { badArgument, intAt, optionAt, stringAt } from './arguments';
@@ -64,7 +64,8 @@ class JsonEncoder extends TextBuilder {
     for (let at = table.seek(0); at >= 0; at = table.seek(at + 1), count++) {
       const key = table.keyAt(at);
       if (typeof key !== 'number' || !isInteger(key) || key < 1) return 0;
-      if (key > highest) highest = key;
+      // Redis holds this in a 32-bit integer.
+      if (key > highest) highest = Math.max(toInt(key), 0);
     }
     const { convertsSparse, sparseRatio, sparseSafe } = this.settings;
     if (sparseRatio === 0 || highest <= count * sparseRatio || highest <= sparseSafe) return highest;

@@ -26,7 +26,7 @@ function tagged(firstTag: number, firstSize: number, value: number): string {
 }
 
 function packNumber(value: number): string {
-  if (Number.isInteger(value) && Math.abs(value) <= 2 ** 63) {
+  if (Number.isInteger(value) && (Math.abs(value) < 2 ** 63 || Number(toLong(value)) === value)) {
     return value >= -32 && value < 128 ? fromCharCode(value & 0xff) : tagged(value < 0 ? INT : UINT, 1, value);
   }
   return Math.fround(value) === value

@@ -2,7 +2,7 @@ import { cString } from '../../data/c-string';
 import { formatExponential, formatFixed, formatGeneral, hasSign } from '../../data/printf';
 import { charge } from '../limits';
 import { failure } from '../machine';
-import { nameNonFinite, toLong, toUnsignedLong } from '../numbers';
+import { nameNonFinite, toInt, toLong, toUnsignedLong } from '../numbers';
 import type { Native, Value } from '../values';
 import { badArgument, numberAt, stringAt } from './arguments';
 import { TextBuilder } from './text-builder';
@@ -65,7 +65,8 @@ function convert(directive: Directive, args: Value[], position: number): string 
     charge(text.length);
     return `"${text.replace(/["\\\n\r\0]/g, (char) => QUOTED[char] ?? `\\${char}`)}"`;
   }
-  if (conversion === 'c') return cString(pad(directive, '', String.fromCharCode(numberAt(args, position) & 0xff)));
+  if (conversion === 'c')
+    return cString(pad(directive, '', String.fromCharCode(toInt(numberAt(args, position)) & 0xff)));
   if (!/[diuoxXeEfgG]/.test(conversion)) throw failure(`invalid option '%${cString(conversion)}' to 'format'`);
   const text = (RADIXES[conversion] ? formatInteger : formatFloat)(directive, numberAt(args, position));
   return conversion < 'a' ? text.toUpperCase() : text;
