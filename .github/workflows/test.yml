@@ -15,6 +15,7 @@ jobs:
     container: node:${{ matrix.node }}-trixie
     timeout-minutes: 20
     strategy:
+      fail-fast: false
       matrix:
         node: [20, 22, 24]
     steps:
