@@ -1,5 +1,5 @@
 /** Adjusts one file of a client as it loads. `load` gives another file of the same client. */
-export type Hook = (exports: never, load: (file: string) => unknown) => void;
+type Hook = (exports: never, load: (file: string) => unknown) => void;
 
 /** Hooks by the path of their file within the client's package. */
 export type Hooks = Readonly<Record<string, Hook>>;

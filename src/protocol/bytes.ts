@@ -25,3 +25,6 @@ export function fromBuffer(buffer: Uint8Array): Bytes {
 export function toBuffer(bytes: Bytes): Buffer {
   return NodeBuffer.from(bytes, 'latin1');
 }
+
+/** For a status or an error, which a line break would end early. */
+export const oneLine = (text: Bytes): Bytes => text.replace(/[\r\n]/g, ' ');

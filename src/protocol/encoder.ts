@@ -1,3 +1,4 @@
+import { oneLine } from './bytes';
 import { formatDouble } from './double';
 import type { Bytes, Protocol, Reply, TaggedReply } from './reply';
 
@@ -6,8 +7,6 @@ const { isArray } = Array;
 
 /** Text is turned into a buffer at this length, so that no reply can outgrow a JavaScript string. */
 const CHUNK_LENGTH = 1 << 16;
-
-const oneLine = (text: Bytes): Bytes => text.replace(/[\r\n]/g, ' ');
 
 /** Spells replies in RESP2 or RESP3, gathering them until they are taken. */
 export class ReplyEncoder {

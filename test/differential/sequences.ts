@@ -93,10 +93,17 @@ function anyCalls(family: Form[], isCompact: boolean): fc.Arbitrary<Call[]> {
   return fc.array(step, { maxLength: LONGEST_SEQUENCE, size: 'max' }).map((steps) => steps.flat());
 }
 
+/** SORT gives even a small sorted set a hash table, so a later ZSCAN has no order to compare. */
+function keepsOrders(calls: Call[]): boolean {
+  const names = calls.map(({ args }) => args[0].toLowerCase());
+  const sortsAt = names.findIndex((name) => name.startsWith('sort'));
+  return sortsAt < 0 || !names.includes('zscan', sortsAt);
+}
+
 export function sequencesOf(family: Form[]): fc.Arbitrary<Sequence> {
   const protocol = fc.constantFrom(2, 3);
   return fc.oneof(
-    fc.record({ protocol, settings: fc.constant(COMPACT), calls: anyCalls(family, true) }),
+    fc.record({ protocol, settings: fc.constant(COMPACT), calls: anyCalls(family, true).filter(keepsOrders) }),
     fc.record({ protocol, settings: fc.constantFrom(...MIXED), calls: anyCalls(family, false) }),
   );
 }

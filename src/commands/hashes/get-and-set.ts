@@ -93,12 +93,11 @@ function setAndExpire(client: Client, args: Bytes[]): Reply {
     if (fields.some((field) => (present?.fields.has(field) ?? false) === (condition === 'fnx'))) return 0;
   }
   const hash = db.obtain(name, Hash);
-  writeFields(client, hash, args, start, expiry !== undefined);
+  if (deadline !== undefined) hash.allowExpiries();
+  writeFields(client, hash, args, start, deadline ?? (expiry ? 'keep' : 'clear'));
   if (deadline === undefined) {
     db.changed(name, 'hash', 'hset', fields.length);
   } else {
-    hash.allowExpiries();
-    for (const field of fields) expireField(client, hash, field, deadline);
     db.notify(name, 'hash', 'hset');
     reportExpiry(client, name, deadline, fields.length);
   }

@@ -1,32 +1,35 @@
 import { Hash } from '../../data/hash';
+import type { Int64 } from '../../data/integer';
 import { OK, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { int64 } from '../arguments';
 import { checkedFloatSum, checkedSum, longDouble } from '../sums';
 import { key, type CommandDefinition } from '../define';
 import { error, wrongArity } from '../errors';
-import { findFields } from './fields';
+import { expireField, findFields } from './fields';
 
 /** Writes `field value…` from an index on, and returns how many fields are new. */
 export function writeFields(
-  { server }: Client,
+  client: Client,
   hash: Hash,
   args: Bytes[],
   index: number,
-  keepsExpiry: boolean,
+  expiry: Int64 | 'keep' | 'clear',
 ): number {
+  const { server } = client;
   if ((args.length - index) / 2 > server.config['hash-max-listpack-entries']) hash.isCompact = false;
   let added = 0;
   for (let i = index; i < args.length; i += 2) {
     if (hash.set(args[i], args[i + 1], server.config)) added++;
-    else if (!keepsExpiry) hash.persist(args[i]);
+    else if (expiry === 'clear') hash.persist(args[i]);
+    if (typeof expiry !== 'string') expireField(client, hash, args[i], expiry);
   }
   return added;
 }
 
 function set(client: Client, args: Bytes[]): number {
   if (args.length % 2 === 1) throw wrongArity(`${client.command?.name}`);
-  const added = writeFields(client, client.db.obtain(args[1], Hash), args, 2, false);
+  const added = writeFields(client, client.db.obtain(args[1], Hash), args, 2, 'clear');
   client.db.changed(args[1], 'hash', 'hset', args.length / 2 - 1);
   return added;
 }

@@ -2,7 +2,7 @@ import { charge } from '../../lua/limits';
 import { toLong } from '../../lua/numbers';
 import { Table } from '../../lua/table';
 import type { Value } from '../../lua/values';
-import { fromBuffer } from '../../protocol/bytes';
+import { fromBuffer, oneLine } from '../../protocol/bytes';
 import { formatDouble } from '../../protocol/double';
 import { bignum, double, map, ReplyError, set, status, verbatim } from '../../protocol/reply';
 import type { Bytes, Protocol, Reply, TaggedReply } from '../../protocol/reply';
@@ -19,8 +19,6 @@ export function tableWith(name: string, value: Value): Table {
   table.set(name, value);
   return table;
 }
-
-export const oneLine = (text: Bytes): Bytes => text.replace(/[\r\n]/g, ' ');
 
 /** A number as an argument of a command: in full, where `tostring` would keep 14 digits. */
 export function formatArgument(value: number): Bytes {

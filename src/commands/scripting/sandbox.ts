@@ -7,12 +7,13 @@ import { failure, LuaError, machine } from '../../lua/machine';
 import { toBytes } from '../../lua/numbers';
 import { Table } from '../../lua/table';
 import { first, type Native, type Prototype, type Value } from '../../lua/values';
+import { oneLine } from '../../protocol/bytes';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { ServerState } from '../../state/server-state';
 import { cString } from '../arguments';
 import { error } from '../errors';
-import { fromLua, oneLine } from './conversion';
+import { fromLua } from './conversion';
 import { withoutShebang, type ScriptFlags } from './flags';
 import { Gateway } from './redis-api';
 
