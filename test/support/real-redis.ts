@@ -23,6 +23,10 @@ export const hasRealRedis = / v=8\.0\./.test(spawnSync(binary, ['--version'], { 
 
 if (!hasRealRedis && (process.env.REDIS_SERVER || process.env.REQUIRE_REDIS)) throw new Error(MISSING);
 
+/** One for each running server, so that none outlives this process. */
+const killers = new Set<() => void>();
+process.once('exit', () => killers.forEach((kill) => kill()));
+
 /** A loopback port that nothing listens on at this moment. */
 export async function freePort(): Promise<number> {
   const probe = createServer().listen(0, '127.0.0.1');
@@ -43,9 +47,9 @@ async function launch(extraArgs: string[]): Promise<RealRedis> {
   }
   const child = spawn(binary, [...args, '--dir', dir, ...extraArgs], { cwd: dir });
   const kill = () => child.kill('SIGKILL');
-  process.once('exit', kill);
+  killers.add(kill);
   const closed = once(child, 'close').finally(() => {
-    process.off('exit', kill);
+    killers.delete(kill);
     rmSync(dir, { recursive: true, force: true });
   });
 
