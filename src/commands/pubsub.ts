@@ -40,7 +40,7 @@ function subscription(prefix: string, kind: SubscriptionKind): CommandDefinition
       ...traits,
       run(client, args) {
         const names = args.length > 1 ? args.slice(1) : client.subscriptions[kind].keys();
-        if (names.length === 0) return confirmation(client, unsubscribe, kind, null);
+        if (names.length === 0) return sequence([confirmation(client, unsubscribe, kind, null)]);
         return sequence(
           names.map((name) => {
             client.server.pubsub.unsubscribe(client, kind, name);
