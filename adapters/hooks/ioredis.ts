@@ -1,5 +1,6 @@
 // Tells the core of a cluster or of sentinels before the client dials them, and honours ioredis-mock's `data` option.
 // Our nodes announce addresses that can be dialled, so `natMap` is given no effect.
+import { hostAndPort } from '../../src/data/host-and-port';
 import { getServer, type PlainData } from '../../src/index';
 import type { Address } from '../../src/testing/address';
 import { expectCluster, expectSentinels } from '../../src/testing/expect';
@@ -26,14 +27,12 @@ interface Client {
 
 const SENTINEL_PORT = 26379;
 
-const bracketed = (host: string): string => (host.includes(':') && !host.startsWith('[') ? `[${host}]` : host);
-
 function seed(address: Address, data: PlainData, { keyPrefix, db }: Options): void {
   if (typeof data !== 'object' || Array.isArray(data)) {
     throw new TypeError('redis-double: the data option is an object of keys and their values');
   }
   const prefixed = Object.entries(data).map(([key, value]) => [`${keyPrefix ?? ''}${key}`, value]);
-  const server = getServer('path' in address ? address.path : `${bracketed(address.host)}:${address.port}`);
+  const server = getServer('path' in address ? address.path : hostAndPort(address.host, address.port));
   server.seed(Object.fromEntries(prefixed) as PlainData, { db: db ?? 0 });
 }
 

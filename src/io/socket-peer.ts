@@ -20,8 +20,7 @@ export class SocketPeer implements Peer {
   readonly address: string;
   readonly localAddress: string;
   private readonly encoder = new ReplyEncoder();
-  /** Undefined while it is being made, which may already send a refusal. */
-  private readonly connection?: Connection;
+  private readonly connection: Connection;
   private isFlushDue = false;
   private hasInputEnded = false;
   private release?: () => void = undefined;
@@ -63,8 +62,8 @@ export class SocketPeer implements Peer {
 
   /** A client that has sent all it will still gets its replies, unless they wait on something other than itself. */
   idle(): void {
-    if (!this.hasInputEnded || (this.release && !this.connection?.client.blocked)) return;
-    this.connection?.close();
+    if (!this.hasInputEnded || (this.release && !this.connection.client.blocked)) return;
+    this.connection.close();
     this.close();
   }
 
@@ -84,9 +83,9 @@ export class SocketPeer implements Peer {
     if (!socket.writable) return;
     const backlog = socket.writableLength;
     for (const chunk of chunks) socket.write(chunk);
-    const client = this.connection?.client;
-    if (backlog > 0 && client?.isSubscribed && backlog > this.subscriberLimit) socket.destroy();
-    else if (socket.writableLength > BACKLOG_BYTES) this.release ??= client?.hold();
+    const { client } = this.connection;
+    if (backlog > 0 && client.isSubscribed && backlog > this.subscriberLimit) socket.destroy();
+    else if (socket.writableLength > BACKLOG_BYTES) this.release ??= client.hold();
   }
 
   private get subscriberLimit(): number {

@@ -1,19 +1,16 @@
 import { Deadlines } from '../data/deadlines';
 import { Dict } from '../data/dict';
-import { cloneValue, type Value } from '../data/value';
+import type { Value } from '../data/value';
 import type { Bytes } from '../protocol/reply';
 
-/** The contents of one database, with no rules attached: what SWAPDB swaps, FLUSHDB drops and a snapshot copies. */
+/** The contents of one database, with no rules attached: what SWAPDB swaps and FLUSHDB drops. */
 export class Keyspace {
   /** When each key was last used, in Unix seconds, by its slot in `values`. */
   usedAt = new Uint32Array(0);
-
-  constructor(
-    readonly values = Dict.indexed<Value>(),
-    readonly expiries = new Deadlines(),
-    /** For each hash whose fields expire, when the first one does. */
-    readonly fieldExpiries = new Deadlines(),
-  ) {}
+  readonly values = Dict.indexed<Value>();
+  readonly expiries = new Deadlines();
+  /** For each hash whose fields expire, when the first one does. */
+  readonly fieldExpiries = new Deadlines();
 
   /** Returns whether the key is new. Its expiry is left as it is. */
   set(key: Bytes, value: Value, now: number): boolean {
@@ -48,11 +45,5 @@ export class Keyspace {
   /** When the first key or field expires; Infinity if none will. */
   get nextExpiry(): number {
     return Math.min(Number(this.expiries.earliest), Number(this.fieldExpiries.earliest));
-  }
-
-  clone(): Keyspace {
-    const copy = new Keyspace(this.values.clone(cloneValue), this.expiries.clone(), this.fieldExpiries.clone());
-    copy.usedAt = this.usedAt.slice();
-    return copy;
   }
 }

@@ -1,6 +1,6 @@
 import { Hash } from '../data/hash';
 import { addInt64, INT64_MAX, type Int64 } from '../data/integer';
-import type { Value } from '../data/value';
+import { cloneValue, type Value } from '../data/value';
 import type { Bytes } from '../protocol/reply';
 import type { Database } from '../state/database';
 import type { Deployment } from './deployment';
@@ -57,7 +57,7 @@ export const later = (deadline: Int64, milliseconds: Int64): Int64 => addInt64(d
 
 /** A copy whose deadlines, its fields' too, come so much later. */
 export function postponed({ db, key, value, expiresAt }: Entry, milliseconds: number): Entry {
-  const copy = typeof value === 'string' ? value : value.clone();
+  const copy = cloneValue(value);
   if (value instanceof Hash)
     value.expiries?.forEach((at, field) => (copy as Hash).allowExpiries().set(field, later(at, milliseconds)));
   return { db, key, value: copy, expiresAt: expiresAt === undefined ? undefined : later(expiresAt, milliseconds) };

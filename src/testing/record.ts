@@ -25,7 +25,7 @@ export function recorder(log: RecordedCommand[], end: () => void): CommandObserv
       args: args.map(toText),
       command: command.name.toUpperCase().replace('|', ' '),
       db: client.db.id,
-      client: (client.caller ?? client).id,
+      client: client.origin.id,
       fromScript: client.caller !== undefined,
       time: client.server.now,
     });

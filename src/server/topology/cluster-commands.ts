@@ -7,15 +7,13 @@ import { commandTable } from '../../commands/table';
 import { OK, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { Command, type CommandTable } from '../../state/command';
-import type { ClusterMember } from './cluster-member';
+import { memberOf, type ClusterMember } from './cluster-member';
 import { describeCluster, describeNode, describeNodes, describeShards, describeSlots } from './cluster-reports';
 import { idOf, type Shard } from './shard';
 import { keysInSlot } from './slots';
 
 type MemberHandler = (member: ClusterMember, args: Bytes[]) => Reply;
 type Guard = (client: Client, args: Bytes[]) => void;
-
-const memberOf = ({ server }: Client): ClusterMember => server.topology as ClusterMember;
 
 function shardWith({ slots }: ClusterMember, id: Bytes): Shard {
   const shard = slots.shards.find(({ nodes }) => nodes.some((node) => idOf(node) === id));
@@ -75,30 +73,12 @@ const forbid =
     throw error(message);
   };
 
-/** A pattern's keys are all in one slot only if it has a hash tag before its first wildcard. */
-const guardSort: Guard = (_, args) => {
-  for (let i = 2; i < args.length - 1; i++) {
-    const option = keyword(args[i]);
-    if (option === 'limit') i += 2;
-    if (option !== 'by' && option !== 'get' && option !== 'store') continue;
-    const pattern = args[++i];
-    if (option === 'store' || (option === 'by' ? !pattern.includes('*') : pattern === '#')) continue;
-    const isFixed = /^[^*?[\\{]*\{[^*?[\\}]+\}|^[^*?[\\]*$/.test(pattern);
-    if (isFixed && slotOf(pattern) === slotOf(args[1])) continue;
-    throw error(
-      `${option.toUpperCase()} option of SORT denied in Cluster mode when keys formed by the pattern may be in different slots.`,
-    );
-  }
-};
-
 /** What a command checks in a cluster before it does as usual. */
 const GUARDS: Record<string, Guard | undefined> = {
   move: forbid('MOVE is not allowed in cluster mode'),
   swapdb: forbid('SWAPDB is not allowed in cluster mode'),
   replicaof: forbid('REPLICAOF not allowed in cluster mode.'),
   slaveof: forbid('REPLICAOF not allowed in cluster mode.'),
-  sort: guardSort,
-  sort_ro: guardSort,
   select(_, args) {
     if (int32(args[1]) !== 0) throw error('SELECT is not allowed in cluster mode');
   },

@@ -12,6 +12,9 @@ export interface Call {
   readonly args: Bytes[];
 }
 
+/** For a node of a cluster, or one of its clients. */
+export const memberOf = ({ server }: Pick<Client, 'server'>): ClusterMember => server.topology as ClusterMember;
+
 const slotsOf = ({ command, args }: Call): number[] =>
   (command.locateKeys(args) ?? []).map(({ index }) => slotOf(args[index]));
 
@@ -57,7 +60,7 @@ export class ClusterMember extends Replication {
 
   /** Makes this replica the master of its shard. */
   takeOver(): void {
-    const demoted = this.shard.master.server.topology as ClusterMember;
+    const demoted = memberOf(this.shard.master);
     this.shard.promote(this.node);
     demoted.redirectWaiting();
   }

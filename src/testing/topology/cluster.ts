@@ -2,7 +2,7 @@ import { isSlot, SLOT_COUNT, slotOf } from '../../data/slot';
 import { fromText } from '../../protocol/bytes';
 import type { Bytes } from '../../protocol/reply';
 import { clusterTable } from '../../server/topology/cluster-commands';
-import { ClusterMember } from '../../server/topology/cluster-member';
+import { ClusterMember, memberOf } from '../../server/topology/cluster-member';
 import { Shard } from '../../server/topology/shard';
 import { SlotMap, type SlotRange } from '../../server/topology/slots';
 import { addressKey, type Address } from '../address';
@@ -35,8 +35,6 @@ export interface ClusterControls {
   /** Has a replica take over from a master, by default the first, which becomes its replica. */
   failover(master?: MasterChoice): void;
 }
-
-const memberOf = ({ server }: Endpoint): ClusterMember => server.topology as ClusterMember;
 
 function toSlot(slotOrKey: number | string): number {
   if (typeof slotOrKey === 'string') return slotOf(fromText(slotOrKey));
