@@ -5,9 +5,11 @@ import type { Connection, Peer } from '../src/server/connection';
 import type { Address } from '../src/testing/address';
 import { dial } from '../src/testing/registry';
 import { builtin } from './loader/host';
+import { AsyncContext } from './runtime/async-context';
 import { leaveProcessToRunner, setHolding } from './runtime/keep-alive';
-import { nextTick, nextTurn, soon } from './runtime/scheduling';
+import { afterPromiseJobs, asNetworkEvent, nextTick, nextTurn } from './runtime/scheduling';
 import { asNodeTimer } from './runtime/timers';
+import { connectionRefused, ipOf, writeAfterEnd } from './socket-errors';
 
 const { EventEmitter } = builtin('node:events') as typeof import('node:events');
 const toBytes = fromText;
@@ -15,18 +17,18 @@ const toBytes = fromText;
 /** Returns whether it has dealt with the reply. */
 type ReplyTaker = (reply: Reply, protocol: Protocol) => boolean;
 
-const ipOf = (host: string): string => (host === 'localhost' ? '127.0.0.1' : host);
+const MAX_GATHERED_LENGTH = 1 << 20;
 
-function connectionRefused(address: Address): Error {
-  const { ECONNREFUSED } = (builtin('node:os') as typeof import('node:os')).constants.errno;
-  const target = 'path' in address ? { address: address.path } : { address: ipOf(address.host), port: address.port };
-  const error = new Error(`connect ECONNREFUSED ${Object.values(target).join(':')}`);
-  return Object.assign(error, { errno: -ECONNREFUSED, code: 'ECONNREFUSED', syscall: 'connect' }, target);
+/** Joins chunks, unless they are more than Redis would read at once. */
+function gather(chunks: (string | Buffer)[]): (string | Buffer)[] {
+  if (chunks.reduce((total, chunk) => total + chunk.length, 0) > MAX_GATHERED_LENGTH) return chunks;
+  if (chunks.every((chunk) => typeof chunk === 'string')) return [chunks.join('')];
+  return [Buffer.concat(chunks.map((chunk) => (typeof chunk === 'string' ? Buffer.from(chunk) : chunk)))];
 }
 
 /**
  * The part of `net.Socket` that the clients use, connected to an in-memory server. A command runs as it is written,
- * and its reply arrives a moment later. It is no `stream.Duplex`, because streams stall under fake timers.
+ * and its reply takes a turn of the event loop. It is no `stream.Duplex`, because streams stall under fake timers.
  */
 export class MemorySocket extends EventEmitter {
   connecting = true;
@@ -39,11 +41,17 @@ export class MemorySocket extends EventEmitter {
   // Private names keep the server out of a client that is logged, compared or cloned.
   #connection: Connection | undefined;
   readonly #encoder = new ReplyEncoder();
+  /** A socket's events run in the context that opened it, whoever causes them. */
+  readonly #context = new AsyncContext();
   /** Each reply, followed by its protocol. */
   #replies: Reply[] = [];
+  /** How much of `#replies` the server has let go. */
+  #flushed = 0;
   #staged: Bytes[][] = [];
   #takeReply: ReplyTaker | undefined;
-  #earlyWrites: (string | Buffer)[] = [];
+  /** What was written while connecting or corked. */
+  #unsent: (string | Buffer)[] = [];
+  #corks = 0;
   #referenced = true;
   #holding = false;
   #idleMs = 0;
@@ -58,16 +66,18 @@ export class MemorySocket extends EventEmitter {
   }
 
   write(chunk: string | Buffer): boolean {
-    if (this.connecting) {
-      this.#earlyWrites.push(chunk);
-      return true;
-    }
-    const staged = this.#staged;
-    this.#staged = [];
-    for (let i = 0; i < staged.length; i++) this.#connection?.submit(staged[i]);
-    if (chunk !== '') this.#connection?.receive(typeof chunk === 'string' ? toBytes(chunk) : chunk);
-    if (this.#idleMs > 0) this.#restartIdleTimer();
+    if (!this.readable) this.destroy(writeAfterEnd());
+    else if (this.connecting || this.#corks > 0) this.#unsent.push(chunk);
+    else this.#send(chunk);
     return true;
+  }
+
+  cork(): void {
+    this.#corks++;
+  }
+
+  uncork(): void {
+    if (this.#corks > 0 && --this.#corks === 0) this.#sendUnsent();
   }
 
   /** Takes a command that needs no parsing. It goes to the server with the next write. */
@@ -80,9 +90,12 @@ export class MemorySocket extends EventEmitter {
     this.#takeReply = taker;
   }
 
+  /** Unlike a write or `destroy`, this reaches the server only after the code that is now running. */
   end(): this {
     this.writable = false;
-    if (this.#connection) this.#hangUp();
+    this.#corks = 0;
+    this.#sendUnsent();
+    afterPromiseJobs(() => this.#connection && this.#hangUp());
     return this;
   }
 
@@ -97,7 +110,10 @@ export class MemorySocket extends EventEmitter {
     this.#disconnect();
     this.setTimeout(0);
     if (error) nextTick(() => this.emit('error', error));
-    nextTurn(() => this.emit('close', error !== undefined));
+    this.#raise(() => {
+      this.emit('close', error !== undefined);
+      this.#context.emitDestroy();
+    });
     return this;
   }
 
@@ -120,7 +136,7 @@ export class MemorySocket extends EventEmitter {
     return this;
   }
 
-  // Memory has no packets to tune or to gather.
+  // Memory has no packets to tune.
   setNoDelay(): this {
     return this;
   }
@@ -132,10 +148,6 @@ export class MemorySocket extends EventEmitter {
   resume(): this {
     return this;
   }
-
-  cork(): void {}
-
-  uncork(): void {}
 
   #connect(address: Address): void {
     if (this.destroyed) return;
@@ -150,29 +162,57 @@ export class MemorySocket extends EventEmitter {
       this.remoteAddress = ipOf(address.host);
       this.remotePort = address.port;
     }
-    for (const chunk of this.#earlyWrites.splice(0)) this.write(chunk);
+    if (this.#corks === 0) this.#sendUnsent();
     this.emit('connect');
     if (this.encrypted) this.emit('secureConnect');
     if (!this.writable) this.end();
   }
 
+  #send(chunk: string | Buffer): void {
+    const staged = this.#staged;
+    if (staged.length > 0) {
+      this.#staged = [];
+      this.#connection?.submit(staged);
+    }
+    if (chunk !== '') this.#connection?.receive(typeof chunk === 'string' ? toBytes(chunk) : chunk);
+    if (this.#idleMs > 0) this.#restartIdleTimer();
+  }
+
+  /** They go as one write, so that the server answers them together. */
+  #sendUnsent(): void {
+    if (this.connecting || this.#unsent.length === 0) return;
+    const chunks = this.#unsent;
+    this.#unsent = [];
+    for (const chunk of gather(chunks)) this.#send(chunk);
+  }
+
+  #raise(event: () => void): void {
+    asNetworkEvent(() => this.#context.runInAsyncScope(event));
+  }
+
   #peer(): Peer {
     return {
-      send: (reply, protocol) => {
-        if (this.#replies.push(reply, protocol) === 2) soon(this.#deliver);
-      },
+      send: (reply, protocol) => void this.#replies.push(reply, protocol),
+      flush: () => this.#flush(),
       close: () => {
         if (!this.#connection) return;
         this.#connection = undefined;
+        this.#flush();
         this.#hangUp();
       },
       idle: () => this.#updateHold(),
     };
   }
 
+  #flush(): void {
+    if (this.#flushed === 0 && this.#replies.length > 0) this.#raise(this.#deliver);
+    this.#flushed = this.#replies.length;
+  }
+
   readonly #deliver = (): void => {
     const replies = this.#replies;
-    this.#replies = [];
+    this.#replies = replies.length > this.#flushed ? replies.splice(this.#flushed) : [];
+    this.#flushed = 0;
     if (this.#idleMs > 0) this.#restartIdleTimer();
     let next = 0;
     // A second listener, such as a timeout's, must see the bytes.
@@ -186,14 +226,13 @@ export class MemorySocket extends EventEmitter {
   /** An orderly end: the client gets the last replies, and has a turn to act on them. */
   #hangUp(): void {
     this.#disconnect();
-    soon(() =>
-      nextTurn(() => {
-        if (this.destroyed) return;
-        this.readable = false;
-        this.emit('end');
-        this.destroy();
-      }),
-    );
+    const end = (): void => {
+      if (this.destroyed) return;
+      this.readable = this.writable = false;
+      this.emit('end');
+      this.#raise(() => this.destroy());
+    };
+    this.#raise(this.#flushed > 0 ? () => this.#raise(end) : end);
   }
 
   #disconnect(): void {

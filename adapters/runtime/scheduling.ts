@@ -1,3 +1,4 @@
+import { Deque } from '../../src/data/deque';
 import { builtin } from '../loader/host';
 
 type Task = () => void;
@@ -21,13 +22,46 @@ const isFake = (timer: { name: string }): boolean =>
 
 export const timersAreFaked = (): boolean => isFake(realm.setTimeout) || isFake(timers.setImmediate);
 
+/** Runs a task once the promise jobs of the present turn are done, however long their chains. */
+export function afterPromiseJobs(task: Task): void {
+  void resolved.then(() => nextTick(task));
+}
+
 /**
- * Runs a task as a network event would: after the promise jobs of the present turn. Under fake timers it does not
- * wait for the event loop, so that it is done before the test's next step of the clock.
+ * `setImmediate`, whatever is faked. Under fake timers it does not wait for the event loop, so that it is done before
+ * the test's next step of the clock.
  */
 export function nextTurn(task: Task): void {
   if (timersAreFaked()) void resolved.then(() => soon(task));
   else timers.setImmediate(task);
+}
+
+let raised: Task[] = [];
+const withoutLoop = new Deque<Task>();
+
+/**
+ * Runs tasks as Node runs network events: in order, after the immediates that the present turn sets, and each followed
+ * by its own promise jobs. A task does not keep its caller's async context.
+ */
+export function asNetworkEvent(task: Task): void {
+  if (raised.push(task) === 1) afterPromiseJobs(dispatchRaised);
+}
+
+function dispatchRaised(): void {
+  const tasks = raised;
+  raised = [];
+  const isFaked = timersAreFaked();
+  for (const task of tasks) {
+    if (isFaked && withoutLoop.length === 0) soon(runWithoutLoop);
+    if (isFaked) withoutLoop.push(task);
+    else timers.setImmediate(task);
+  }
+}
+
+function runWithoutLoop(): void {
+  const task = withoutLoop.shift() as Task;
+  if (withoutLoop.length > 0) void resolved.then(() => soon(runWithoutLoop));
+  task();
 }
 
 const TASKS_PER_TURN = 512;
@@ -42,7 +76,7 @@ function startTurn(): void {
 }
 
 /** Runs tasks in order and almost at once, but lets the event loop turn now and then, or polling would starve timers. */
-export function soon(task: Task): void {
+function soon(task: Task): void {
   // No fake timer replaces `scheduler.yield`.
   if (++tasksThisTurn === TASKS_PER_TURN / 2) void scheduler.yield().then(startTurn);
   if (tasksThisTurn < TASKS_PER_TURN) nextTick(task);

@@ -13,7 +13,6 @@ const BACKLOG_BYTES = 16 * 1024 * 1024;
 const SUBSCRIBER_BACKLOG_BYTES = 32 * 1024 * 1024;
 
 const PUBSUB_LIMIT = /pubsub (\d+)/;
-const resolved = Promise.resolve();
 
 /** Carries one connection over a socket that allows half-open use. */
 export class SocketPeer implements Peer {
@@ -21,7 +20,6 @@ export class SocketPeer implements Peer {
   readonly localAddress: string;
   private readonly encoder = new ReplyEncoder();
   private readonly connection: Connection;
-  private isFlushDue = false;
   private hasInputEnded = false;
   private release?: () => void = undefined;
 
@@ -34,11 +32,7 @@ export class SocketPeer implements Peer {
     this.address = hostAndPort(socket.remoteAddress ?? path, socket.remotePort);
     this.localAddress = hostAndPort(socket.localAddress ?? path, socket.localPort);
     const connection = (this.connection = new Connection(server, this));
-    socket.on('data', (chunk: Buffer) => {
-      this.isFlushDue = true;
-      connection.receive(chunk);
-      this.flush();
-    });
+    socket.on('data', (chunk: Buffer) => connection.receive(chunk));
     socket.on('drain', () => {
       const { release } = this;
       this.release = undefined;
@@ -54,10 +48,7 @@ export class SocketPeer implements Peer {
 
   send(reply: Reply, protocol: Protocol): void {
     this.encoder.add(reply, protocol);
-    if (this.encoder.size >= BATCH_BYTES) return this.write();
-    if (this.isFlushDue) return;
-    this.isFlushDue = true;
-    void resolved.then(() => this.flush());
+    if (this.encoder.size >= BATCH_BYTES) this.write();
   }
 
   /** A client that has sent all it will still gets its replies, unless they wait on something other than itself. */
@@ -72,8 +63,7 @@ export class SocketPeer implements Peer {
     this.socket.destroySoon();
   }
 
-  private flush(): void {
-    this.isFlushDue = false;
+  flush(): void {
     if (this.encoder.size > 0) this.write();
   }
 

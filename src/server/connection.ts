@@ -8,6 +8,8 @@ import type { Server } from './server';
 export interface Peer {
   /** Called at once for each reply and each push. */
   send(reply: Reply, protocol: Protocol): void;
+  /** What was sent may now leave. The order of these calls is the order in which clients hear from the server. */
+  flush?(): void;
   /** The connection is over, and nothing more will be sent. */
   close(): void;
   /** The connection has done what it can with its input, so `waiting` may have changed. */
@@ -17,11 +19,16 @@ export interface Peer {
   readonly localAddress?: string;
 }
 
+const spell = (args: Bytes[]): Bytes =>
+  `*${args.length}\r\n${args.map((arg) => `$${arg.length}\r\n${arg}\r\n`).join('')}`;
+
 /** A connection's life: bytes in, commands run in order, replies out. */
 export class Connection implements Link, RequestLimits {
   readonly client: Client;
   private readonly parser = new RequestParser(this);
-  private submitted?: Bytes[] = undefined;
+  /** Commands that need no parsing, the next one last. */
+  private submitted: Bytes[][] = [];
+  private isFlushDue = false;
   private hasPeerLeft = false;
 
   constructor(
@@ -77,12 +84,13 @@ export class Connection implements Link, RequestLimits {
     }
   }
 
-  /** Takes a command that needs no parsing. */
-  submit(args: Bytes[]): void {
-    if (this.submitted || !this.parser.isIdle) {
-      return this.receive(`*${args.length}\r\n${args.map((arg) => `$${arg.length}\r\n${arg}\r\n`).join('')}`);
+  /** Takes over a list of commands that need no parsing, and came in one write. */
+  submit(commands: Bytes[][]): void {
+    if (this.submitted.length > 0 || !this.parser.isIdle) {
+      for (const args of commands) this.receive(spell(args));
+      return;
     }
-    this.submitted = args;
+    this.submitted = commands.reverse();
     this.server.wake(this.client);
   }
 
@@ -98,7 +106,16 @@ export class Connection implements Link, RequestLimits {
   }
 
   send(reply: Reply, protocol: Protocol): void {
-    if (!this.hasPeerLeft) this.peer.send(reply, protocol);
+    if (this.hasPeerLeft) return;
+    this.peer.send(reply, protocol);
+    if (this.isFlushDue) return;
+    this.isFlushDue = true;
+    this.server.flushAfterTurn(this);
+  }
+
+  flush(): void {
+    this.isFlushDue = false;
+    this.peer.flush?.();
   }
 
   proceed(): void {
@@ -124,10 +141,8 @@ export class Connection implements Link, RequestLimits {
   }
 
   private nextCommand(): Bytes[] | undefined {
-    const { submitted } = this;
-    this.submitted = undefined;
     try {
-      return submitted ?? this.parser.next();
+      return this.submitted.pop() ?? this.parser.next();
     } catch (error) {
       if (!(error instanceof ReplyError)) throw error;
       this.client.reply(this.server.stats.countRefusal(undefined, error));

@@ -31,6 +31,7 @@ export class Server extends ServerState {
   interceptor?: Interceptor = undefined;
   private isInTurn = false;
   private readonly woken = new Set<Client>();
+  private readonly unflushed: { flush(): void }[] = [];
 
   turn<T>(action: () => T): T {
     if (this.isInTurn) return action();
@@ -55,6 +56,12 @@ export class Server extends ServerState {
     } finally {
       this.endTurn();
     }
+  }
+
+  /** Redis writes once it has done the work in hand, and begins with the connection that it answered last. */
+  flushAfterTurn(connection: { flush(): void }): void {
+    this.unflushed.push(connection);
+    if (!this.isInTurn) this.flushReplies();
   }
 
   /** Answers one command of a connected client. Only within a turn. */
@@ -184,7 +191,12 @@ export class Server extends ServerState {
       this.expiry.schedule();
     } finally {
       this.isInTurn = false;
+      this.flushReplies();
     }
+  }
+
+  private flushReplies(): void {
+    while (this.unflushed.length > 0) this.unflushed.pop()?.flush();
   }
 
   private proceedWoken(): void {
