@@ -39,7 +39,8 @@ function subscription(prefix: string, kind: SubscriptionKind): CommandDefinition
       arity: -1,
       ...traits,
       run(client, args) {
-        const names = args.length > 1 ? args.slice(1) : client.subscriptions[kind].keys();
+        const names =
+          args.length > 1 ? args.slice(1) : client.server.random.order.of(client.subscriptions[kind].keys());
         if (names.length === 0) return sequence([confirmation(client, unsubscribe, kind, null)]);
         return sequence(
           names.map((name) => {
@@ -63,7 +64,8 @@ function inspection(prefix: string, kind: SubscriptionKind): CommandDefinition[]
       ...inspecting,
       run({ server }, args) {
         if (args.length > 3) throw badSubcommand(args);
-        return server.pubsub.subscribers[kind].keys().filter((name) => args.length === 2 || globMatches(args[2], name));
+        const names = server.random.order.of(server.pubsub.subscribers[kind].keys());
+        return names.filter((name) => args.length === 2 || globMatches(args[2], name));
       },
     },
     {

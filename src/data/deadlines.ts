@@ -23,6 +23,16 @@ export class Deadlines {
     return this.places.keyAt(this.slots[0]);
   }
 
+  /** All that share the earliest time. There must be one. */
+  earliestKeys(): Bytes[] {
+    const { times } = this;
+    const tied = [0];
+    for (const place of tied) {
+      for (let child = 2 * place + 1; child <= 2 * place + 2; child++) if (times[child] === times[0]) tied.push(child);
+    }
+    return tied.map((place) => this.places.keyAt(this.slots[place]));
+  }
+
   get(key: Bytes): Int64 | undefined {
     const place = this.places.get(key);
     return place === undefined ? undefined : this.times[place];

@@ -1,5 +1,6 @@
 import type { Bytes } from '../protocol/reply';
 import { KeyIndex, NO_SLOT } from './key-index';
+import { hashOf, type TableOrder } from './table-order';
 
 /** Up to this size a search of the entries is as fast as an index, which would take more memory than they do. */
 const MAX_UNINDEXED = 8;
@@ -10,7 +11,7 @@ export const MAX_WEIGHED = 128;
 /**
  * A map that iterates in insertion order, and that can also be sampled in O(1) and scanned with a stateless cursor.
  * Each entry has a slot. A removal moves the last entry into the freed slot or, while there is no index, closes the
- * gap. Entries therefore only move downward, and a scan that walks downward meets every entry that stays.
+ * gap.
  */
 export class Dict<V> {
   /** `[key, value, key, value…]` by slot. */
@@ -76,7 +77,7 @@ export class Dict<V> {
     this.index &&= new KeyIndex();
   }
 
-  /** Makes a key that is present the last in the order of iteration. A scan that is under way may miss it. */
+  /** Makes a key that is present the last in the order of iteration. */
   moveToEnd(key: Bytes): void {
     const slot = this.slotOf(key);
     if (this.index) return this.index.moveToEnd(slot);
@@ -151,12 +152,22 @@ export class Dict<V> {
     return this.map((value, key): [Bytes, V] => [key, value]).values();
   }
 
-  /** Visits up to `count` entries, which `visit` must not remove, and returns the next cursor; 0 starts and ends. */
-  scan(cursor: number, count: number, visit: (key: Bytes, value: V) => void): number {
-    const end = cursor === 0 || cursor > this.size ? this.size : cursor;
-    const start = end > count ? end - count : 0;
-    for (let slot = start; slot < end; slot++) visit(this.keyAt(slot), this.valueAt(slot));
-    return start;
+  /**
+   * Visits about `count` entries, which `visit` must not remove, and returns the next cursor; 0 starts and ends. A whole
+   * scan meets every entry that stays, and meets one twice only if the dict shrinks meanwhile.
+   */
+  scan({ salt }: TableOrder, cursor: number, count: number, visit: (key: Bytes, value: V) => void): number {
+    const index = this.index ?? this.buildIndex();
+    return index.scan(salt, cursor, count, (slot) => visit(this.keyAt(slot), this.valueAt(slot)));
+  }
+
+  /** Like `forEach`, in the order of a hash table. */
+  forEachIn(order: TableOrder, visit: (value: V, key: Bytes) => void): void {
+    const slots: number[] = [];
+    for (let slot = this.firstSlot(); slot !== NO_SLOT; slot = this.slotAfter(slot)) slots.push(slot);
+    for (const slot of order.byHash(slots, (slot) => this.index?.hashAt(slot) ?? hashOf(this.keyAt(slot)))) {
+      visit(this.valueAt(slot), this.keyAt(slot));
+    }
   }
 
   /** The total weight of the entries, in O(1): that of a large dict is estimated from an even sample. */

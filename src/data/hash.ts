@@ -2,6 +2,7 @@ import type { Bytes } from '../protocol/reply';
 import { Deadlines } from './deadlines';
 import { Dict } from './dict';
 import type { Int64 } from './integer';
+import type { TableOrder } from './table-order';
 import type { StoredValue } from './value';
 
 export interface HashLimits {
@@ -65,7 +66,13 @@ export class Hash implements StoredValue {
     return true;
   }
 
-  /** Visits the fields in the order that Redis shows: as inserted, but in a listpack the soonest to expire first. */
+  /** Visits the fields in the order that Redis shows. */
+  list(order: TableOrder, visit: (value: Bytes, field: Bytes) => void): void {
+    if (this.isCompact) this.forEach(visit);
+    else this.fields.forEachIn(order, visit);
+  }
+
+  /** Visits the fields as inserted, but in a listpack the soonest to expire first. */
   forEach(visit: (value: Bytes, field: Bytes) => void): void {
     const { expiries } = this;
     if (!this.isCompact || !expiries?.size) return this.fields.forEach(visit);

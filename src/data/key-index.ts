@@ -1,6 +1,6 @@
 import { ReplyError, type Bytes } from '../protocol/reply';
+import { bucketCount, hashOf, scanBuckets, scramble } from './table-order';
 
-const { imul } = Math;
 const Records = Int32Array;
 
 export const NO_SLOT = -1;
@@ -18,21 +18,6 @@ const OLDER = 3;
 const NEWER = 4;
 const WIDTH = 5;
 
-// One command looks its key up several times.
-let hashedKey: Bytes = '';
-let knownHash = 0;
-
-function hashOf(key: Bytes): number {
-  if (key === hashedKey) return knownHash;
-  let hash = key.length;
-  for (let i = 0; i < key.length; i++) {
-    hash = imul(hash ^ key.charCodeAt(i), 0x9e3779b1);
-    hash ^= hash >>> 15;
-  }
-  hashedKey = key;
-  return (knownHash = hash);
-}
-
 /**
  * The hash table behind a Dict: it finds a key's slot, and links the slots in order of arrival. V8's Map will not do.
  * It hashes no string over 16 KB, and leaves deleted entries in their buckets, so that taking and releasing one lock
@@ -43,6 +28,9 @@ export class KeyIndex {
   private newest = NO_SLOT;
   private size = 0;
   private capacity = 0;
+  /** The greatest size since the table last shrank. */
+  private peak = 0;
+  private salt = 0;
   private records = NO_RECORDS;
 
   /** `entries` has each slot's key at twice its number. */
@@ -57,6 +45,10 @@ export class KeyIndex {
     return slot;
   }
 
+  hashAt(slot: number): number {
+    return this.records[slot * WIDTH + HASH];
+  }
+
   newerThan(slot: number): number {
     return this.records[slot * WIDTH + NEWER];
   }
@@ -68,6 +60,7 @@ export class KeyIndex {
     }
     if (this.size === this.capacity) this.resize(2 * this.capacity || MIN_CAPACITY);
     const slot = this.size++;
+    if (slot === this.peak) this.peak++;
     this.enterBucket(slot, hashOf(key));
     this.append(slot);
   }
@@ -84,7 +77,29 @@ export class KeyIndex {
       this.link(records[last * WIDTH + OLDER], slot);
       this.link(slot, records[last * WIDTH + NEWER]);
     }
-    if (this.capacity > MIN_CAPACITY && this.size * 8 < this.capacity) this.resize(this.capacity / 2);
+    if (this.size * 8 >= this.capacity) return;
+    this.peak = this.size;
+    if (this.capacity > MIN_CAPACITY) this.resize(this.capacity / 2);
+  }
+
+  /** Visits the slots of one page and returns the next cursor. The first scan with a salt lays the table out for it. */
+  scan(salt: number, cursor: number, count: number, visit: (slot: number) => void): number {
+    if (this.size === 0) return 0;
+    if (salt !== this.salt) {
+      this.salt = salt;
+      this.resize(this.capacity);
+    }
+    const { records, capacity } = this;
+    const buckets = bucketCount(this.peak);
+    // Redis's table may be smaller than ours, so that one of its buckets is several here.
+    return scanBuckets(cursor, count, buckets, (first) => {
+      let met = 0;
+      for (let bucket = first; bucket < capacity; bucket += buckets) {
+        let slot = records[bucket * WIDTH + BUCKET_HEAD];
+        for (; slot !== NO_SLOT; slot = records[slot * WIDTH + NEXT_IN_BUCKET], met++) visit(slot);
+      }
+      return met;
+    });
   }
 
   moveToEnd(slot: number): void {
@@ -97,7 +112,7 @@ export class KeyIndex {
   }
 
   private bucketOf(hash: number): number {
-    return (hash & (this.capacity - 1)) * WIDTH + BUCKET_HEAD;
+    return (scramble(hash ^ this.salt) & (this.capacity - 1)) * WIDTH + BUCKET_HEAD;
   }
 
   private enterBucket(slot: number, hash: number): void {

@@ -1,19 +1,22 @@
-const { floor, imul } = Math;
+import { scramble, TableOrder } from './table-order';
+
+const { floor } = Math;
 
 /** A small seedable generator (a Weyl sequence through an integer hash), so that a run can be replayed. */
 export class Random {
+  /** The same seed decides the order of whatever Redis keeps in a hash table. */
+  readonly order: TableOrder;
   private state: number;
 
   constructor(seed: number = Math.random() * 2 ** 32) {
     this.state = seed | 0;
+    this.order = new TableOrder(scramble(~seed));
   }
 
   /** A number in [0, 1). */
   next(): number {
     this.state = (this.state + 0x9e3779b9) | 0;
-    let bits = imul(this.state ^ (this.state >>> 16), 0x21f0aaad);
-    bits = imul(bits ^ (bits >>> 15), 0x735a2d97);
-    return ((bits ^ (bits >>> 15)) >>> 0) / 2 ** 32;
+    return (scramble(this.state) >>> 0) / 2 ** 32;
   }
 
   /** An integer in [0, bound). */

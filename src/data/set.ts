@@ -1,6 +1,7 @@
 import type { Bytes } from '../protocol/reply';
 import { Dict } from './dict';
 import { parseInt64 } from './integer';
+import type { TableOrder } from './table-order';
 import type { StoredValue } from './value';
 
 export interface SetLimits {
@@ -20,9 +21,11 @@ function compareIntegers(a: Bytes, b: Bytes): number {
 
 export class MemberSet implements StoredValue {
   readonly type = 'set';
-  /** It decides the order that users see: an intset is sorted, a listpack is as inserted. */
+  /** It decides the order that users see: an intset is sorted, a listpack is as inserted, a hashtable by chance. */
   encoding: 'intset' | 'listpack' | 'hashtable' = 'intset';
   members = new Dict<true>();
+  /** Whether it was filled in a hash table's order, so that even its order of insertion is an accident. */
+  isShuffled = false;
   /** An intset is put in order only when it is listed. */
   private isSorted = false;
 
@@ -69,6 +72,16 @@ export class MemberSet implements StoredValue {
   }
 
   /** In the order that Redis shows. */
+  list(order: TableOrder): Bytes[] {
+    return this.encoding === 'hashtable' ? order.of(this.members.keys()) : this.toArray();
+  }
+
+  /** In an order that does not depend on the random seed. */
+  listStably(): Bytes[] {
+    return this.isShuffled ? this.members.keys().sort() : this.toArray();
+  }
+
+  /** Sorted if it is an intset, and otherwise as inserted. */
   toArray(): Bytes[] {
     if (this.encoding === 'intset' && !this.isSorted) {
       for (const member of this.members.keys().sort(compareIntegers)) this.members.moveToEnd(member);
@@ -80,6 +93,7 @@ export class MemberSet implements StoredValue {
   clone(): MemberSet {
     const copy = new MemberSet();
     copy.encoding = this.encoding;
+    copy.isShuffled = this.isShuffled;
     copy.members = this.members.clone();
     return copy;
   }

@@ -193,7 +193,7 @@ export class Database {
     this.keyspace = keyspace;
     this.server.changes += previous.values.size + keyspace.values.size;
     this.server.expiry.expect(keyspace.nextExpiry);
-    for (const key of [...this.watchers.keys(), ...this.waiters.keys()]) {
+    for (const key of [...this.watchers.keys(), ...this.server.random.order.of(this.waiters.keys())]) {
       if (previous.values.has(key) || (keyspace.values.has(key) && !this.isStale(key))) {
         this.breakWatches(key);
         this.wake(key);

@@ -26,12 +26,13 @@ export class Expiry {
   }
 
   sweep(): void {
-    const { now, databases } = this.server;
+    const { now, databases, random } = this.server;
     for (const db of databases) {
       const { values, expiries, fieldExpiries } = db.keyspace;
       while (db.keyspace.nextExpiry <= now) {
-        if (expiries.earliest <= fieldExpiries.earliest) db.expire(expiries.earliestKey);
-        else this.sweepFields(db, fieldExpiries.earliestKey, values.get(fieldExpiries.earliestKey) as Hash);
+        if (expiries.earliest <= fieldExpiries.earliest) {
+          for (const key of random.order.of(expiries.earliestKeys())) db.expire(key);
+        } else this.sweepFields(db, fieldExpiries.earliestKey, values.get(fieldExpiries.earliestKey) as Hash);
       }
     }
     this.next = databases.reduce((next, db) => Math.min(next, db.keyspace.nextExpiry), Infinity);

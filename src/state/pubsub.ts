@@ -1,7 +1,9 @@
 import { globMatches } from '../data/glob';
+import type { TableOrder } from '../data/table-order';
 import { push, type Bytes } from '../protocol/reply';
 import type { Client } from './client';
 import { MultiMap } from './multi-map';
+import type { ServerState } from './server-state';
 
 export type SubscriptionKind = 'channel' | 'pattern' | 'shard';
 
@@ -13,6 +15,8 @@ export class PubSub {
     pattern: new MultiMap(),
     shard: new MultiMap(),
   };
+
+  constructor(private readonly server: ServerState) {}
 
   subscribe(client: Client, kind: SubscriptionKind, name: Bytes): void {
     client.subscriptions[kind].set(name, true);
@@ -32,22 +36,26 @@ export class PubSub {
 
   /** Returns the number of deliveries. */
   publish(channel: Bytes, message: Bytes): number {
-    let count = deliver(this.subscribers.channel.get(channel), ['message', channel, message]);
-    for (const [pattern, clients] of this.subscribers.pattern) {
-      if (globMatches(pattern, channel)) count += deliver(clients, ['pmessage', pattern, channel, message]);
+    const { order } = this.server.random;
+    let count = deliver(order, this.subscribers.channel.get(channel), ['message', channel, message]);
+    const patterns = this.subscribers.pattern;
+    const matching = patterns.keys().filter((pattern) => globMatches(pattern, channel));
+    for (const pattern of order.of(matching, patterns.size)) {
+      count += deliver(order, patterns.get(pattern), ['pmessage', pattern, channel, message]);
     }
     return count;
   }
 
   publishToShard(channel: Bytes, message: Bytes): number {
-    return deliver(this.subscribers.shard.get(channel), ['smessage', channel, message]);
+    return deliver(this.server.random.order, this.subscribers.shard.get(channel), ['smessage', channel, message]);
   }
 }
 
-function deliver(clients: Set<Client> | undefined, items: Bytes[]): number {
+function deliver(order: TableOrder, clients: Set<Client> | undefined, items: Bytes[]): number {
   if (!clients) return 0;
   const count = clients.size;
   const frame = push(items);
-  for (const client of clients) client.push(frame);
+  // Redis hashes their addresses. Ours go by their place, as ids would not replay after a reset.
+  for (const client of order.byHash([...clients], (_, place) => place)) client.push(frame);
   return count;
 }

@@ -54,7 +54,7 @@ export abstract class ServerState {
 
   readonly databases = Array.from({ length: DEFAULT_CONFIG.databases }, (_, id) => new Database(id, this));
   readonly expiry = new Expiry(this);
-  readonly pubsub = new PubSub();
+  readonly pubsub = new PubSub(this);
   readonly blocking = new Blocking(this);
 
   readonly clients = new Map<number, Client>();

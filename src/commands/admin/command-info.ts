@@ -1,4 +1,5 @@
 import { globMatches } from '../../data/glob';
+import type { TableOrder } from '../../data/table-order';
 import { map, set, status, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { Command, CommandFlag } from '../../state/command';
@@ -43,11 +44,12 @@ const GROUPS: Record<string, string | undefined> = {
   bloom: 'module',
 };
 
-const subcommandsOf = (command: Command): Command[] => [...(command.subcommands?.values() ?? [])];
+const subcommandsOf = (command: Command, order: TableOrder): Command[] =>
+  order.byName([...(command.subcommands?.values() ?? [])]);
 
 /** Subcommands too. */
-export const everyCommand = ({ commands }: ServerState): Command[] =>
-  commands.all().flatMap((command) => [command, ...subcommandsOf(command)]);
+export const everyCommand = ({ commands, random: { order } }: ServerState): Command[] =>
+  order.byName(commands.all()).flatMap((command) => [command, ...subcommandsOf(command, order)]);
 
 const keyFlags = (flags: readonly KeyFlag[]): Reply => set(flags.map(status));
 
@@ -87,7 +89,7 @@ function fixedKeys(specs: readonly KeySpec[]): { range: [number, number, number]
   return { range, hasOthers };
 }
 
-function describe(command: Command | undefined): Reply {
+function describe(command: Command | undefined, order: TableOrder): Reply {
   if (!command) return null;
   const { arity, keys = [], tips = [] } = command.definition;
   const { range, hasOthers } = fixedKeys(keys);
@@ -100,15 +102,24 @@ function describe(command: Command | undefined): Reply {
     set(command.categories.map((category) => status(`@${category}`))),
     set([...tips]),
     set(keys.map(describeKeySpec)),
-    command.subcommands ? subcommandsOf(command).map(describe) : set([]),
+    command.subcommands ? subcommandsOf(command, order).map((each) => describe(each, order)) : set([]),
   ];
 }
 
-export function info({ server: { commands } }: Client, args: Bytes[]): Reply {
-  return (args.length > 2 ? args.slice(2).map((name) => commands.named(name)) : commands.all()).map(describe);
+export function info(
+  {
+    server: {
+      commands,
+      random: { order },
+    },
+  }: Client,
+  args: Bytes[],
+): Reply {
+  const wanted = args.length > 2 ? args.slice(2).map((name) => commands.named(name)) : order.byName(commands.all());
+  return wanted.map((command) => describe(command, order));
 }
 
-function document(commands: Command[]): Reply {
+function document(commands: Command[], order: TableOrder): Reply {
   return map(
     commands.flatMap((command) => [
       command.name,
@@ -116,14 +127,25 @@ function document(commands: Command[]): Reply {
         summary: `See https://redis.io/commands/${command.name.replace('|', '-')}/`,
         group: GROUPS[command.family] ?? command.family,
         arguments: [],
-        ...(command.subcommands && { subcommands: document(subcommandsOf(command)) }),
+        ...(command.subcommands && { subcommands: document(subcommandsOf(command, order), order) }),
       }),
     ]),
   );
 }
 
-export function docs({ server: { commands } }: Client, args: Bytes[]): Reply {
-  return document(args.length > 2 ? args.slice(2).flatMap((name) => commands.named(name) ?? []) : commands.all());
+export function docs(
+  {
+    server: {
+      commands,
+      random: { order },
+    },
+  }: Client,
+  args: Bytes[],
+): Reply {
+  return document(
+    args.length > 2 ? args.slice(2).flatMap((name) => commands.named(name) ?? []) : order.byName(commands.all()),
+    order,
+  );
 }
 
 function listFilter(args: Bytes[]): (command: Command) => boolean {

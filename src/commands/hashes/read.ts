@@ -32,7 +32,7 @@ function listing(name: string, part: Part): CommandDefinition {
     run(client, args) {
       const hash = client.db.read(args[1], Hash);
       const items: Bytes[] = [];
-      hash?.forEach(collector(client, hash, part, items));
+      hash?.list(client.server.random.order, collector(client, hash, part, items));
       return part === 'both' ? map(items) : items;
     },
   };
@@ -54,7 +54,7 @@ function randomField(client: Client, args: Bytes[]): Reply {
     const collect = collector(client, hash, withValues ? 'both' : 'fields', items);
     const slots = sampleIndexes(server.random, count, hash.size);
     if (slots) for (const slot of slots) collect(hash.fields.valueAt(slot), hash.fields.keyAt(slot));
-    else hash.forEach(collect);
+    else hash.list(server.random.order, collect);
   }
   if (args.length === 2) return items[0] ?? null;
   return withValues ? pairs(items) : items;
@@ -68,7 +68,7 @@ function scan(client: Client, args: Bytes[]): Reply {
   const items: Bytes[] = [];
   const collect = collector(client, hash, omitsValues ? 'fields' : 'both', items);
   const visit = (field: Bytes, value: Bytes): unknown => matches(field) && collect(value, field);
-  if (!hash.isCompact) return scanReply(hash.fields.scan(cursor, count, visit), items);
+  if (!hash.isCompact) return scanReply(hash.fields.scan(client.server.random.order, cursor, count, visit), items);
   hash.forEach((value, field) => visit(field, value));
   return scanReply(0, items);
 }

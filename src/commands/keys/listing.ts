@@ -5,18 +5,18 @@ import type { Client } from '../../state/client';
 import type { CommandDefinition } from '../define';
 import { parseCursor, parseScanOptions, scanReply } from '../scanning';
 
-function keys({ db }: Client, [, pattern]: Bytes[]): Reply {
+function keys({ db, server }: Client, [, pattern]: Bytes[]): Reply {
   const matches = globFilter(pattern);
   const names: Bytes[] = [];
   for (const name of db.keyspace.values.keys()) if (matches(name) && !db.isStale(name)) names.push(name);
-  return names;
+  return server.random.order.of(names, db.size);
 }
 
 function scan({ db, server }: Client, args: Bytes[]): Reply {
   const cursor = parseCursor(args[1]);
   const { count, matches, type } = parseScanOptions(args, 'keys');
   const names: Bytes[] = [];
-  const next = db.keyspace.values.scan(cursor, count, (name) => matches(name) && names.push(name));
+  const next = db.keyspace.values.scan(server.random.order, cursor, count, (name) => matches(name) && names.push(name));
   const isWanted = (name: Bytes): boolean => {
     if (type === undefined && !db.isStale(name)) return true;
     const value = db.peek(name);

@@ -1,5 +1,6 @@
 import { globMatches } from '../../data/glob';
 import { parseInt64 } from '../../data/integer';
+import type { TableOrder } from '../../data/table-order';
 import { map, OK, set, status, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { keyword } from '../arguments';
@@ -43,10 +44,12 @@ export function loadFunctions({ server }: Client, args: Bytes[]): Reply {
   return name;
 }
 
-function describeLibrary({ name, code, functions }: Library, withCode: boolean): Reply {
-  const described = [...functions.values()].map(({ name, description = null, flags }) =>
-    map(['name', name, 'description', description, 'flags', set(flags.map(status))]),
-  );
+function describeLibrary({ name, code, functions }: Library, withCode: boolean, order: TableOrder): Reply {
+  const described = order
+    .byName([...functions.values()])
+    .map(({ name, description = null, flags }) =>
+      map(['name', name, 'description', description, 'flags', set(flags.map(status))]),
+    );
   return map([
     'library_name',
     name,
@@ -66,9 +69,11 @@ export function listFunctions({ server }: Client, args: Bytes[]): Reply {
     else if (pattern !== undefined || keyword(args[i]) !== 'libraryname') throw error(`Unknown argument ${args[i]}`);
     else if ((pattern = args[++i]) === undefined) throw error('library name argument was not given');
   }
-  return Catalog.of(server)
-    .libraries.filter(({ name }) => pattern === undefined || globMatches(pattern.toLowerCase(), name.toLowerCase()))
-    .map((library) => describeLibrary(library, withCode));
+  const { order } = server.random;
+  return order
+    .byName(Catalog.of(server).libraries)
+    .filter(({ name }) => pattern === undefined || globMatches(pattern.toLowerCase(), name.toLowerCase()))
+    .map((library) => describeLibrary(library, withCode, order));
 }
 
 export function functionStats({ server }: Client): Reply {
@@ -77,7 +82,10 @@ export function functionStats({ server }: Client): Reply {
   return map(['running_script', null, 'engines', map([ENGINE, counts])]);
 }
 
-export const dumpFunctions = ({ server }: Client): Reply => payloads().dumpLibraries(server.scripts.libraries.values());
+export function dumpFunctions({ server }: Client): Reply {
+  const libraries = [...server.scripts.libraries].map(([name, code]) => ({ name, code }));
+  return payloads().dumpLibraries(server.random.order.byName(libraries).map(({ code }) => code));
+}
 
 export function restoreFunctions({ server }: Client, args: Bytes[]): Reply {
   if (args.length > 4)

@@ -30,7 +30,7 @@ function move(client: Client, [, from, to, member]: Bytes[]): Reply {
   return 1;
 }
 
-function scan({ db }: Client, args: Bytes[]): Reply {
+function scan({ db, server }: Client, args: Bytes[]): Reply {
   const cursor = parseCursor(args[2]);
   const members = db.read(args[1], MemberSet);
   if (!members) return scanReply(0, []);
@@ -38,7 +38,7 @@ function scan({ db }: Client, args: Bytes[]): Reply {
   if (members.encoding !== 'hashtable') return scanReply(0, members.toArray().filter(matches));
   const found: Bytes[] = [];
   return scanReply(
-    members.members.scan(cursor, count, (member) => matches(member) && found.push(member)),
+    members.members.scan(server.random.order, cursor, count, (member) => matches(member) && found.push(member)),
     found,
   );
 }
@@ -88,7 +88,7 @@ export const memberCommands: CommandDefinition[] = [
     acl: ['set'],
     tips: ['nondeterministic_output_order'],
     keys: accessed,
-    run: ({ db }, args) => set(db.read(args[1], MemberSet)?.toArray() ?? []),
+    run: ({ db, server }, args) => set(db.read(args[1], MemberSet)?.list(server.random.order) ?? []),
   },
   {
     name: 'sscan',

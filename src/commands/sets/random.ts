@@ -14,7 +14,8 @@ function parseCount(args: Bytes[], parse: (arg: Bytes) => number): number | unde
 function sample({ server }: Client, members: MemberSet | undefined, count: number): Bytes[] {
   if (!members) return [];
   return (
-    sampleIndexes(server.random, count, members.size)?.map((slot) => members.members.keyAt(slot)) ?? members.toArray()
+    sampleIndexes(server.random, count, members.size)?.map((slot) => members.members.keyAt(slot)) ??
+    members.list(server.random.order)
   );
 }
 

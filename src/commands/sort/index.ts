@@ -2,9 +2,10 @@ import { List } from '../../data/list';
 import { sortedSlice } from '../../data/partial-sort';
 import { MemberSet } from '../../data/set';
 import { SortedSet } from '../../data/sorted-set';
+import type { TableOrder } from '../../data/table-order';
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { wrongType, type Database } from '../../state/database';
+import { wrongType } from '../../state/database';
 import { cString } from '../arguments';
 import { key, unknownKeys, type CommandDefinition } from '../define';
 import { error } from '../errors';
@@ -38,9 +39,9 @@ function toScore(text: Bytes | undefined): number {
   return score;
 }
 
-function elementsOf(source: Source, start = 0, end = source.size): Bytes[] {
+function elementsOf(source: Source, order: TableOrder, start = 0, end = source.size): Bytes[] {
   if (source instanceof List) return source.slice(start, end);
-  return source instanceof SortedSet ? source.members(start, end) : source.toArray().slice(start, end);
+  return source instanceof SortedSet ? source.members(start, end) : source.list(order).slice(start, end);
 }
 
 /** The part of the sorted order that LIMIT asks for. */
@@ -48,13 +49,15 @@ function windowOf({ size }: Source, { offset, count }: SortOptions): [start: num
   return [Math.min(offset, size), count < 0 ? size : Math.min(offset + count, size)];
 }
 
-function sortElements(db: Database, source: Source, options: SortOptions): Bytes[] {
+function sortElements({ db, server }: Client, source: Source, options: SortOptions): Bytes[] {
   const { by, descending, destination } = options;
   function sortBy<Weight>(
     weigh: (text: Bytes | undefined) => Weight,
     compare: (a: Weighed<Weight>, b: Weighed<Weight>) => number,
   ): Bytes[] {
-    const elements = elementsOf(source);
+    const { order } = server.random;
+    // To sort a sorted set, Redis reads its hash table.
+    const elements = source instanceof SortedSet ? order.of(elementsOf(source, order)) : elementsOf(source, order);
     // Every look-up counts as a hit or a miss, even if a weight is then refused.
     const texts = by ? elements.map((element) => lookUp(db, by, element)) : elements;
     const items = elements.map((element, index) => ({ element, index, weight: weigh(texts[index]) }));
@@ -69,15 +72,16 @@ function sortElements(db: Database, source: Source, options: SortOptions): Bytes
   return sortBy((text) => (text === undefined || destination !== undefined ? text : cString(text)), compareTexts);
 }
 
-function selectElements({ db, caller }: Client, source: Source, options: SortOptions): Bytes[] {
-  if (options.sorts) return sortElements(db, source, options);
+function selectElements(client: Client, source: Source, options: SortOptions): Bytes[] {
+  if (options.sorts) return sortElements(client, source, options);
   const isSet = source instanceof MemberSet;
   // What is stored or seen by a script must not depend on a set's inner order.
-  if (isSet && (caller || options.destination !== undefined))
-    return sortElements(db, source, { ...options, by: undefined, alpha: true });
+  if (isSet && (client.caller || options.destination !== undefined))
+    return sortElements(client, source, { ...options, by: undefined, alpha: true });
   const [start, end] = windowOf(source, options);
-  if (isSet || !options.descending) return elementsOf(source, start, end);
-  return elementsOf(source, source.size - end, source.size - start).reverse();
+  const { order } = client.server.random;
+  if (isSet || !options.descending) return elementsOf(source, order, start, end);
+  return elementsOf(source, order, source.size - end, source.size - start).reverse();
 }
 
 function sort(client: Client, args: Bytes[], mayStore: boolean): Reply {

@@ -46,7 +46,7 @@ export const browseCommands: CommandDefinition[] = [
     acl: ['sortedset'],
     tips: ['nondeterministic_output'],
     keys: READS_KEY,
-    run({ db }, args) {
+    run({ db, server }, args) {
       const cursor = parseCursor(args[2]);
       const zset = db.read(args[1], SortedSet);
       if (!zset) return scanReply(0, []);
@@ -54,7 +54,8 @@ export const browseCommands: CommandDefinition[] = [
       const items: Bytes[] = [];
       const format = zset.encoding === 'listpack' ? formatDouble : formatScanned;
       const visit: Visitor = (member, score) => matches(member) && items.push(member, format(score));
-      if (zset.encoding === 'skiplist') return scanReply(zset.lookup.scan(cursor, count, visit), items);
+      if (zset.encoding === 'skiplist')
+        return scanReply(zset.lookup.scan(server.random.order, cursor, count, visit), items);
       zset.forEach(visit);
       return scanReply(0, items);
     },

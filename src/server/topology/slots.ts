@@ -44,5 +44,5 @@ export class SlotMap<N extends Node = Node> {
 }
 
 export function keysInSlot({ server }: Node, slot: number): Bytes[] {
-  return server.databases[0].keyspace.values.keys().filter((key) => slotOf(key) === slot);
+  return server.random.order.of(server.databases[0].keyspace.values.keys().filter((key) => slotOf(key) === slot));
 }

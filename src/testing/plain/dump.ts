@@ -42,7 +42,7 @@ function toPlain(value: Value, now: number): PlainValue {
   }
   if (value instanceof Hash) return hashToPlain(value, now);
   if (value instanceof List) return value.slice().map(scalarToPlain);
-  if (value instanceof MemberSet) return new Set(value.toArray().map(scalarToPlain));
+  if (value instanceof MemberSet) return new Set(value.listStably().map(scalarToPlain));
   if (value instanceof Stream) return streamToPlain(value);
   if (value instanceof SortedSet) {
     const scores = new Map<Scalar, number>();

@@ -11,17 +11,17 @@ const failure = (name: Bytes, reason: string): ReplyError =>
   error(`CONFIG SET failed (possibly related to argument '${name}') - ${reason}`);
 
 export function get({ server }: Client, args: Bytes[]): Reply {
-  const found = new Map<string, [shownName: Bytes, value: Bytes]>();
+  const found = new Map<string, { name: Bytes; value: Bytes }>();
   const add = (name: string, shownName: Bytes): void => {
     const setting = settings.get(name);
-    if (setting && !found.has(name)) found.set(name, [shownName, valueOf(server, setting)]);
+    if (setting && !found.has(name)) found.set(name, { name: shownName, value: valueOf(server, setting) });
   };
   for (const arg of args.slice(2)) {
     const pattern = arg.toLowerCase();
     if (!/[*?[]/.test(pattern)) add(pattern, arg);
     else for (const [name, { isHidden }] of settings) if (!isHidden && globMatches(pattern, name)) add(name, name);
   }
-  return map([...found.values()].flat());
+  return map(server.random.order.byName([...found.values()]).flatMap(({ name, value }) => [name, value]));
 }
 
 /** The values to set, by the name that each was given under. */

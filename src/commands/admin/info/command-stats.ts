@@ -2,9 +2,13 @@ import type { InfoFields } from '../../../state/extensions';
 import type { ServerState } from '../../../state/server-state';
 import type { CommandStats } from '../../../state/stats';
 
-export function commandStats({ stats }: ServerState): InfoFields {
+const usedCommands = ({ stats, random }: ServerState): { name: string; counts: CommandStats }[] =>
+  random.order.byName([...stats.commands].map(([{ name }, counts]) => ({ name, counts })));
+
+export function commandStats(server: ServerState): InfoFields {
   const fields: InfoFields = {};
-  for (const [{ name }, { calls, microseconds, rejected, failed }] of stats.commands) {
+  for (const { name, counts } of usedCommands(server)) {
+    const { calls, microseconds, rejected, failed } = counts;
     const perCall = (calls === 0 ? 0 : microseconds / calls).toFixed(2);
     fields[`cmdstat_${name}`] =
       `calls=${calls},usec=${microseconds},usec_per_call=${perCall},rejected_calls=${rejected},failed_calls=${failed}`;
@@ -24,11 +28,12 @@ export function cumulativeLatencies({ calls, histogram = [] }: CommandStats): [m
   return remaining > 0 ? [[1, remaining], ...rows] : rows;
 }
 
-export function latencyStats({ stats, config }: ServerState): InfoFields {
+export function latencyStats(server: ServerState): InfoFields {
+  const { config } = server;
   const fields: InfoFields = {};
   const percentiles = config['latency-tracking-info-percentiles'];
   if (!config['latency-tracking'] || percentiles === '') return fields;
-  for (const [{ name }, counts] of stats.commands) {
+  for (const { name, counts } of usedCommands(server)) {
     if (counts.calls === 0) continue;
     const rows = cumulativeLatencies(counts);
     const at = (percentile: number): number =>
