@@ -2,10 +2,11 @@ import { RedisDouble } from './redis-double';
 import { DEFAULT_PORT, parseAddress } from './testing/address';
 import type { Endpoint } from './testing/endpoint';
 import { expectCluster, expectSentinels } from './testing/expect';
-import { allEndpoints, endpointAt, ownEndpoint } from './testing/registry';
+import { addTo, defaults, SHARED_OPTIONS, toSetup, type Options, type Setup } from './testing/options';
+import { allEndpoints, endpointAt, ownEndpoint, resetAll as resetUsed } from './testing/registry';
 import { checkOptions } from './testing/usage';
 
-export type { RedisDouble };
+export type { Options, RedisDouble };
 export type { Argument, CallResult } from './testing/call';
 export type { ClockControls } from './testing/clock-controls';
 export type { Delay, Failure, FaultTarget, Undo } from './testing/faults';
@@ -16,9 +17,7 @@ export type { ClusterControls, ClusterMaster } from './testing/topology/cluster'
 export type { NodeControls } from './testing/topology/nodes';
 export type { SentinelControls } from './testing/topology/sentinel';
 
-export interface ServerOptions {
-  /** Makes SPOP, SRANDMEMBER, RANDOMKEY and their like give the same answers on every run. */
-  randomSeed?: number;
+export interface ServerOptions extends Options {
   /** Makes it a cluster now, without waiting for a cluster client. */
   cluster?: boolean;
   /** Makes it a sentinel now, and gives the controls of the master that has this name. */
@@ -27,31 +26,45 @@ export interface ServerOptions {
 
 const handles = new WeakMap<Endpoint, RedisDouble>();
 
-function handleOf(endpoint: Endpoint, { randomSeed, cluster, sentinel }: ServerOptions): RedisDouble {
+function handleOf(endpoint: Endpoint, { cluster, sentinel }: ServerOptions, setup: Setup): RedisDouble {
+  // Before it becomes a cluster or a sentinel, so that a refusal changes nothing.
+  if (setup.presets) endpoint.checkFit(setup.presets);
   if (cluster) expectCluster([endpoint.address]);
   const master = sentinel === undefined ? endpoint : endpointAt(expectSentinels([endpoint.address], sentinel));
   const target = master.deployment === endpoint.deployment ? endpoint : master;
   let handle = handles.get(target);
   if (!handle) handles.set(target, (handle = new RedisDouble(target.address)));
-  if (randomSeed !== undefined) handle.randomSeed = randomSeed;
+  target.deployment.prepare(setup, 'own')();
   return handle;
 }
 
-const OPTIONS = ['randomSeed', 'cluster', 'sentinel'];
+const OPTIONS = [...SHARED_OPTIONS, 'cluster', 'sentinel'];
 
 /** The server that clients reach at an address: `'cache:6380'`, a port or a `redis://` URL; by default localhost:6379. */
 export function getServer(address: string | number | URL = DEFAULT_PORT, options: ServerOptions = {}): RedisDouble {
   checkOptions('getServer', options, OPTIONS);
-  return handleOf(endpointAt(parseAddress(address)), options);
+  const setup = toSetup(options);
+  return handleOf(endpointAt(parseAddress(address)), options, setup);
 }
 
 /** A new server at an address of its own, for a test that shares nothing. */
 export function createServer(options: ServerOptions = {}): RedisDouble {
   checkOptions('createServer', options, OPTIONS);
-  return handleOf(ownEndpoint(), options);
+  const setup = toSetup(options);
+  return handleOf(ownEndpoint(), options, setup);
+}
+
+/** Sets options for all servers, present and to come, except where one was given its own. Calls add up. */
+export function configure(options: Options): void {
+  checkOptions('configure', options, SHARED_OPTIONS);
+  const setup = toSetup(options);
+  const deployments = new Set(allEndpoints().map((endpoint) => endpoint.deployment));
+  const changes = [...deployments].map((deployment) => deployment.prepare(setup, 'default'));
+  addTo(defaults, setup);
+  for (const change of changes) change();
 }
 
 /** Resets every server. */
 export function resetAll(): void {
-  for (const deployment of new Set(allEndpoints().map((endpoint) => endpoint.deployment))) deployment.reset();
+  resetUsed();
 }

@@ -6,6 +6,7 @@ import { clockControls, type ClockControls } from './testing/clock-controls';
 import type { Deployment } from './testing/deployment';
 import type { Endpoint } from './testing/endpoint';
 import type { Delay, Failure, FaultTarget, Undo } from './testing/faults';
+import { toSetup } from './testing/options';
 import type { DatabaseChoice, Dump, Seed } from './testing/plain/shapes';
 import { recorder, type RecordedCommand } from './testing/record';
 import { endpointAt, forget, isOwn } from './testing/registry';
@@ -53,8 +54,7 @@ export class RedisDouble {
   }
 
   set randomSeed(seed: number) {
-    if (!Number.isSafeInteger(seed)) throw misuse('randomSeed must be a whole number');
-    this.#deployment.randomSeed = seed;
+    this.#deployment.prepare(toSetup({ randomSeed: seed ?? NaN }), 'own')();
   }
 
   /** Slots and failovers, once a cluster client has named this address. */

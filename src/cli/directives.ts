@@ -1,4 +1,6 @@
+import { isAbsolute, join } from 'node:path';
 import { readBytes } from '../io/process';
+import { filesMatching, hasWildcard } from '../io/wildcards';
 import { fromText, toText } from '../protocol/bytes';
 import { quote, splitWords } from '../protocol/inline';
 import type { Bytes } from '../protocol/reply';
@@ -40,14 +42,18 @@ export function parseConfig(text: Bytes, path: string): Directive[] {
   });
 }
 
-/** Puts the lines of each included file in place of the `include`. */
-export function withIncludes(directives: Directive[], depth = 0): Directive[] {
+/** Puts the lines of each included file in place of the `include`. A relative path starts from the latest `dir`. */
+export function withIncludes(directives: Directive[], depth = 0, place = { folder: '' }): Directive[] {
   return directives.flatMap((directive) => {
+    const path = toText(directive.values[0] ?? '');
+    if (directive.name === 'dir') place.folder = path;
     if (directive.name !== 'include') return directive;
     if (directive.values.length !== 1) throw usageError(directive.origin, 'it takes one path');
     if (depth === MAX_INCLUDE_DEPTH) throw usageError(directive.origin, 'files include each other in a circle');
-    const path = toText(directive.values[0]);
-    return withIncludes(parseConfig(readBytes(path), path), depth + 1);
+    const files = hasWildcard(path)
+      ? filesMatching(path, place.folder)
+      : [isAbsolute(path) ? path : join(place.folder, path)];
+    return files.flatMap((file) => withIncludes(parseConfig(readBytes(file), file), depth + 1, place));
   });
 }
 

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { configure } from '../commands/admin/config/configure';
 import { settings } from '../commands/admin/config/settings';
+import { switchesOffUnsupported } from '../commands/admin/config/unsupported';
 import { fromText, toText } from '../protocol/bytes';
 import { ReplyError, type Bytes } from '../protocol/reply';
 import type { Server } from '../server/server';
@@ -22,19 +23,6 @@ const LISTS = new Set([
   'shutdown-on-sigterm',
 ]);
 
-/** What would be wrong to accept and ignore, unless it is switched off. */
-const UNSUPPORTED = new Map([
-  ['aclfile', "users come from 'user' lines and ACL SETUSER"],
-  ['cluster-enabled', 'the server is a single node'],
-  ['loadmodule', 'JSON and Bloom filters are built in, and no other module loads'],
-  ['rename-command', 'use an ACL rule to forbid a command'],
-  ['replicaof', 'it never connects to another server'],
-  ['sentinel', 'the server is a single node'],
-  ['slaveof', 'it never connects to another server'],
-  ['tls-port', 'it has no TLS'],
-]);
-const OFF = /^(no|0|no one|)$/i;
-
 function addUser(server: Server, rules: Bytes[]): void {
   const [name, ...rest] = rules;
   const setUser = server.commands.named('acl|setuser') as Command;
@@ -42,11 +30,9 @@ function addUser(server: Server, rules: Bytes[]): void {
 }
 
 function apply(server: Server, { name, values }: Directive): void {
+  if (switchesOffUnsupported(name, values)) return;
   const value = values.join(' ');
-  const why = UNSUPPORTED.get(name);
-  if (why !== undefined) {
-    if (values.length === 0 || !OFF.test(value)) throw new Error(`not supported: ${why}`);
-  } else if (name === 'user' && values.length > 0) {
+  if (name === 'user' && values.length > 0) {
     addUser(server, values);
   } else {
     if (!settings.has(name)) throw new Error('unknown setting; see --help');

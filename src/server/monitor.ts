@@ -7,7 +7,9 @@ import { redact } from './redaction';
 export function monitorLine(client: Client, command: Command, args: Bytes[]): Bytes {
   const source = client.caller ? 'lua' : client.address;
   const words = redact(command, args).map(quote).join(' ');
-  return `${(client.server.now / 1000).toFixed(3)}000 [${client.db.id} ${source}] ${words}`;
+  const { clock, stamp } = client.server;
+  const [seconds, microseconds] = clock.refine(stamp, 'monitor');
+  return `${seconds}.${`${microseconds}`.padStart(6, '0')} [${client.db.id} ${source}] ${words}`;
 }
 
 /** Shows a command to the clients that ran MONITOR. Administration is kept from them. */

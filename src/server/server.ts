@@ -3,6 +3,7 @@ import { NO_REPLY, ReplyError, status, type Bytes, type Reply } from '../protoco
 import { BLOCKED } from '../state/blocking';
 import type { Client } from '../state/client';
 import type { Command } from '../state/command';
+import { couldSeeExpiry } from '../state/expiry';
 import { ServerState } from '../state/server-state';
 import { mayChangeData, refuse, refuseNested, unknownCommand } from './checks';
 
@@ -30,6 +31,8 @@ export class Server extends ServerState {
   readonly commands = commandTable;
   interceptor?: Interceptor = undefined;
   private isInTurn = false;
+  /** Under a spy on `Date.now`, expiry waits for a command that could tell. */
+  private isSweepOwed = false;
   private readonly woken = new Set<Client>();
   private readonly unflushed: { flush(): void }[] = [];
 
@@ -67,7 +70,7 @@ export class Server extends ServerState {
   /** Answers one command of a connected client. Only within a turn. */
   process(client: Client, args: Bytes[]): void {
     this.tick();
-    client.activeAt = this.now;
+    client.activeAt = this.stamp;
     this.finish(client, this.dispatch(client, args));
     this.settle();
   }
@@ -138,6 +141,10 @@ export class Server extends ServerState {
   }
 
   private run(client: Client, command: Command, args: Bytes[]): Reply {
+    if (this.isSweepOwed && couldSeeExpiry(client, command, args)) {
+      this.isSweepOwed = false;
+      this.expiry.sweepIfDue();
+    }
     const { executing } = this;
     const errorsBefore = this.stats.errorReplies;
     const startedAt = this.isTimed || command.isDebug ? hrtime.bigint() : undefined;
@@ -169,17 +176,16 @@ export class Server extends ServerState {
 
   /** Reads the clock, and removes what has expired. */
   private tick(): void {
-    this.now = this.clock.now();
+    const isSpied = this.readClock();
     if (this.pause?.isOver) this.pause.end();
-    if (this.expiry.next > this.now || !this.expiry.isSweeping) return;
-    this.expiry.sweep();
-    this.settle();
+    this.isSweepOwed = isSpied;
+    if (!isSpied && this.expiry.sweepIfDue()) this.settle();
   }
 
   private settle(): void {
     if (!this.blocking.hasReadyKeys) return;
     // A long transaction may have outlasted the key that it wrote.
-    this.now = this.clock.now();
+    this.readClock();
     this.blocking.serve();
   }
 

@@ -31,7 +31,7 @@ export function recordDuration(client: Client, command: Command, args: Bytes[], 
   const { server, origin } = client;
   const { config } = server;
   const timings = (server.timings ??= new Timings());
-  const second = Math.floor(server.now / 1000);
+  const second = Math.floor(server.stamp / 1000);
 
   const stats = server.stats.of(command);
   const histogram = (stats.histogram ??= []);

@@ -88,7 +88,7 @@ export class Client {
   ) {
     this.id = link ? server.nextClientId++ : 0;
     this.db = server.databases[0];
-    this.createdAt = this.activeAt = link ? server.clock.now() : server.now;
+    this.createdAt = this.activeAt = link ? server.clock.stamp() : server.stamp;
     this.user = server.users.default;
     this.isAuthenticated = !server.users.requiresAuthentication;
   }
@@ -144,7 +144,7 @@ export class Client {
   }
 
   reply(reply: Reply): void {
-    this.activeAt = this.server.now;
+    this.activeAt = this.server.stamp;
     if (this.mutedReplies === 0 || isPushed(reply)) this.link?.send(reply, this.protocol);
     if (this.mutedReplies > 0) this.mutedReplies--;
     this.sendDeferredPushes();

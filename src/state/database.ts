@@ -8,6 +8,7 @@ import { Keyspace } from './keyspace';
 import { MultiMap } from './multi-map';
 import { publishEvent, type EventClass } from './notifications';
 import type { ServerState } from './server-state';
+import type { StreamMarks } from './stream-marks';
 
 export const wrongType = (): ReplyError =>
   new ReplyError('WRONGTYPE Operation against a key holding the wrong kind of value');
@@ -28,6 +29,7 @@ export class Database {
   keyspace = new Keyspace();
   readonly watchers = new MultiMap<Client>();
   readonly waiters = new MultiMap<Client>();
+  streamMarks?: StreamMarks = undefined;
 
   constructor(
     readonly id: number,
@@ -53,9 +55,9 @@ export class Database {
     const { keyspace } = this;
     const slot = keyspace.values.slotOf(key);
     if (slot < 0) return undefined;
-    const { current, executing, frequencies, now } = this.server;
+    const { current, executing, frequencies, stamp } = this.server;
     if (!current?.isNoTouch || executing?.command?.name === 'touch') {
-      keyspace.usedAt[slot] = now / 1000;
+      keyspace.usedAt[slot] = stamp / 1000;
       frequencies?.noteUse(keyspace, key);
     }
     return keyspace.values.valueAt(slot);
@@ -103,7 +105,7 @@ export class Database {
   /** Stores a value and keeps the key's expiry. */
   replace<T extends Value>(key: Bytes, value: T): T {
     this.expireIfDue(key);
-    if (this.keyspace.set(key, value, this.server.now)) {
+    if (this.keyspace.set(key, value, this.server.stamp)) {
       this.server.frequencies?.set(this.keyspace, key);
       this.wake(key);
       this.notify(key, 'new', 'new');
@@ -149,8 +151,10 @@ export class Database {
 
   /** Whether a key is past its time but still held, which happens only while active expiry is off. */
   isStale(key: Bytes): boolean {
-    const { now, expiry } = this.server;
-    return expiry.next <= now && (this.keyspace.expiries.get(key) ?? Infinity) <= now;
+    const { server } = this;
+    if (!server.mayHavePassed(server.expiry.next)) return false;
+    const at = this.keyspace.expiries.get(key);
+    return at !== undefined && at <= server.now && server.expiry.next <= server.now;
   }
 
   /** Ends every write: tells whoever cares about the key, and removes it if that left it empty. */

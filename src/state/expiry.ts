@@ -1,9 +1,20 @@
 import type { Hash } from '../data/hash';
 import type { Int64 } from '../data/integer';
 import type { Bytes } from '../protocol/reply';
+import type { Client } from './client';
 import type { Timer } from './clock';
+import type { Command } from './command';
 import type { Database } from './database';
 import type { ServerState } from './server-state';
+
+/** Whether a command's outcome could depend on something having expired. */
+export function couldSeeExpiry({ db, watched }: Client, command: Command, args: Bytes[]): boolean {
+  const keys = command.locateKeys(args) ?? [];
+  const { expiries, fieldExpiries } = db.keyspace;
+  if (keys.length > 0)
+    return keys.some(({ index }) => (expiries.get(args[index]) ?? fieldExpiries.get(args[index])) !== undefined);
+  return command.name === 'exec' ? watched.size > 0 : command.isReadonly && command.categories.includes('keyspace');
+}
 
 /**
  * Active expiry. Whatever is due goes before each command, so a timer is needed only while someone could see a key
@@ -25,7 +36,9 @@ export class Expiry {
     if (at < this.next) this.next = Number(at);
   }
 
-  sweep(): void {
+  /** Removes what has expired, and returns whether there may have been any. */
+  sweepIfDue(): boolean {
+    if (!this.server.mayHavePassed(this.next) || !this.isSweeping || this.next > this.server.now) return false;
     const { now, databases, random } = this.server;
     for (const db of databases) {
       const { values, expiries, fieldExpiries } = db.keyspace;
@@ -36,6 +49,7 @@ export class Expiry {
       }
     }
     this.next = databases.reduce((next, db) => Math.min(next, db.keyspace.nextExpiry), Infinity);
+    return true;
   }
 
   /** Keeps the timer in step with `next`. */
@@ -44,7 +58,11 @@ export class Expiry {
     if (this.timer ? this.timer.at === at && !this.timer.isOrphaned : at === Infinity) return;
     this.timer?.cancel();
     this.timer = undefined;
-    if (at !== Infinity) this.timer = this.server.schedule(at, () => (this.timer = undefined));
+    if (at === Infinity) return;
+    this.timer = this.server.schedule(at, () => {
+      this.timer = undefined;
+      this.sweepIfDue();
+    });
   }
 
   private sweepFields(db: Database, key: Bytes, hash: Hash): void {

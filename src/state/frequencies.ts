@@ -47,7 +47,7 @@ export class Frequencies {
   }
 
   private get minute(): number {
-    return Math.floor(this.server.now / MINUTE);
+    return Math.floor(this.server.stamp / MINUTE);
   }
 
   private countersOf(keyspace: Keyspace): Dict<Counter> {

@@ -16,7 +16,7 @@ export class IdleTimeout {
     if (this.timer) return;
     let at = Infinity;
     for (const client of this.server.clients.values()) at = Math.min(at, this.deadlineOf(client));
-    if (at !== Infinity) this.timer = this.server.schedule(at, () => this.closeIdle(at));
+    if (at !== Infinity) this.timer = this.server.schedule(at, () => this.closeIdle(at), this.server.clock.stamp());
   }
 
   cancel(): void {

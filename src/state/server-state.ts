@@ -13,6 +13,7 @@ import type { Frequencies } from './frequencies';
 import type { IdleTimeout } from './idle';
 import { Keyspace } from './keyspace';
 import type { MemoryLimit } from './memory-limit';
+import type { PreciseTime } from './microseconds';
 import type { Pause } from './pause';
 import { PubSub } from './pubsub';
 import { Scripts } from './scripts';
@@ -25,9 +26,11 @@ export type CommandObserver = (client: Client, command: Command, args: Bytes[]) 
 /** Everything that commands act on. The abstract methods are how they reach dispatch, which lies above them. */
 export abstract class ServerState {
   readonly clock = new Clock();
-  /** The time of the command being run. It stands still through a transaction or a script. */
-  now = this.clock.now();
-  readonly startedAt = this.now;
+  /** For what every command notes in passing, such as a key's last use: `now`, but never from a spy on `Date.now`. */
+  stamp = this.clock.stamp();
+  readonly startedAt = this.stamp;
+  private knownNow?: number = undefined;
+  private knownPreciseNow?: PreciseTime = undefined;
   random = new Random();
   config: Config = { ...DEFAULT_CONFIG };
   /** As CONFIG GET shows them, the settings that have been given a value. */
@@ -87,6 +90,20 @@ export abstract class ServerState {
   /** Runs an action from outside any command, then everything that follows from it. */
   abstract turn<T>(action: () => T): T;
 
+  /** The time of the command being run. It stands still through a transaction or a script. */
+  get now(): number {
+    return (this.knownNow ??= this.clock.now());
+  }
+
+  get preciseNow(): PreciseTime {
+    return (this.knownPreciseNow ??= this.clock.refine(this.now, 'time'));
+  }
+
+  /** False if a time is known to lie ahead, without asking a spy on `Date.now`. */
+  mayHavePassed(at: number): boolean {
+    return at <= (this.knownNow ?? Number.MAX_VALUE);
+  }
+
   /** Whether anyone would notice a key expiring without sending a command. */
   get isExpiryObserved(): boolean {
     const isTracked = this.tracking !== undefined && this.tracking.clients.size > 0;
@@ -120,8 +137,18 @@ export abstract class ServerState {
     for (const user of model.users.byName.values()) this.users.put(user);
   }
 
-  schedule(at: number, action: () => void): Timer {
-    return this.clock.schedule(at, () => this.turn(action));
+  /** A spy on `Date.now` is not asked a second time for the command that sets the timer. */
+  schedule(at: number, action: () => void, now = this.clock.isSpied ? this.now : this.clock.now()): Timer {
+    return this.clock.schedule(at, () => this.turn(action), now);
+  }
+
+  /** Moves on to the present. A spy on `Date.now` is left until `now` is wanted; returns whether there is one. */
+  protected readClock(): boolean {
+    const { isSpied } = this.clock;
+    this.stamp = this.clock.stamp();
+    this.knownNow = isSpied ? undefined : this.stamp;
+    this.knownPreciseNow = undefined;
+    return isSpied;
   }
 
   /** Empties some databases, or all. */
@@ -134,7 +161,7 @@ export abstract class ServerState {
   reset(): void {
     this.flush();
     this.clock.reset();
-    this.now = this.clock.now();
+    this.readClock();
     this.config = { ...DEFAULT_CONFIG };
     this.settings.clear();
     this.stats = new Stats();

@@ -4,6 +4,7 @@ import type { Clock } from '../state/clock';
 import type { CommandObserver } from '../state/server-state';
 import type { Endpoint } from './endpoint';
 import type { Faults } from './faults';
+import { addTo, defaults, without, type Setup } from './options';
 
 /** Which of a deployment's nodes hold the data. */
 export interface Layout {
@@ -20,6 +21,8 @@ export class Deployment {
   readonly clock: Clock;
   layout: Layout;
   private seed = Math.floor(Math.random() * 2 ** 32);
+  /** What was asked for this one in particular, which `configure` leaves alone. */
+  private readonly own: Setup = {};
   private activeFaults?: Faults;
   private readonly observers = new Set<CommandObserver>();
 
@@ -27,7 +30,7 @@ export class Deployment {
     this.nodes = [first];
     this.clock = first.server.clock;
     this.layout = { kind: 'standalone', masters: [first], masterOf: () => first };
-    this.randomSeed = this.seed;
+    this.apply({ ...defaults, randomSeed: defaults.randomSeed ?? this.seed });
   }
 
   get randomSeed(): number {
@@ -45,10 +48,21 @@ export class Deployment {
     return this.activeFaults as Faults;
   }
 
+  /** Throws if a setup does not suit it. Otherwise gives a function that applies it. */
+  prepare(given: Setup, scope: 'own' | 'default'): () => void {
+    const setup = scope === 'own' ? given : without(given, this.own);
+    if (setup.presets) for (const node of this.nodes) node.checkFit(setup.presets);
+    return () => {
+      if (scope === 'own') addTo(this.own, setup);
+      this.apply(setup);
+    };
+  }
+
   add(node: Endpoint): void {
     const { server } = node;
     node.deployment = this;
     server.clock = this.clock;
+    server.presets = this.layout.masters[0].server.presets;
     server.adoptSettings(this.layout.masters[0].server);
     server.random = new Random(this.seed + this.nodes.length);
     server.useFaults(this.activeFaults);
@@ -74,7 +88,7 @@ export class Deployment {
 
   /** Lets each node catch up with the clock. */
   tick(): void {
-    for (const { server } of this.nodes) server.turn(() => undefined);
+    for (const { server } of this.nodes) server.turn(() => server.expiry.sweepIfDue());
   }
 
   reset(): void {
@@ -85,6 +99,12 @@ export class Deployment {
     for (const node of this.nodes) node.reset();
     this.layout.reset?.();
     this.randomSeed = this.seed;
+  }
+
+  private apply({ clock, randomSeed, presets }: Setup): void {
+    if (clock !== undefined) this.clock.follow(clock === 'follow');
+    if (randomSeed !== undefined) this.randomSeed = randomSeed;
+    if (presets) for (const { server } of this.nodes) server.preset(presets);
   }
 
   private useFaults(faults: Faults | undefined): void {

@@ -2,6 +2,7 @@ import { Connection, type Peer } from '../server/connection';
 import { Client } from '../state/client';
 import type { Address } from './address';
 import { Deployment } from './deployment';
+import type { Presets } from './presets';
 import { StandIn } from './stand-in';
 
 /** Something else that leads to a server, and must go down and up with it: a TCP listener. */
@@ -38,6 +39,7 @@ export class Endpoint {
 
   /** Undefined when the connection is refused. */
   accept(peer: Peer): Connection | undefined {
+    this.server.onUse?.();
     return this.isStopped ? undefined : new Connection(this.server, peer);
   }
 
@@ -57,6 +59,11 @@ export class Endpoint {
     if (!this.isStopped) return;
     this.isStopped = false;
     this.gates.forEach((gate) => gate.open());
+  }
+
+  /** Throws if the settings cannot be given to the server as it is. */
+  checkFit(presets: Presets): void {
+    (require('./presets') as typeof import('./presets')).checkFit(this.server, presets, this.ownClient);
   }
 
   reset(): void {

@@ -34,13 +34,19 @@ const HANDSHAKE = ['auth', 'client', 'cluster', 'hello', 'info', 'quit', 'readon
 /** No outage refuses MULTI alone, which would let the commands behind it run outside their transaction. */
 const SPARED = new Set([...HANDSHAKE, 'multi']);
 
-function commandFilter(names: FaultTarget['command']): (command: Command) => boolean {
+const takesKeys = ({ definition, subcommands }: Command): boolean =>
+  Boolean(definition.keys?.length || definition.findKeys) || [...(subcommands?.values() ?? [])].some(takesKeys);
+
+function commandFilter({ command: names, key }: FaultTarget): (command: Command) => boolean {
   if (names === undefined) return (command) => !SPARED.has((command.parent ?? command).name);
-  const commands = [names].flat().map((name) => {
+  const named = [names].flat().map((name) => {
     const command = commandTable.named(String(name).replace(' ', '|'));
     if (!command) throw misuse(`there is no command ${JSON.stringify(name)}`);
-    return command.name;
+    return command;
   });
+  if (key !== undefined && !named.some(takesKeys))
+    throw misuse(`key can never match, since ${JSON.stringify(names)} takes no keys; leave key out`);
+  const commands = named.map(({ name }) => name);
   return (command) => commands.some((name) => name === command.name || name === command.parent?.name);
 }
 
@@ -61,7 +67,7 @@ class Rules<Effect> {
   add({ command, key, times = Infinity }: FaultTarget, effect: Effect): Undo {
     if (times !== Infinity && !(Number.isInteger(times) && times >= 0))
       throw misuse('times must be a whole number, 0 or more');
-    const isNamed = commandFilter(command);
+    const isNamed = commandFilter({ command, key });
     const isKey = key === undefined ? undefined : keyFilter(key);
     const matches = (command: Command, args: Bytes[]): boolean =>
       isNamed(command) &&
@@ -134,7 +140,8 @@ export class Faults {
         if (!client.isClosed) server.process(client, args);
         release();
       });
-    const timer = server.clock.schedule(server.clock.now() + milliseconds, run);
+    const now = server.clock.now();
+    const timer = server.clock.schedule(now + milliseconds, run, now);
     this.postponed.add(run);
     return true;
   }

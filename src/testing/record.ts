@@ -27,7 +27,7 @@ export function recorder(log: RecordedCommand[], end: () => void): CommandObserv
       db: client.db.id,
       client: client.origin.id,
       fromScript: client.caller !== undefined,
-      time: client.server.now,
+      time: client.server.stamp,
     });
   };
 }

@@ -6,6 +6,8 @@ import { Endpoint } from './endpoint';
 const OWN_DOMAIN = '.redis-double.invalid';
 
 const endpoints = new Map<string, Endpoint>();
+/** Those that may have changed since the last `resetAll`. */
+const used = new Set<Endpoint>();
 let ownCount = 0;
 
 /** Told of each server that comes into being on first use. If one throws, there is no server. */
@@ -18,10 +20,23 @@ export const findEndpoint = (address: Address): Endpoint | undefined => endpoint
 /** Makes an address lead to an endpoint, which may have others. */
 export function assign(address: Address, endpoint: Endpoint): Endpoint {
   endpoints.set(addressKey(address), endpoint);
+  endpoint.server.onUse = () => used.add(endpoint);
+  used.add(endpoint);
   return endpoint;
 }
 
+export function resetAll(): void {
+  for (const deployment of new Set([...used].map((endpoint) => endpoint.deployment))) deployment.reset();
+  // A reset may let a command through that was waiting.
+  for (const endpoint of used) if (endpoint.server.stats.commandsProcessed === 0) used.delete(endpoint);
+}
+
 export function forget(address: Address): void {
+  const endpoint = findEndpoint(address);
+  if (endpoint && addressKey(endpoint.address) === addressKey(address)) {
+    endpoint.server.onUse = undefined;
+    used.delete(endpoint);
+  }
   endpoints.delete(addressKey(address));
 }
 

@@ -69,6 +69,24 @@ test('a redis.conf is read as Windows saves it, and flags win over it', async ()
   expect(await ask('GET other')).toMatch(/^-NOPERM /);
 });
 
+test('include takes wildcards, in the order of bytes, from the latest dir', async () => {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'data/conf.d/folder.conf'), { recursive: true });
+  const files = {
+    'redis.conf': 'include none/*.conf\ndir data\ninclude conf.d/*.conf\ninclude c*/[!a].tx?',
+    'data/conf.d/a.conf': 'hz 30',
+    'data/conf.d/B.conf': 'hz 20\ntimeout 70',
+    'data/conf.d/.hidden.conf': 'nonsense',
+    'data/conf.d/a.txt': 'nonsense',
+    'data/conf.d/b.txt': 'maxclients 50',
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  const { ask } = await startBin(folder, 'redis.conf');
+  expect(await ask('CONFIG GET hz')).toBe('["hz", "30"]');
+  expect(await ask('CONFIG GET timeout')).toBe('["timeout", "70"]');
+  expect(await ask('CONFIG GET maxclients')).toBe('["maxclients", "50"]');
+});
+
 test.each([
   [['--prot', '1'], /--prot: unknown setting/],
   [['-p', '1'], /-p: not a flag/],

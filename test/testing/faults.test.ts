@@ -150,3 +150,12 @@ test('close also ends a listen that is still opening', async () => {
   const [{ port }] = await Promise.all([server.listen(), server.close()]);
   await expect(once(connectTcp(port, '127.0.0.1'), 'connect')).rejects.toMatchObject({ code: 'ECONNREFUSED' });
 });
+
+test('a key that can never match is refused', () => {
+  const server = createServer();
+  expect(() => server.fail({ command: 'PUBLISH', key: 'news' })).toThrow(/never match.*"PUBLISH" takes no keys/);
+  expect(() => server.delay({ command: ['KEYS', 'CLIENT'], key: '*', ms: 1 })).toThrow(/never match/);
+  expect(() => server.loseReply({ command: 'EXEC', key: /k/ })).toThrow(/never match/);
+  for (const command of ['EVAL', 'XGROUP', 'SORT', 'SPUBLISH', ['SET', 'PING']])
+    expect(() => server.fail({ command, key: '*' })).not.toThrow();
+});

@@ -15,7 +15,7 @@ const config = (): typeof import('./config/handlers') => require('./config/handl
 const commandInfo = (): typeof import('./command-info') => require('./command-info');
 const debug = (): typeof import('./debug') => require('./debug');
 
-const time = ({ server: { now } }: Client): Reply => [`${Math.floor(now / 1000)}`, `${(now % 1000) * 1000}`];
+const time = ({ server }: Client): Reply => server.preciseNow.map(String);
 
 function monitor(client: Client): Reply {
   if (!client.canBlock) throw error("MONITOR isn't allowed for DENY BLOCKING client");

@@ -8,8 +8,8 @@ const NO_REPLICATION = 'only a real process can replicate';
 
 /** Replicas here are never behind, so a client that wants more of them can only wait for its timeout. */
 function waitFor(client: Client, wanted: number, timeoutArg: Bytes, reply: (replicas: number) => Reply): Reply {
-  const { topology, now } = client.server;
-  const timeout = timeoutInMilliseconds(timeoutArg, now);
+  const { topology, stamp } = client.server;
+  const timeout = timeoutInMilliseconds(timeoutArg, stamp);
   const replicas = topology?.replicaCount ?? 0;
   if (replicas >= wanted) return reply(replicas);
   return client.block({ keys: [], type: 'none', timeout, timeoutReply: reply(replicas) });
@@ -25,10 +25,10 @@ function wait(client: Client, args: Bytes[]): Reply {
 }
 
 function waitForAof(client: Client, args: Bytes[]): Reply {
-  const { config, now } = client.server;
+  const { config, stamp } = client.server;
   const wantsLocal = integerBetween(args[1], 0, 1) === 1;
   const wanted = nonNegative(args[2]);
-  timeoutInMilliseconds(args[3], now);
+  timeoutInMilliseconds(args[3], stamp);
   if (wantsLocal && !config.appendonly) {
     throw error('WAITAOF cannot be used when numlocal is set but appendonly is disabled.');
   }

@@ -8,7 +8,7 @@ const REPLY_BUFFER_BYTES = 16384;
 const CLIENT_BYTES = 896;
 
 export const secondsSince = ({ server }: Client, time: number): number =>
-  Math.max(Math.floor(server.now / 1000) - Math.floor(time / 1000), 0);
+  Math.max(Math.floor(server.stamp / 1000) - Math.floor(time / 1000), 0);
 
 const totalLength = (args: Bytes[]): number => args.reduce((sum, arg) => sum + arg.length, 0);
 

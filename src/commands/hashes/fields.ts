@@ -10,7 +10,7 @@ const MAX_FIELD_DEADLINE = 2 ** 46 - 1;
 
 /** Whether a field is past its time but still held, which happens only while active expiry is off. */
 export const isStale = ({ server }: Client, hash: Hash, field: Bytes): boolean =>
-  (hash.expiryOf(field) ?? Infinity) <= server.now;
+  hash.expiries !== undefined && (hash.expiryOf(field) ?? Infinity) <= server.now;
 
 /** The hash at a key, once those of the named fields that are past their time have gone. */
 export function withoutStale(client: Client, name: Bytes, hash: Hash | undefined, fields: Bytes[]): Hash | undefined {

@@ -22,7 +22,7 @@ export function referenceCount(value: Value, { server: { config } }: Client): nu
 }
 
 export function idleSeconds({ db: { keyspace }, server }: Client, name: Bytes): number {
-  return Math.max(Math.floor(server.now / 1000) - keyspace.usedAt[keyspace.values.slotOf(name)], 0);
+  return Math.max(Math.floor(server.stamp / 1000) - keyspace.usedAt[keyspace.values.slotOf(name)], 0);
 }
 
 const wrongPolicy = (what: string): ReplyError =>

@@ -38,7 +38,7 @@ function moving(name: string, arity: number, parseEnds: (args: Bytes[]) => Ends)
       keys,
       run(client, args) {
         const ends = parseEnds(args);
-        const timeout = timeoutInSeconds(args[arity], client.server.now);
+        const timeout = timeoutInSeconds(args[arity], client.server.stamp);
         const element = move(client, args, ends);
         if (element !== null || !client.canBlock) return element;
         return client.block({ keys: [args[1]], type: 'list', timeout, timeoutReply: NULL_ARRAY });

@@ -49,7 +49,7 @@ function blockingPop(name: string, end: End): CommandDefinition {
     acl: ['list'],
     keys: [keyRange(1, ['RW', 'access', 'delete'], { last: -2 })],
     run(client, args) {
-      const timeout = timeoutInSeconds(args[args.length - 1], client.server.now);
+      const timeout = timeoutInSeconds(args[args.length - 1], client.server.stamp);
       const keys = args.slice(1, -1);
       return popFirst(client, { keys, end, count: 1 })?.flat() ?? wait(client, keys, timeout);
     },
@@ -77,7 +77,7 @@ export const popCommands: CommandDefinition[] = [
     keys: [countedKeys(2, ['RW', 'access', 'delete'])],
     run(client, args) {
       const request = multiPop(args, 2, 'left', 'right');
-      const timeout = timeoutInSeconds(args[1], client.server.now);
+      const timeout = timeoutInSeconds(args[1], client.server.stamp);
       return popFirst(client, request) ?? wait(client, request.keys, timeout);
     },
   },

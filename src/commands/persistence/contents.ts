@@ -38,7 +38,7 @@ export function loadContents(server: ServerState, file: Buffer): void {
       throw new RdbError(`it uses database ${db}, and the setting 'databases' allows only ${keyspaces.length}`);
     }
     if (expiry !== undefined && expiry <= now) return;
-    if (!keyspaces[db].set(key, value, now)) throw damaged('a key appears twice');
+    if (!keyspaces[db].set(key, value, server.stamp)) throw damaged('a key appears twice');
     if (expiry !== undefined) keyspaces[db].expiries.set(key, expiry);
   });
   replaceLibraries(server, libraries);

@@ -60,7 +60,7 @@ function restore({ db, server }: Client, args: Bytes[]): Reply {
   db.put(name, value);
   if (expiry !== undefined) db.setExpiry(name, expiry);
   if (idleSeconds !== undefined) {
-    db.keyspace.usedAt[db.keyspace.values.slotOf(name)] = Math.max(server.now / 1000 - idleSeconds, 0);
+    db.keyspace.usedAt[db.keyspace.values.slotOf(name)] = Math.max(server.stamp / 1000 - idleSeconds, 0);
   }
   if (frequency !== undefined) server.frequencies?.set(db.keyspace, name, frequency);
   db.changed(name, 'generic', 'restore');

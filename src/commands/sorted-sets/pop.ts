@@ -47,7 +47,7 @@ const blockingPop = (end: End): CommandDefinition => ({
   acl: ['sortedset'],
   keys: [keyRange(1, ['RW', 'access', 'delete'], { last: -2 })],
   run(client, args) {
-    const timeout = timeoutInSeconds(args[args.length - 1], client.server.now);
+    const timeout = timeoutInSeconds(args[args.length - 1], client.server.stamp);
     const keys = args.slice(1, -1);
     const found = popFirst(client.db, { keys, end, count: 1 });
     return found ? [found[0], ...found[1][0]] : client.block({ keys, type: 'zset', timeout, timeoutReply: NULL_ARRAY });
@@ -75,7 +75,7 @@ export const popCommands: CommandDefinition[] = [
     keys: [countedKeys(2, ['RW', 'access', 'delete'])],
     run(client, args) {
       const request = multiPop(args, 2, 'min', 'max');
-      const timeout = timeoutInSeconds(args[1], client.server.now);
+      const timeout = timeoutInSeconds(args[1], client.server.stamp);
       return (
         popFirst(client.db, request) ??
         client.block({ keys: request.keys, type: 'zset', timeout, timeoutReply: NULL_ARRAY })

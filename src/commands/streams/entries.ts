@@ -4,6 +4,7 @@ import type { StreamEntry } from '../../data/stream/node';
 import type { Int64 } from '../../data/integer';
 import { NULL_ARRAY, OK, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
+import { StreamMarks } from '../../state/stream-marks';
 import { cString, int64, integer, Options } from '../arguments';
 import { key, type CommandDefinition } from '../define';
 import { error, noSuchKey, syntaxError, wrongArity } from '../errors';
@@ -18,8 +19,11 @@ interface WantedId {
   readonly given: 'all' | 'time' | 'nothing';
 }
 
-function wantedId(arg: Bytes, now: number): WantedId {
-  if (cString(arg) === '*') return { id: { ms: now, seq: 0 }, given: 'nothing' };
+function wantedId({ db, server }: Client, name: Bytes, arg: Bytes): WantedId {
+  if (cString(arg) === '*') {
+    const marks = (db.streamMarks ??= new StreamMarks());
+    return { id: marks.leastId(name, server.now, server.clock.isRunning), given: 'nothing' };
+  }
   const text = idText(arg);
   return text.endsWith('-*')
     ? { id: entryId(`${text.slice(0, -1)}0`), given: 'time' }
@@ -34,7 +38,8 @@ function chooseId({ id, given }: WantedId, lastId: StreamId): StreamId {
   throw error('The ID specified in XADD is equal or smaller than the target stream top item');
 }
 
-function xadd({ db, server }: Client, args: Bytes[]): Reply {
+function xadd(client: Client, args: Bytes[]): Reply {
+  const { db, server } = client;
   const options = new Options(args, 2);
   const trimOptions = new TrimOptions();
   let mayCreate = true;
@@ -42,7 +47,7 @@ function xadd({ db, server }: Client, args: Bytes[]): Reply {
   while (!wanted && options.remaining > 0) {
     const word = options.keyword();
     if (word === 'nomkstream') mayCreate = false;
-    else if (!trimOptions.take(word, options)) wanted = wantedId(args[options.index - 1], server.now);
+    else if (!trimOptions.take(word, options)) wanted = wantedId(client, args[1], args[options.index - 1]);
   }
   const maxEntries = server.config['stream-node-max-entries'];
   const trim = trimOptions.finish(maxEntries);
@@ -52,6 +57,7 @@ function xadd({ db, server }: Client, args: Bytes[]): Reply {
   const stream = mayCreate ? db.obtain(args[1], Stream) : db.find(args[1], Stream);
   if (!stream) return null;
   const id = chooseId(wanted, stream.lastId);
+  if (wanted.given === 'nothing' && id.ms === wanted.id.ms) db.streamMarks?.noteAdded(args[1], id);
   stream.append(id, args.slice(options.index), { maxEntries, maxBytes: server.config['stream-node-max-bytes'] });
   db.changed(args[1], 'stream', 'xadd');
   if (trim && stream.trim(trim) > 0) db.notify(args[1], 'stream', 'xtrim');

@@ -81,10 +81,11 @@ function readPosition(arg: Bytes, stream: Stream | undefined): StreamId {
 
 function xread(client: Client, args: Bytes[]): Reply {
   const { db, server } = client;
-  const { keys, ids, count, timeout } = parseRead(args, server.now, 'xread');
+  const { keys, ids, count, timeout } = parseRead(args, server.stamp, 'xread');
   const positions = keys.map((key, i) => readPosition(ids[i], db.read(key, Stream)));
   const found: Reply[] = [];
   keys.forEach((key, i) => {
+    db.streamMarks?.noteReader(key, client.origin);
     // Redis looks each key up a second time, which shows in its hits and misses.
     const entries = entriesAfter(db.read(key, Stream), positions[i], count);
     if (entries.length > 0) found.push(key, entries.map(entryReply));
@@ -129,7 +130,7 @@ function deliver(stream: Stream, group: ConsumerGroup, entries: StreamEntry[], o
 }
 
 function xreadgroup(client: Client, args: Bytes[]): Reply {
-  const { keys, ids, count, timeout, reader, needsAck } = parseRead(args, client.server.now, 'xreadgroup');
+  const { keys, ids, count, timeout, reader, needsAck } = parseRead(args, client.server.stamp, 'xreadgroup');
   if (!reader) throw error('Missing GROUP option for XREADGROUP');
   const positions = keys.map((key, i) => {
     readGroup(client, key, reader.group, ' in XREADGROUP with GROUP option');

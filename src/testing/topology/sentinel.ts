@@ -95,6 +95,9 @@ export function ensureSentinels(addresses: Address[], name: string): Deployment 
       node.deployment = deployment;
     }
     if (!(server.topology instanceof Sentinel)) {
+      // The settings were meant for the servers that hold data, and a client gives their password to no sentinel.
+      if (server.presets.has('requirepass')) server.preset(new Map([['requirepass', '']]));
+      server.presets = new Map();
       server.topology = new Sentinel(node);
       server.commands = sentinelTable();
     }

@@ -117,7 +117,7 @@ function averageTtl({ values, expiries }: Keyspace, now: number): number {
   return Math.round(sum(deadlines, (at) => Math.max(Number(at) - now, 0)) / deadlines.length);
 }
 
-export function keyspace({ databases, now }: ServerState): InfoFields {
+export function keyspace({ databases, stamp: now }: ServerState): InfoFields {
   const fields: InfoFields = {};
   for (const { id, size, keyspace } of databases) {
     if (size === 0) continue;

@@ -1,0 +1,54 @@
+import * as timers from 'node:timers';
+
+/** With the marks of sinon's fake timers (which Jest and Vitest use too) and of node:test's. */
+type MaybeFakeDate = { now?: (() => unknown) & { mock?: unknown }; clock?: { now: number }; isMock?: boolean };
+
+const isNative = (now: unknown): now is () => number =>
+  typeof now === 'function' && /^function now\(\) \{\s*\[native code/.test(Function.prototype.toString.call(now));
+
+let nativeNow = isNative(Date.now) ? Date.now : undefined;
+
+/** The system's time. If `Date` had been replaced before this loaded, a new context gives the real one. */
+export function realNow(): number {
+  nativeNow ??= (require('node:vm') as typeof import('node:vm')).runInNewContext('Date.now') as () => number;
+  return nativeNow();
+}
+
+export function dateIsReal(): boolean {
+  const { now } = Date as MaybeFakeDate;
+  if (now === nativeNow) return now !== undefined;
+  if (!isNative(now)) return false;
+  nativeNow = now;
+  return true;
+}
+
+/** Whether the application has put a function of its own in place of `Date.now`, and so can tell when it is called. */
+export function dateIsSpied(): boolean {
+  if (dateIsReal()) return false;
+  const { now, clock, isMock } = Date as MaybeFakeDate;
+  if (typeof now !== 'function' || now.mock !== undefined || 'isSinonProxy' in now) return true;
+  return !clock && !isMock;
+}
+
+/** The time beneath any spy: that of fake timers, or the system's. */
+export function unspiedNow(): number {
+  if (!dateIsSpied()) return Math.floor(Date.now());
+  const time = (Date as MaybeFakeDate).clock?.now;
+  return typeof time === 'number' ? Math.floor(time) : realNow();
+}
+
+/** What the application's `Date.now` says, if that is a time. */
+export function applicationNow(): number {
+  const time = (Date as MaybeFakeDate).now?.();
+  return typeof time === 'number' && Number.isSafeInteger(Math.floor(time)) ? Math.floor(time) : unspiedNow();
+}
+
+export type HostTimers = Pick<typeof globalThis, 'setTimeout' | 'clearTimeout'>;
+
+// Fake timers that were installed before this module keep the originals on their clock.
+const { clock } = timers.setTimeout as { clock?: { [Name in keyof HostTimers as `_${Name}`]: HostTimers[Name] } };
+
+export const realTimers: HostTimers = {
+  setTimeout: clock?._setTimeout ?? timers.setTimeout,
+  clearTimeout: clock?._clearTimeout ?? timers.clearTimeout,
+};
