@@ -6,11 +6,28 @@ const { byteLength } = Buffer;
 /** The longest string that V8 can hold, which is 24 bytes short of Redis's 512 MB. */
 export const MAX_BYTES_LENGTH = 2 ** 29 - 24;
 
+/** From this length V8 makes a slice a view, which keeps the whole of the original alive. */
+const VIEW_LENGTH = 13;
+/** A piece may keep this much alive, as copying it would save little. */
+const SMALL_LENGTH = 256;
+const MAX_DETACHED_LENGTH = 2 ** 16;
+
+const copyOf = (text: string): string => (text.length < VIEW_LENGTH ? text : [text[0], text.slice(1)].join(''));
+
+/** For a string of unknown origin that may be kept: if it is short, a copy that keeps no larger one alive. */
+export const detached = (text: string): string => (text.length > MAX_DETACHED_LENGTH ? text : copyOf(text));
+
+/** A slice that may be kept. It is copied where it would keep much more than itself alive. */
+export function cut(text: string, start: number, end: number): string {
+  const piece = text.slice(start, end);
+  return text.length > SMALL_LENGTH && text.length > 2 * piece.length ? copyOf(piece) : piece;
+}
+
 const isAscii = (text: string): boolean => byteLength(text) === text.length;
 
 /** The UTF-8 bytes of a text. */
 export function fromText(text: string): Bytes {
-  return isAscii(text) ? text : NodeBuffer.from(text).toString('latin1');
+  return isAscii(text) ? detached(text) : NodeBuffer.from(text).toString('latin1');
 }
 
 /** Reads bytes as UTF-8. */

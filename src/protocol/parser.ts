@@ -1,5 +1,5 @@
 import Denque from 'denque';
-import { MAX_BYTES_LENGTH, toBuffer } from './bytes';
+import { cut, detached, MAX_BYTES_LENGTH } from './bytes';
 import { splitWords } from './inline';
 import { ReplyError, type Bytes } from './reply';
 
@@ -11,10 +11,6 @@ const UNAUTHENTICATED_BULK_LENGTH = 16 * 1024;
 /** Redis's `client-query-buffer-limit`, for input that waits and for one command, whose arguments each cost extra. */
 const MAX_HELD_BYTES = 2 ** 30;
 const ARGUMENT_OVERHEAD = 32;
-
-/** From this length V8 makes a slice a view, which would keep a whole chunk alive for the sake of one stored key. */
-const VIEW_LENGTH = 13;
-const SMALL_CHUNK_LENGTH = 256;
 
 const STAR = 42;
 const DOLLAR = 36;
@@ -125,12 +121,10 @@ export class RequestParser {
     if (at + bulkLength + 2 > text.length) {
       const bulk = this.readAcrossChunks(bulkLength);
       this.readAcrossChunks(2);
-      return bulk;
+      return detached(bulk);
     }
     this.at = at + bulkLength + 2;
-    const bulk = text.slice(at, at + bulkLength);
-    const pinsChunk = bulkLength >= VIEW_LENGTH && text.length > SMALL_CHUNK_LENGTH && text.length > 2 * bulkLength;
-    return pinsChunk ? toBuffer(bulk).toString('latin1') : bulk;
+    return cut(text, at, at + bulkLength);
   }
 
   private readAcrossChunks(length: number): Bytes {
@@ -155,7 +149,7 @@ export class RequestParser {
     const words = splitWords(this.text.slice(this.at, end));
     if (!words) throw protocolError('unbalanced quotes in request');
     this.at = end + 1;
-    return words;
+    return words.map(detached);
   }
 
   /** Where the current line's CR is, once its LF has come too; else -1. */

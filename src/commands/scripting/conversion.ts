@@ -2,7 +2,7 @@ import { charge } from '../../lua/limits';
 import { toLong } from '../../lua/numbers';
 import { Table } from '../../lua/table';
 import type { Value } from '../../lua/values';
-import { fromBuffer, oneLine } from '../../protocol/bytes';
+import { detached, fromBuffer, oneLine } from '../../protocol/bytes';
 import { formatDouble } from '../../protocol/double';
 import { bignum, double, map, ReplyError, set, status, verbatim } from '../../protocol/reply';
 import type { Bytes, Protocol, Reply, TaggedReply } from '../../protocol/reply';
@@ -88,7 +88,9 @@ export function toLua(reply: Reply, protocol: Protocol): Value {
   if (typeof reply === 'boolean') return protocol === 3 ? reply : Number(reply);
   if (typeof reply === 'bigint') return Number(reply);
   if (isArray(reply)) return listToLua(reply, protocol);
-  return 'kind' in reply ? taggedToLua(reply, protocol) : fromBuffer(reply);
+  if ('kind' in reply) return taggedToLua(reply, protocol);
+  charge(reply.length >> 6);
+  return fromBuffer(reply);
 }
 
 /** The reply that a table stands for by one of its fields, such as `err`, if it has such a field. */
@@ -116,7 +118,7 @@ function taggedFromLua(table: Table, protocol: Protocol, depth: number): Reply |
 export function fromLua(value: Value, protocol: Protocol, depth = 0): Reply {
   if (typeof value === 'string') {
     charge(1 + (value.length >> 6));
-    return value;
+    return detached(value);
   }
   if (typeof value === 'number') return abs(value) < 2 ** 53 ? trunc(value) || 0 : toLong(value);
   if (typeof value === 'boolean') return protocol === 3 ? value : value ? 1 : null;

@@ -1,3 +1,4 @@
+import { cut } from '../../protocol/bytes';
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { int64, integer } from '../arguments';
@@ -44,7 +45,8 @@ function getRange({ db }: Client, [, name, firstArg, lastArg]: Bytes[]): Reply {
   const resolve = (index: number): number => (index < 0 ? Math.max(value.length + index, 0) : index);
   const start = resolve(Number(first));
   const end = Math.min(resolve(Number(last)) + 1, value.length);
-  return start < end ? value.slice(start, end) : '';
+  if (start >= end) return '';
+  return typeof value === 'string' ? cut(value, start, end) : value.slice(start, end);
 }
 
 export const rangeCommands: CommandDefinition[] = [

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { fromText, toBuffer, toText } from '../../protocol/bytes';
+import { cut, fromText, toBuffer, toText } from '../../protocol/bytes';
 import { type Bytes, ReplyError } from '../../protocol/reply';
 import { Dict } from '../dict';
 import { type Json, type JsonObject, MAX_ARGUMENT_DEPTH, wholeNumber } from './value';
@@ -166,7 +166,7 @@ class JsonParser {
       this.checkEscape();
     }
     const end = ++this.at;
-    return hasEscapes ? fromText(unquote(toText(text.slice(start, end))) as string) : text.slice(start + 1, end - 1);
+    return hasEscapes ? fromText(unquote(toText(text.slice(start, end))) as string) : cut(text, start + 1, end - 1);
   }
 
   /** Reads from a backslash to the last character of its escape. */

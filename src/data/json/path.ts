@@ -1,3 +1,4 @@
+import { cut } from '../../protocol/bytes';
 import { type Bytes, ReplyError } from '../../protocol/reply';
 import { numberOf, requireUtf8 } from './parse';
 import type { Json } from './value';
@@ -152,7 +153,7 @@ class PathParser {
     const { text, at: start } = this;
     while (this.at < text.length && text[this.at] !== quote) this.at += text[this.at] === '\\' ? 2 : 1;
     if (this.at >= text.length) this.fail(quote, text.length);
-    return text.slice(start, this.at++).replace(ESCAPED, '$1');
+    return cut(text, start, this.at++).replace(ESCAPED, '$1');
   }
 
   private take(token: string): boolean {
@@ -165,9 +166,7 @@ class PathParser {
   private match(pattern: RegExp): Bytes | undefined {
     this.skipSpace();
     pattern.lastIndex = this.at;
-    const found = pattern.exec(this.text)?.[0];
-    if (found) this.at += found.length;
-    return found;
+    return pattern.test(this.text) ? cut(this.text, this.at, (this.at = pattern.lastIndex)) : undefined;
   }
 
   private skipSpace(): void {

@@ -1,3 +1,4 @@
+import { cut } from '../../protocol/bytes';
 import { charge } from '../limits';
 import { failure } from '../machine';
 import { toLong } from '../numbers';
@@ -90,7 +91,8 @@ class Unpacker {
 
   private take(length: number): string {
     if (this.position + length > this.data.length) throw failure('Missing bytes in input.');
-    return this.data.slice(this.position, (this.position += length));
+    charge(length >> 6);
+    return cut(this.data, this.position, (this.position += length));
   }
 
   private unsigned(size: number): number {

@@ -1,4 +1,4 @@
-import { fromText } from '../../protocol/bytes';
+import { cut, fromText } from '../../protocol/bytes';
 import { charge } from '../limits';
 import { failure, type LuaError } from '../machine';
 import { parseNumber } from '../numbers';
@@ -102,7 +102,7 @@ export class JsonDecoder {
 
   private take(pattern: RegExp): string {
     pattern.lastIndex = this.position;
-    return pattern.test(this.text) ? this.text.slice(this.position, (this.position = pattern.lastIndex)) : '';
+    return pattern.test(this.text) ? cut(this.text, this.position, (this.position = pattern.lastIndex)) : '';
   }
 
   private advance(): string {

@@ -1,4 +1,5 @@
 import { cString } from '../../data/c-string';
+import { cut } from '../../protocol/bytes';
 import { charge } from '../limits';
 import { failure } from '../machine';
 import type { Value } from '../values';
@@ -165,7 +166,7 @@ export class Matcher {
   }
 
   get whole(): string {
-    return this.subject.slice(this.start, this.end);
+    return cut(this.subject, this.start, this.end);
   }
 
   /** A pattern with no captures has the whole match as its first. */
@@ -175,7 +176,7 @@ export class Matcher {
     if (kind === undefined) throw failure('invalid capture index');
     if (kind === 'open') throw failure('unfinished capture');
     const start = this.bounds[index * 2];
-    return kind === 'position' ? start + 1 : this.subject.slice(start, this.bounds[index * 2 + 1]);
+    return kind === 'position' ? start + 1 : cut(this.subject, start, this.bounds[index * 2 + 1]);
   }
 
   captures(orWhole: boolean): Value[] {

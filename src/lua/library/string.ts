@@ -1,5 +1,5 @@
 import { cString } from '../../data/c-string';
-import { fromBuffer, toBuffer } from '../../protocol/bytes';
+import { cut, fromBuffer, toBuffer } from '../../protocol/bytes';
 import { callBack } from '../calls';
 import { charge, chargeString } from '../limits';
 import { failure, machine } from '../machine';
@@ -22,8 +22,12 @@ const NOT_ASCII = /[\x80-\xff]/;
 const absolute = (position: number, text: string): number =>
   max(position < 0 ? position + text.length + 1 : position, 0);
 
-const slice = (text: string, start: number, end: number): string =>
-  text.slice(max(absolute(start, text), 1) - 1, absolute(end, text));
+function slice(text: string, start: number, end: number): string {
+  const piece = cut(text, max(absolute(start, text), 1) - 1, absolute(end, text));
+  // Only a piece of under half is copied, so a loop that eats a string from one end costs little.
+  if (2 * piece.length < text.length) chargeString(piece.length);
+  return piece;
+}
 
 /** Only ASCII letters have a case. */
 function caseChanger(change: (text: string) => string): Native {
@@ -38,6 +42,7 @@ function search(args: Value[], givesPositions: boolean): Results {
   const subject = stringAt(args, 0);
   const pattern = stringAt(args, 1);
   const from = min(max(absolute(longAt(args, 2, 1), subject) - 1, 0), subject.length);
+  chargeString(pattern.length);
   if (givesPositions && (isTrue(args[3]) || !SPECIALS.test(cString(pattern)))) {
     const at = subject.indexOf(pattern, from);
     chargeString((at < 0 ? subject.length : at + pattern.length) - from);

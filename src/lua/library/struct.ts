@@ -1,4 +1,5 @@
 import { cString } from '../../data/c-string';
+import { cut } from '../../protocol/bytes';
 import { charge } from '../limits';
 import { failure } from '../machine';
 import { toLong, toNumber, toUnsignedLong } from '../numbers';
@@ -92,7 +93,8 @@ export const structLibrary: Record<string, Native> = {
     const values: Value[] = [];
     const take = (size: number): string => {
       if (offset < 0 || offset + size > data.length) throw badArgument(1, 'data string too short');
-      return data.slice(offset, (offset += size));
+      charge(size >> 6);
+      return cut(data, offset, (offset += size));
     };
     if (format !== '') take(0);
     for (const { code, size, padding, order } of itemsOf(format)) {
