@@ -12,19 +12,34 @@ export const MAX_NATIVE_VALUES = 8000;
 
 const MAX_MEMORY = 2 ** 30;
 const MAX_TABLE_SLOTS = 2 ** 24;
-const STEPS_BETWEEN_CHECKS = 2 ** 16;
+const STEPS_BETWEEN_CHECKS = 2 ** 10;
+const STEPS_BETWEEN_WEIGHINGS = 2 ** 16;
+
+/** For the work that steps do not measure. Half of it must be processor time, lest a busy machine stop a sound script. */
+const MAX_SECONDS = 9;
+/** Processor time is slow to read, so it is left alone until a script has run for this long. */
+const UNTIMED_SECONDS = 0.02;
+
+// Fake timers replace neither.
+const { cpuUsage, uptime } = process;
 
 /** Ends a runaway script. Lua cannot catch it. */
 export class LimitExceeded extends Error {}
 
 let stepsLeft = Infinity;
+let weighedAt = 0;
 let heapCeiling: number | undefined;
+let secondsAllowed = MAX_SECONDS;
+/** The uptime before which the script cannot have run out of time. */
+let safeUntil: number | undefined;
+let processorDeadline: number | undefined;
 
-/** Runs an action with a fresh allowance of steps and memory. */
-export function withinLimits<T>(action: () => T, steps = MAX_STEPS): T {
+/** Runs an action with a fresh allowance of steps, time and memory. */
+export function withinLimits<T>(action: () => T, steps = MAX_STEPS, seconds = MAX_SECONDS): T {
   machine.fuel = STEPS_BETWEEN_CHECKS;
-  stepsLeft = steps;
-  heapCeiling = undefined;
+  stepsLeft = weighedAt = steps;
+  secondsAllowed = seconds;
+  heapCeiling = safeUntil = processorDeadline = undefined;
   try {
     return action();
   } finally {
@@ -32,14 +47,35 @@ export function withinLimits<T>(action: () => T, steps = MAX_STEPS): T {
   }
 }
 
+export function checkTime(): void {
+  const now = uptime();
+  if (now < (safeUntil ??= now + UNTIMED_SECONDS) || stepsLeft === Infinity) return;
+  const { user, system } = cpuUsage();
+  const used = (user + system) / 1e6;
+  if (processorDeadline === undefined) {
+    processorDeadline = used + secondsAllowed / 2;
+    safeUntil = now + secondsAllowed;
+  } else if (used < processorDeadline) {
+    safeUntil = now + processorDeadline - used;
+  } else {
+    throw new LimitExceeded(`it ran for more than ${secondsAllowed} seconds`);
+  }
+}
+
+function checkMemory(): void {
+  weighedAt = stepsLeft;
+  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
+  heapCeiling ??= used + Math.min(MAX_MEMORY, (limit - used) / 2);
+  if (used > heapCeiling) throw new LimitExceeded('it took more than 1 GB of memory, or half of what was free');
+}
+
 export function checkLimits(): void {
   stepsLeft -= STEPS_BETWEEN_CHECKS - machine.fuel;
   machine.fuel = STEPS_BETWEEN_CHECKS;
   if (stepsLeft === Infinity) return;
   if (stepsLeft < 0) throw new LimitExceeded(`it ran for more than ${MAX_STEPS} steps`);
-  const { used_heap_size: used, heap_size_limit: limit } = getHeapStatistics();
-  heapCeiling ??= used + Math.min(MAX_MEMORY, (limit - used) / 2);
-  if (used > heapCeiling) throw new LimitExceeded('it took more than 1 GB of memory, or half of what was free');
+  checkTime();
+  if (weighedAt - stepsLeft > STEPS_BETWEEN_WEIGHINGS) checkMemory();
 }
 
 export function charge(steps: number): void {

@@ -1,10 +1,13 @@
 import { describe, expect, test } from 'vitest';
+import { Gateway } from '../../src/commands/scripting/redis-api';
 import { createServer } from '../../src/index';
 import { run } from '../../src/lua/calls';
 import { compileChunk } from '../../src/lua/compiler/statements';
 import { standardGlobals } from '../../src/lua/library';
 import { LimitExceeded, withinLimits } from '../../src/lua/limits';
+import { Table } from '../../src/lua/table';
 import { Closure, first } from '../../src/lua/values';
+import { connect, frozenServer } from '../server/connect';
 import { Chooser, literal } from './chooser';
 import { GENERATORS, observed } from './generators';
 
@@ -29,6 +32,8 @@ describe('a runaway script', () => {
     'string.find(("a"):rep(3000), ".-.-.-.-b")',
     'local t = {} for i = 1, 15 do t = {t, t, t, t, t, t} end cmsgpack.pack(t)',
     'local t = {} for i = 1, 99 do t = {t, t} end cjson.encode(t)',
+    'local s = ("x"):rep(1e6) for i = 1, 100 do rawequal(s, s) end',
+    'local s = ("x"):rep(1e6) for i = 1, 100 do s:sub(1, 4e5) end',
     'table.insert({}, -2 ^ 31, 1)',
     'local s = "x" while true do s = s .. s end',
     'string.rep("x", 2 ^ 30)',
@@ -47,6 +52,28 @@ describe('a runaway script', () => {
       new RegExp(`^ERR redis-double stopped script \\w{40}: ${reason}$`),
     );
     expect(server.call('EVAL', "return redis.call('GET', 'k')", '0')).toBe('v');
+  });
+});
+
+describe('a script whose work is in its commands', () => {
+  const server = frozenServer();
+  const client = connect(server);
+  for (let i = 0; i < 2000; i++) client.send(`SADD key:${i} ${i}`);
+
+  function evaluateFor(seconds: number, source: string) {
+    const globals = standardGlobals();
+    globals.set('redis', Table.of(new Gateway(server).api()));
+    const main = new Closure(compileChunk(source, '=test'), [], globals);
+    return withinLimits(() => first(run(main, [], (error) => `error: ${error}`)), undefined, seconds);
+  }
+
+  test.for([
+    "while #redis.call('KEYS', 'ready:*') == 0 do end",
+    "while true do pcall(redis.pcall, 'SCAN', 0, 'MATCH', 'ready:*', 'COUNT', 1e6) end",
+    "while true do redis.call('GET', 'ready') end",
+  ])('runs out of time: %s', (source) => {
+    expect(() => evaluateFor(0.05, source)).toThrow(new LimitExceeded('it ran for more than 0.05 seconds'));
+    expect(evaluateFor(60, "for i = 1, 200 do redis.call('KEYS', 'ready:*') end return 'done'")).toBe('done');
   });
 });
 

@@ -1,9 +1,10 @@
 import { sha1 } from '../../data/sha1';
-import { charge, chargeString } from '../../lua/limits';
+import { charge, chargeString, checkTime } from '../../lua/limits';
 import { LuaError } from '../../lua/machine';
 import { toBytes, toNumber } from '../../lua/numbers';
 import type { Table } from '../../lua/table';
 import { NOTHING, type Native, type Value } from '../../lua/values';
+import { detached } from '../../protocol/bytes';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import { Client } from '../../state/client';
 import type { Command } from '../../state/command';
@@ -27,7 +28,7 @@ function toArguments(values: Value[]): Bytes[] | string {
   let length = 0;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
-    if (typeof value === 'string') length += value.length;
+    if (typeof value === 'string') length += (values[i] = detached(value)).length;
     else if (typeof value === 'number') values[i] = formatArgument(value);
     else return 'Lua redis lib command arguments must be strings or integers';
   }
@@ -60,6 +61,7 @@ export const EVAL_API: Record<string, Native> = {
 const HELPERS: Record<string, Native> = {
   error_reply(args) {
     if (args.length !== 1 || typeof args[0] !== 'string') return wrongArguments();
+    charge(args[0].length >> 2);
     const text = cString(args[0]).replace(/^-/, '');
     const space = text.indexOf(' ');
     const message = text.slice(space + 1).replace(/^[\r\n]+|(?<![\r\n])[\r\n]+$/g, '');
@@ -136,7 +138,10 @@ export class Gateway {
     ) {
       return this.refuse(command, 'Write commands are not allowed from read-only scripts.');
     }
-    return server.refuseNested(client, command, args) ?? server.execute(client, command, args);
+    const reply = server.refuseNested(client, command, args) ?? server.execute(client, command, args);
+    // Steps cannot tell what a command costs: KEYS may walk a million keys to answer with none.
+    if (!command.has('fast')) checkTime();
+    return reply;
   }
 
   private refuse(command: Command | undefined, message: string): ReplyError {

@@ -1,7 +1,7 @@
 import { cString } from '../../data/c-string';
 import { attempt, callBack, metamethod, metatableOf } from '../calls';
 import { compileChunk } from '../compiler/statements';
-import { charge, MAX_NATIVE_VALUES, MAX_NESTING } from '../limits';
+import { charge, chargeString, MAX_NATIVE_VALUES, MAX_NESTING } from '../limits';
 import { failure, LuaError, machine, where } from '../machine';
 import { toBytes, toNumber } from '../numbers';
 import { rawSet, READONLY, Table } from '../table';
@@ -80,7 +80,10 @@ const STATELESS: Record<string, Native> = {
   next: nextEntry,
   pairs: (args) => [nextEntry, tableAt(args, 0), undefined],
   pcall,
-  rawequal: (args) => anyAt(args, 0) === anyAt(args, 1),
+  rawequal(args) {
+    if (typeof args[0] === 'string') chargeString(args[0].length);
+    return anyAt(args, 0) === anyAt(args, 1);
+  },
   rawget: (args) => tableAt(args, 0).get(anyAt(args, 1)),
   rawset(args) {
     rawSet(tableAt(args, 0), anyAt(args, 1), anyAt(args, 2));
