@@ -1,5 +1,6 @@
-import { fields, keep, random, time, unordered, unorderedPairs, type Looser } from '../../compat-suite/harness/looser';
-import { bare, isScalar } from '../../compat-suite/harness/value';
+import { fields, keep, random, unordered, unorderedPairs, type Looser } from '../../compat-suite/harness/looser';
+import { isScalar } from '../../compat-suite/harness/value';
+import { deadline, remaining } from './lifetimes';
 
 export interface Form {
   syntax: string;
@@ -18,12 +19,6 @@ export interface Form {
 
 const forms = (text: string, traits: Omit<Form, 'syntax'> = {}): Form[] =>
   text.split(/\s*[\n;]\s*/).map((syntax) => ({ syntax, ...traits }));
-
-/** Rounds a remaining lifetime, since the two servers run a little apart. */
-const roughly: Looser = (value) => {
-  if (!isScalar(value)) return { ...value, items: value.items.map(roughly) };
-  return value.type === ':' && Number(value.text) > 0 ? bare(Number(value.text).toPrecision(2)) : value;
-};
 
 const withoutIdleTimes: Looser = (value) => {
   if (isScalar(value)) return value;
@@ -61,8 +56,8 @@ export const GENERIC: Form[] = [
     (SELECT <db> | SWAPDB <db> <db> | ECHO <text> | PING [<text>] | PUBLISH <member> <text>)
     (EXPIRE <key> <seconds> | PEXPIRE <key> <ms>) [NX | XX]
     (EXPIREAT <key> <unix> | PEXPIREAT <key> <unixms>) [NX | XX | GT | LT] [XX | GT]`),
-  ...forms('(TTL | PTTL) <key>', { loosers: [roughly] }),
-  ...forms('(EXPIRETIME | PEXPIRETIME) <key>', { loosers: [time()] }),
+  ...forms('(TTL | PTTL) <key>', { loosers: [remaining] }),
+  ...forms('(EXPIRETIME | PEXPIRETIME) <key>', { loosers: [deadline] }),
   ...forms('KEYS <glob>; SCAN 0 {[MATCH <glob>] (COUNT 1000) [TYPE (STRING | ZSET | LIST)]}', {
     loosers: [unordered()],
     isFixed: true,
@@ -101,8 +96,8 @@ export const FAMILIES: Record<string, Form[]> = {
       HGETEX <hash> (${LIFETIME}) ${FIELDS}; HSETEX <hash> (${LIFETIME}) FIELDS #(<member> <text>)`,
       { ordersAreExact: false },
     ),
-    ...forms(`(HTTL | HPTTL) <hash> ${FIELDS}`, { loosers: [roughly] }),
-    ...forms(`(HEXPIRETIME | HPEXPIRETIME) <hash> ${FIELDS}`, { loosers: [time()] }),
+    ...forms(`(HTTL | HPTTL) <hash> ${FIELDS}`, { loosers: [remaining] }),
+    ...forms(`(HEXPIRETIME | HPEXPIRETIME) <hash> ${FIELDS}`, { loosers: [deadline] }),
     ...forms('(HKEYS | HVALS) <hash>', { tableLoosers: [unordered()] }),
     ...forms('HGETALL <hash>', { tableLoosers: [unorderedPairs()] }),
     ...forms('HSCAN <hash> 0 {[MATCH <glob>] (COUNT 1000) [NOVALUES]}', { tableLoosers: [unordered()], isFixed: true }),
@@ -206,7 +201,7 @@ export const FAMILIES: Record<string, Form[]> = {
       loosers: [withoutIdleTimes],
     }),
     ...forms('XINFO STREAM <stream> [FULL [COUNT <count>]]; XINFO CONSUMERS <stream> <group>', {
-      loosers: [time(), fields('idle', 'inactive')],
+      loosers: [deadline, fields('idle', 'inactive')],
     }),
     ...forms('(XREAD | XREADGROUP GROUP <group> <consumer>) BLOCK <timeout> STREAMS <stream> (> | $ | <id>)', BLOCKS),
   ],

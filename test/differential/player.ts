@@ -1,10 +1,11 @@
 import type { Target } from '../../compat-suite/harness/backends';
-import { mask, showLoosely, time, unordered, unorderedPairs } from '../../compat-suite/harness/looser';
+import { mask, showLoosely, unordered, unorderedPairs } from '../../compat-suite/harness/looser';
 import type { Transcript } from '../../compat-suite/harness/session';
-import { show, type Aggregate, type Scalar } from '../../compat-suite/harness/value';
+import { show, type Aggregate, type Scalar, type Value } from '../../compat-suite/harness/value';
 import type { WireConnection } from '../../compat-suite/harness/wire';
 import { quote } from '../../src/protocol/inline';
 import { DISTANCES } from './families';
+import { deadline } from './lifetimes';
 import type { Call, Sequence } from './sequences';
 
 /** A call as a line of a compat scenario. */
@@ -19,7 +20,7 @@ const READERS: Record<string, (key: string) => Call> = {
     args: ['ZRANGE', key, '0', '-1', 'WITHSCORES'],
     loosers: key === DISTANCES ? [mask(/(?<=\.\d{5})\d+/)] : [],
   }),
-  stream: (key) => ({ args: ['XINFO', 'STREAM', key, 'FULL', 'COUNT', '0'], loosers: [time()] }),
+  stream: (key) => ({ args: ['XINFO', 'STREAM', key, 'FULL', 'COUNT', '0'], loosers: [deadline] }),
 };
 
 const COUNTERS = /(keyspace_hits|keyspace_misses|expired_keys|expired_subkeys):\d+/g;
@@ -33,6 +34,8 @@ function withMissesUnordered(events: string[]): string[] {
   }
   return runs.flatMap((run) => run.sort());
 }
+
+const sortedTexts = (list: Value) => ((unordered()(list) as Aggregate).items as Scalar[]).map(({ text }) => text);
 
 interface Waiter {
   connection: WireConnection;
@@ -116,13 +119,18 @@ export class Player {
       ['SELECT', index],
       ['KEYS', '*'],
     ]);
-    const keys = ((unordered()(listing) as Aggregate).items as Scalar[]).map(({ text }) => text);
+    const keys = sortedTexts(listing);
     const types = (await this.client.pipeline(keys.map((key) => ['TYPE', key]))) as Scalar[];
     const reads = keys.flatMap((key, i) => [
       { args: ['OBJECT', 'ENCODING', key], loosers: [] },
-      { args: ['PEXPIRETIME', key], loosers: [time()] },
+      { args: ['PEXPIRETIME', key], loosers: [deadline] },
       READERS[types[i].text](key),
     ]);
+    const hashes = keys.filter((_, i) => types[i].text === 'hash');
+    for (const [i, names] of (await this.client.pipeline(hashes.map((key) => ['HKEYS', key]))).entries()) {
+      const fields = sortedTexts(names);
+      reads.push({ args: ['HPEXPIRETIME', hashes[i], 'FIELDS', `${fields.length}`, ...fields], loosers: [deadline] });
+    }
     return [[`keys of database ${index}`, spell(keys)], ...(await this.run(reads))];
   }
 

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { LIFETIMES } from './lifetimes';
 
 const list = (text: string) => text.split(' ');
 const oneOf = (words: string[]) => fc.constantFrom(...words);
@@ -52,8 +53,11 @@ export const WORDS: Record<string, fc.Arbitrary<string>> = {
   float: mostly([...SCORES, '-2.25', '3.0e3'], [...ODD_FLOATS, ...EDGES, '', ' 1']),
   bound: mostly([...SCORES, ...list('-inf +inf -inf +inf (0 (1 (2 (1.5')], [...ODD_FLOATS, '(', '(inf', '[1', '']),
   lex: mostly(list('- + - + [a (a [c (c [1 (e'), ['a', '', '[', '(', '+x', '[\xff']),
-  seconds: mostly(list('10000 20000'), [...EDGES, '0', '-1', 'x', '1.5']),
-  ms: mostly(list('10000000 20000000'), [...EDGES, '0', '-1', 'x']),
+  seconds: mostly(LIFETIMES.map(String), [...EDGES, '0', '-1', 'x', '1.5']),
+  ms: mostly(
+    LIFETIMES.map((seconds) => `${seconds}000`),
+    [...EDGES, '0', '-1', 'x'],
+  ),
   unix: mostly(list('4200000000 4300000000'), [...EDGES, '0', '1', '-1', '281474976711']),
   unixms: mostly(list('4200000000000 4200000000500 4300000000000'), [...EDGES, '0', '1', '-1', '281474976710656']),
   timeout: mostly(list('0 100000'), [...EDGES, '100.5', '-1', 'x', 'inf', '']),

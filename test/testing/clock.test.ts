@@ -1,6 +1,6 @@
-import { afterEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { createServer, resetAll, type RedisDouble } from '../../src/index';
-import { LIBRARIES } from '../support/clients';
+import { ioredis, LIBRARIES } from '../support/clients';
 
 afterEach(() => void vi.useRealTimers());
 
@@ -87,6 +87,20 @@ describe('TIME', () => {
     server.clock.freeze(10);
     expect(microseconds(server)).toBe(10_000);
   });
+});
+
+test('MONITOR counts microseconds, and leaves the first TIME exact', async () => {
+  const server = createServer();
+  const redis = new ioredis.Redis(server.url);
+  const monitor = await redis.monitor();
+  onTestFinished(() => [redis, monitor].forEach((client) => client.disconnect()));
+  await redis.ping();
+  server.clock.freeze(5000);
+  const times: string[] = [];
+  monitor.on('monitor', (time, [name]) => name === 'echo' && times.push(time));
+  await Promise.all([redis.echo('a'), redis.echo('b')]);
+  await expect.poll(() => times).toEqual(['5.000000', '5.000001']);
+  expect(server.call('TIME')).toEqual(['5', '0']);
 });
 
 describe.each(LIBRARIES)('a stream reader of %s', (_, connect) => {
