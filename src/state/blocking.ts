@@ -49,9 +49,11 @@ export class Blocking {
   }
 
   block(client: Client, request: BlockRequest): void {
-    const deadline = this.resumedDeadline ?? this.server.now + request.timeout;
+    const deadline = (): number => this.resumedDeadline ?? this.server.now + request.timeout;
     const timer =
-      request.timeout > 0 ? this.server.schedule(deadline, () => this.answer(client, request.timeoutReply)) : undefined;
+      request.timeout > 0
+        ? this.server.schedule(deadline(), () => this.answer(client, request.timeoutReply))
+        : undefined;
     client.blocked = { request, command: client.command as Command, args: request.args ?? client.args, timer };
     this.clients.add(client);
     if (request.wakesOnDelete) this.wakingOnDelete++;

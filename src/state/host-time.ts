@@ -48,7 +48,19 @@ export type HostTimers = Pick<typeof globalThis, 'setTimeout' | 'clearTimeout'>;
 // Fake timers that were installed before this module keep the originals on their clock.
 const { clock } = timers.setTimeout as { clock?: { [Name in keyof HostTimers as `_${Name}`]: HostTimers[Name] } };
 
-export const realTimers: HostTimers = {
-  setTimeout: clock?._setTimeout ?? timers.setTimeout,
-  clearTimeout: clock?._clearTimeout ?? timers.clearTimeout,
-};
+/** node:test's fakes hide the originals, but an `AbortSignal` still goes by those. */
+const signalTimers = {
+  setTimeout(callback: () => void, ms: number): () => void {
+    const signal = AbortSignal.timeout(ms);
+    signal.addEventListener('abort', callback);
+    return () => signal.removeEventListener('abort', callback);
+  },
+  clearTimeout: (cancel: () => void): void => cancel(),
+} as unknown as HostTimers;
+
+export const realTimers: HostTimers = timers.setTimeout.name.startsWith('bound ')
+  ? signalTimers
+  : {
+      setTimeout: clock?._setTimeout ?? timers.setTimeout,
+      clearTimeout: clock?._clearTimeout ?? timers.clearTimeout,
+    };

@@ -3,6 +3,7 @@ import { configure, createServer, getServer, resetAll, type Options, type RedisD
 import { Deployment } from '../../src/testing/deployment';
 import { defaults } from '../../src/testing/options';
 import { LIBRARIES } from '../support/clients';
+import { succeed } from '../support/run';
 
 afterEach(() => {
   vi.useRealTimers();
@@ -88,6 +89,21 @@ describe.each(LIBRARIES)("with clock: 'real', through %s", (_, connect) => {
     server.clock.advance(600_000);
     expect(await redis.call('GET', 'lock')).toBeNull();
   });
+});
+
+test.each([
+  ['sinon', `require('sinon').useFakeTimers()`],
+  ['node:test', `require('node:test').mock.timers.enable()`],
+])("clock: 'real' finds the real time when %s's fake timers came first", async (_, fake) => {
+  const program = `const start = Date.now(), alive = setTimeout(() => {}, 20_000);
+    ${fake};
+    require('redis-double').configure({ clock: 'real' });
+    const redis = new (require('redis-double/ioredis'))();
+    redis.blpop('none', 0.01).then(() => redis.time()).then(([seconds]) => {
+      console.log(seconds >= Math.floor(start / 1000));
+      alive.unref();
+    });`;
+  expect((await succeed(process.execPath, ['--no-warnings', '-e', program])).output).toBe('true\n');
 });
 
 describe('resetAll', () => {

@@ -79,6 +79,16 @@ test.each([
   expect(deadline).toBeLessThanOrEqual(Date.now() + 100_000);
 });
 
+test('blocking without a timeout leaves Date.now alone', async () => {
+  const server = createServer();
+  const [worker, producer] = [await LIBRARIES[0][1](server), await LIBRARIES[0][1](server)];
+  vi.spyOn(Date, 'now').mockReturnValueOnce(7);
+  const job = worker.call('BLPOP', 'jobs', '0');
+  expect(await producer.call('INFO', 'clients')).toContain('blocked_clients:1');
+  await producer.call('RPUSH', 'jobs', 'one');
+  expect([await job, Date.now()]).toEqual([['jobs', 'one'], 7]);
+});
+
 test('idle times follow fake timers, beneath a spy too', () => {
   vi.useFakeTimers({ now: 1_000_000 });
   const spy = vi.spyOn(Date, 'now');
