@@ -3,16 +3,15 @@ import { parseDouble } from '../data/float';
 import { INT32_MAX, INT64_MAX, parseInt64, type Int64 } from '../data/integer';
 import { parseLongDouble } from '../data/long-double';
 import type { Bytes } from '../protocol/reply';
+import type { Client } from '../state/client';
 import { error, syntaxError } from './errors';
+import { declareOptions, keyword, value } from './options';
 
 const toNumber = Number;
 
 const NOT_AN_INTEGER = 'value is not an integer or out of range';
 
-export { cString };
-
-/** An option's name, to compare with lower-case words. */
-export const keyword = (arg: Bytes): string => cString(arg).toLowerCase();
+export { cString, keyword };
 
 export function int64(arg: Bytes, message = NOT_AN_INTEGER): Int64 {
   const value = parseInt64(arg);
@@ -71,27 +70,6 @@ export function indexRange(first: number, last: number, length: number): [start:
   return start < end ? [start, end] : [0, 0];
 }
 
-/** Walks a command's options. Running out of arguments is a syntax error. */
-export class Options {
-  constructor(
-    private readonly args: Bytes[],
-    public index: number,
-  ) {}
-
-  get remaining(): number {
-    return this.args.length - this.index;
-  }
-
-  value(): Bytes {
-    if (this.index >= this.args.length) throw syntaxError();
-    return this.args[this.index++];
-  }
-
-  keyword(): string {
-    return keyword(this.value());
-  }
-}
-
 /** One of some lower-case words, in any case; else a syntax error. */
 export function oneOf<const Word extends string>(arg: Bytes, ...words: Word[]): Word {
   const word = keyword(arg) as Word;
@@ -105,15 +83,20 @@ export interface MultiPop<End> {
   readonly count: number;
 }
 
+const POP_OPTIONS = declareOptions({
+  count: value((arg) => positive(arg, 'count should be greater than 0'), { once: true }),
+});
+
 /** `numkeys key… END [COUNT count]` from an index on, as LMPOP and ZMPOP take. */
-export function multiPop<const End extends string>(args: Bytes[], index: number, ...ends: End[]): MultiPop<End> {
+export function multiPop<const End extends string>(
+  client: Client,
+  args: Bytes[],
+  index: number,
+  ...ends: End[]
+): MultiPop<End> {
   const endIndex = index + 1 + positive(args[index], 'numkeys should be greater than 0');
-  const options = new Options(args, endIndex);
-  const end = oneOf(options.value(), ...ends);
-  let count: number | undefined;
-  while (options.remaining > 0) {
-    if (options.keyword() !== 'count' || count !== undefined) throw syntaxError();
-    count = positive(options.value(), 'count should be greater than 0');
-  }
-  return { keys: args.slice(index + 1, endIndex), end, count: count ?? 1 };
+  if (endIndex >= args.length) throw syntaxError();
+  const end = oneOf(args[endIndex], ...ends);
+  const { count = 1 } = POP_OPTIONS.parse(client, args, endIndex + 1);
+  return { keys: args.slice(index + 1, endIndex), end, count };
 }

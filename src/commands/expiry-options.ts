@@ -1,4 +1,5 @@
 import { addInt64, multiplyInt64, type Int64 } from '../data/integer';
+import type { Option } from './options';
 
 /** How an argument gives a time: in seconds or milliseconds, from now or from the epoch. */
 export interface TimeForm {
@@ -17,6 +18,12 @@ export const TIME_OPTIONS: ReadonlyMap<string, TimeForm> = new Map([
   ['exat', UNIX_SECONDS],
   ['pxat', UNIX_MILLISECONDS],
 ]);
+
+/** Declares EX, PX, EXAT and PXAT. */
+export const timeOptions = <Value>(
+  option: (form: TimeForm) => Option<Value>,
+): Record<'ex' | 'px' | 'exat' | 'pxat', Option<Value>> =>
+  Object.fromEntries([...TIME_OPTIONS].map(([word, form]) => [word, option(form)])) as never;
 
 /** In Unix milliseconds; undefined on overflow. */
 export function toDeadline(time: Int64, { unit, isRelative }: TimeForm, now: number): Int64 | undefined {

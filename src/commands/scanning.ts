@@ -1,7 +1,9 @@
 import { globFilter } from '../data/glob';
 import type { Bytes, Reply } from '../protocol/reply';
-import { cString, integer, Options } from './arguments';
+import type { Client } from '../state/client';
+import { cString, integer, keyword } from './arguments';
 import { error, syntaxError } from './errors';
+import { declareOptions, flag, refused, value } from './options';
 
 const DEFAULT_COUNT = 10;
 
@@ -19,23 +21,33 @@ export function parseCursor(arg: Bytes): number {
   return Number(cursor);
 }
 
+function parseCount(arg: Bytes): number {
+  const count = integer(arg);
+  if (count < 1) throw syntaxError();
+  return count;
+}
+
+const NO_VALUES = { since: '7.4' };
+const COMMON = {
+  count: value(parseCount),
+  match: value(),
+  novalues: refused(() => error('NOVALUES option can only be used in HSCAN'), 0, NO_VALUES),
+};
+const OPTIONS = {
+  keys: declareOptions({ ...COMMON, type: value(keyword) }),
+  hash: declareOptions({ ...COMMON, novalues: flag(NO_VALUES) }),
+  members: declareOptions(COMMON),
+};
+
 /** The options of SCAN, which follow the cursor, or of the scan of one key, which follow the key and the cursor. */
-export function parseScanOptions(args: Bytes[], target: 'keys' | 'hash' | 'members'): ScanOptions {
-  let count = DEFAULT_COUNT;
-  let pattern = '*';
-  let type: string | undefined;
-  let omitsValues = false;
-  for (const options = new Options(args, target === 'keys' ? 2 : 3); options.remaining > 0;) {
-    const option = options.keyword();
-    if (option === 'count') count = integer(options.value());
-    else if (option === 'match') pattern = options.value();
-    else if (option === 'type' && target === 'keys') type = options.keyword();
-    else if (option !== 'novalues') throw syntaxError();
-    else if (target === 'hash') omitsValues = true;
-    else throw error('NOVALUES option can only be used in HSCAN');
-    if (count < 1) throw syntaxError();
-  }
-  return { count, matches: globFilter(pattern), type, omitsValues };
+export function parseScanOptions(client: Client, args: Bytes[], target: keyof typeof OPTIONS): ScanOptions {
+  const options: { count?: number; match?: Bytes; type?: string; novalues?: true } = OPTIONS[target].parse(
+    client,
+    args,
+    target === 'keys' ? 2 : 3,
+  );
+  const { count = DEFAULT_COUNT, match = '*', type, novalues = false } = options;
+  return { count, matches: globFilter(match), type, omitsValues: novalues };
 }
 
 export const scanReply = (cursor: number, items: Reply[]): Reply => [`${cursor}`, items];

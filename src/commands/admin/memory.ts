@@ -1,17 +1,21 @@
 import { double, verbatim, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { bytesOfKey, STARTUP_BYTES } from '../../state/memory';
-import { integer, oneOf, Options } from '../arguments';
+import { integer } from '../arguments';
 import { syntaxError } from '../errors';
+import { declareOptions, value } from '../options';
 import { memoryFigures } from './info/memory';
 import { record } from './record';
 
-export function usage({ db }: Client, args: Bytes[]): Reply {
-  for (const options = new Options(args, 3); options.remaining > 0;) {
-    oneOf(options.value(), 'samples');
-    if (integer(options.value()) < 0) throw syntaxError();
-  }
-  const value = db.peek(args[2]);
+const USAGE_OPTIONS = declareOptions({
+  samples: value((arg) => {
+    if (integer(arg) < 0) throw syntaxError();
+  }),
+});
+
+export function usage(client: Client, args: Bytes[]): Reply {
+  USAGE_OPTIONS.parse(client, args, 3);
+  const value = client.db.peek(args[2]);
   return value === undefined ? null : bytesOfKey(args[2], value);
 }
 

@@ -1,8 +1,9 @@
 import { OK, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { integer, integerBetween, keyword, nonNegative, Options, timeoutInMilliseconds } from '../arguments';
+import { integer, integerBetween, keyword, nonNegative, timeoutInMilliseconds } from '../arguments';
 import { unsupported, type CommandDefinition } from '../define';
-import { error, notSupported, syntaxError } from '../errors';
+import { error, notSupported } from '../errors';
+import { declareOptions, flag, value, values } from '../options';
 
 const NO_REPLICATION = 'only a real process can replicate';
 
@@ -41,25 +42,22 @@ function replicaOf({ server }: Client, args: Bytes[]): Reply {
   throw notSupported('changing whom a server replicates', NO_REPLICATION);
 }
 
-function checkFailoverOptions(args: Bytes[]): void {
-  const seen = new Set<string>();
-  for (const options = new Options(args, 1); options.remaining > 0;) {
-    const option = options.keyword();
-    if (seen.has(option) || !['timeout', 'to', 'force'].includes(option)) throw syntaxError();
-    seen.add(option);
-    if (option === 'timeout' && integer(options.value()) <= 0) throw error('FAILOVER timeout must be greater than 0');
-    if (option === 'to') {
-      options.value();
-      integer(options.value());
-    }
-  }
+function checkFailoverTimeout(arg: Bytes): void {
+  if (integer(arg) <= 0) throw error('FAILOVER timeout must be greater than 0');
 }
 
-function failover({ server }: Client, args: Bytes[]): Reply {
+const FAILOVER_OPTIONS = declareOptions({
+  timeout: value(checkFailoverTimeout, { once: true }),
+  to: values(2, ([, port]) => integer(port), { once: true }),
+  force: flag({ once: true }),
+});
+
+function failover(client: Client, args: Bytes[]): Reply {
+  const { server } = client;
   if (server.topology?.mode === 'cluster')
     throw error('FAILOVER not allowed in cluster mode. Use CLUSTER FAILOVER command instead.');
   if (args.length === 2 && keyword(args[1]) === 'abort') throw error('No failover in progress.');
-  checkFailoverOptions(args);
+  FAILOVER_OPTIONS.parse(client, args, 1);
   if (server.topology) throw notSupported('FAILOVER', NO_REPLICATION);
   throw error('FAILOVER requires connected replicas.');
 }

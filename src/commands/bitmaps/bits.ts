@@ -6,6 +6,7 @@ import type { Client } from '../../state/client';
 import { int64, integer, integerBetween, oneOf } from '../arguments';
 import { key, keyRange, type CommandDefinition } from '../define';
 import { error, syntaxError } from '../errors';
+import { declareOptions, flag } from '../options';
 import { bitOffset } from './offset';
 
 const { max, min } = Math;
@@ -32,8 +33,11 @@ function getbit(client: Client, args: Bytes[]): Reply {
   return bitAt(client.db.readString(args[1]) ?? '', offset);
 }
 
+const RANGE_OPTIONS = declareOptions({ bit: flag({ since: '7.0' }), byte: flag({ since: '7.0' }) });
+
 /** How many bits the indexes of a range count in. */
-const unitOf = (arg: Bytes = 'byte'): number => (oneOf(arg, 'bit', 'byte') === 'bit' ? 1 : 8);
+const unitAt = (client: Client, args: Bytes[], index: number): number =>
+  RANGE_OPTIONS.parse(client, args, index).bit ? 1 : 8;
 
 /** Some bits of a string: those from `first` to `last` of `bytes`, which start at the string's bit `base`. */
 interface Span {
@@ -55,23 +59,25 @@ function spanOf(value: StringValue, start: number, end: number, unit: number): S
   return { bytes: bytesBetween(value, from, byteIndexOf(last) + 1), base, first: first - base, last: last - base };
 }
 
-function bitcount({ db }: Client, args: Bytes[]): Reply {
+function bitcount(client: Client, args: Bytes[]): Reply {
+  const { db } = client;
   if (args.length === 3 || args.length > 5) throw syntaxError();
   const start = int64(args[2] ?? '0');
   const end = int64(args[3] ?? '-1');
-  const unit = unitOf(args[4]);
+  const unit = unitAt(client, args, 4);
   const value = db.readString(args[1]) ?? '';
   if (start < 0 && start > end) return 0;
   const span = spanOf(value, Number(start), Number(end), unit);
   return span ? countBits(span.bytes, span.first, span.last) : 0;
 }
 
-function bitpos({ db }: Client, args: Bytes[]): Reply {
+function bitpos(client: Client, args: Bytes[]): Reply {
+  const { db } = client;
   const bit = integer(args[2]);
   if (bit !== 0 && bit !== 1) throw error('The bit argument must be 1 or 0.');
   if (args.length > 6) throw syntaxError();
   const start = integer(args[3] ?? '0');
-  const unit = unitOf(args[5]);
+  const unit = unitAt(client, args, 5);
   const end = integer(args[4] ?? '-1');
   const value = db.readString(args[1]);
   if (value === undefined) return bit === 1 ? -1 : 0;

@@ -3,7 +3,7 @@ import { INT64_MIN, parseInt64, toInt64 } from '../../data/integer';
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { KeyReference } from '../../state/key-specs';
-import { cString, int64, keyword, Options } from '../arguments';
+import { cString, int64, keyword } from '../arguments';
 import { key, type CommandDefinition } from '../define';
 import { error, syntaxError } from '../errors';
 import { bitOffset } from './offset';
@@ -40,15 +40,18 @@ function parseOverflow(word: string): Overflow {
 function parseOperations(client: Client, args: Bytes[]): Operation[] {
   const operations: Operation[] = [];
   let overflow: Overflow = 'wrap';
-  for (const options = new Options(args, 2); options.remaining > 0;) {
-    const word = options.keyword();
-    if (options.remaining < (OPERAND_COUNTS.get(word) ?? Infinity)) throw syntaxError();
+  // Not options but a program: each word runs in its turn, under the OVERFLOW before it.
+  for (let at = 2; at < args.length;) {
+    const word = keyword(args[at++]);
+    const end = at + (OPERAND_COUNTS.get(word) ?? Infinity);
+    if (end > args.length) throw syntaxError();
     if (word === 'overflow') {
-      overflow = parseOverflow(options.keyword());
+      overflow = parseOverflow(keyword(args[at]));
     } else {
-      const field = parseField(client, options.value(), options.value());
-      operations.push({ word, field, operand: word === 'get' ? 0n : BigInt(int64(options.value())), overflow });
+      const field = parseField(client, args[at], args[at + 1]);
+      operations.push({ word, field, operand: word === 'get' ? 0n : BigInt(int64(args[at + 2])), overflow });
     }
+    at = end;
   }
   return operations;
 }

@@ -2,8 +2,10 @@ import { BLOOM_DEFAULTS, type BloomOptions } from '../../data/bloom/filter';
 import { parseDouble } from '../../data/float';
 import { parseInt64 } from '../../data/integer';
 import { ReplyError, type Bytes } from '../../protocol/reply';
+import type { Client } from '../../state/client';
 import { keyword } from '../arguments';
 import { error, wrongArity } from '../errors';
+import { declareOptions, flag, value } from '../options';
 
 interface Setting {
   readonly label: string;
@@ -17,12 +19,6 @@ const SETTINGS: Record<keyof BloomOptions, Setting> = {
   capacity: { label: 'capacity', parse: parseInt64, allows: (n) => n >= 1 && n <= 2 ** 30, range: '[1, 1073741824]' },
   expansion: { label: 'expansion', parse: parseInt64, allows: (n) => n >= 0 && n <= 32768, range: '[0, 32768]' },
 };
-
-const INSERT_SETTINGS = new Map<string, keyof BloomOptions>([
-  ['error', 'errorRate'],
-  ['capacity', 'capacity'],
-  ['expansion', 'expansion'],
-]);
 
 function reserveSetting({ label, parse, allows, range }: Setting, arg: Bytes): number {
   const value = parse(arg);
@@ -42,6 +38,7 @@ export function reserveOptions(args: Bytes[]): BloomOptions {
   if (args.length > 7) throw wrongArity('bf.reserve');
   const errorRate = reserveSetting(SETTINGS.errorRate, args[2]);
   const capacity = reserveSetting(SETTINGS.capacity, args[3]);
+  // Irregular: each word is searched for, even among values, and an unknown one is ignored.
   const words = args.slice(4).map(keyword);
   const isFixed = words.includes('nonscaling');
   if (!words.includes('expansion')) return { errorRate, capacity, expansion: isFixed ? 0 : BLOOM_DEFAULTS.expansion };
@@ -52,21 +49,24 @@ export function reserveOptions(args: Bytes[]): BloomOptions {
   return { errorRate, capacity, expansion };
 }
 
+const INSERT_OPTIONS = declareOptions({
+  error: value((arg) => insertSetting(SETTINGS.errorRate, arg)),
+  capacity: value((arg) => insertSetting(SETTINGS.capacity, arg)),
+  expansion: value((arg) => insertSetting(SETTINGS.expansion, arg)),
+  nocreate: flag(),
+  nonscaling: flag(),
+});
+
 /** The items of BF.INSERT, and the filter to create if there is none: no options under NOCREATE. */
-export function insertOptions(args: Bytes[]): { items: Bytes[]; options?: BloomOptions } {
-  const options = { ...BLOOM_DEFAULTS };
-  const switches = new Set<string>();
+export function insertOptions(client: Client, args: Bytes[]): { items: Bytes[]; options?: BloomOptions } {
+  const { options: given, next } = INSERT_OPTIONS.parseLeading(client, args, 2);
   // Whatever the word, something must follow it.
-  for (let index = 2; index < args.length - 1; index++) {
-    const word = keyword(args[index]);
-    const name = INSERT_SETTINGS.get(word);
-    if (name) options[name] = insertSetting(SETTINGS[name], args[++index]);
-    else if (word === 'nocreate' || word === 'nonscaling') switches.add(word);
-    else if (word !== 'items') throw new ReplyError('Unknown argument received');
-    else {
-      if (switches.has('nonscaling')) options.expansion = 0;
-      return { items: args.slice(index + 1), options: switches.has('nocreate') ? undefined : options };
-    }
-  }
-  throw wrongArity('bf.insert');
+  if (next >= args.length - 1) throw wrongArity('bf.insert');
+  if (keyword(args[next]) !== 'items') throw new ReplyError('Unknown argument received');
+  const options = {
+    errorRate: given.error ?? BLOOM_DEFAULTS.errorRate,
+    capacity: given.capacity ?? BLOOM_DEFAULTS.capacity,
+    expansion: given.nonscaling ? 0 : (given.expansion ?? BLOOM_DEFAULTS.expansion),
+  };
+  return { items: args.slice(next + 1), options: given.nocreate ? undefined : options };
 }

@@ -46,7 +46,7 @@ export const add: Handler = (client, args) => {
 export const madd: Handler = (client, args) => addAll(client, args[1], args.slice(2), BLOOM_DEFAULTS);
 
 export const insert: Handler = (client, args) => {
-  const { items, options } = insertOptions(args);
+  const { items, options } = insertOptions(client, args);
   return addAll(client, args[1], items, options);
 };
 

@@ -3,8 +3,9 @@ import { OK, ReplyError, verbatim, type Bytes, type Reply } from '../../protocol
 import type { Client } from '../../state/client';
 import { Pause } from '../../state/pause';
 import type { ServerState } from '../../state/server-state';
-import { cString, integer, integerBetween, keyword, oneOf, Options, timeoutInMilliseconds } from '../arguments';
+import { cString, integer, integerBetween, keyword, oneOf, timeoutInMilliseconds } from '../arguments';
 import { badSubcommand, error, syntaxError } from '../errors';
+import { declareOptions, value, values } from '../options';
 import { describeClient, secondsSince } from './describe';
 
 type Filter = (client: Client) => boolean;
@@ -29,34 +30,32 @@ export function list({ server: { clients } }: Client, args: Bytes[]): Reply {
   return listing(args.slice(3).flatMap((id) => clients.get(integer(id, 'Invalid client ID')) ?? []));
 }
 
-function killFilter(killer: Client, option: string, value: Bytes): Filter {
-  switch (option) {
-    case 'id': {
-      const id = integerBetween(value, 1, INT64_MAX, 'client-id should be greater than 0');
-      return (client) => client.id === id;
-    }
-    case 'maxage': {
-      const age = integer(value, 'maxage is not an integer or out of range');
-      if (age <= 0) throw error('maxage should be greater than 0');
-      return (client) => secondsSince(client, client.createdAt) >= age;
-    }
-    case 'user': {
-      const user = killer.server.users.byName.get(value);
-      if (!user) throw error(`No such user '${cString(value)}'`);
-      return (client) => client.user === user;
-    }
-    case 'type':
-      return ofType(value);
-    case 'addr':
-      return (client) => client.address === value;
-    case 'laddr':
-      return (client) => client.localAddress === value;
-    case 'skipme':
-      return oneOf(value, 'yes', 'no') === 'yes' ? (client) => client !== killer : () => true;
-    default:
-      throw syntaxError();
-  }
+function withId(arg: Bytes): Filter {
+  const id = integerBetween(arg, 1, INT64_MAX, 'client-id should be greater than 0');
+  return (client) => client.id === id;
 }
+
+function olderThan(arg: Bytes): Filter {
+  const age = integer(arg, 'maxage is not an integer or out of range');
+  if (age <= 0) throw error('maxage should be greater than 0');
+  return (client) => secondsSince(client, client.createdAt) >= age;
+}
+
+function ofUser([name]: Bytes[], { server }: Client): Filter {
+  const user = server.users.byName.get(name);
+  if (!user) throw error(`No such user '${cString(name)}'`);
+  return (client) => client.user === user;
+}
+
+const KILL_OPTIONS = declareOptions({
+  id: value(withId),
+  maxage: value(olderThan, { since: '7.4' }),
+  user: values(1, ofUser),
+  type: value(ofType),
+  addr: value<Filter>((address) => (client) => client.address === address),
+  laddr: value<Filter>((address) => (client) => client.localAddress === address),
+  skipme: value((arg) => oneOf(arg, 'yes', 'no') === 'yes'),
+});
 
 /** Returns how many it killed. */
 export function killClients({ clients }: ServerState, filter: Filter): number {
@@ -67,15 +66,13 @@ export function killClients({ clients }: ServerState, filter: Filter): number {
 
 export function kill(killer: Client, args: Bytes[]): Reply {
   if (args.length === 3) {
-    if (killClients(killer.server, killFilter(killer, 'addr', args[2])) === 0) throw error('No such client');
+    if (killClients(killer.server, ({ address }) => address === args[2]) === 0) throw error('No such client');
     return OK;
   }
-  const filters = new Map([['skipme', killFilter(killer, 'skipme', 'yes')]]);
-  for (const options = new Options(args, 2); options.remaining > 0;) {
-    const option = options.keyword();
-    filters.set(option, killFilter(killer, option, options.value()));
-  }
-  return killClients(killer.server, (client) => [...filters.values()].every((filter) => filter(client)));
+  const { skipme = true, ...given } = KILL_OPTIONS.parse(killer, args, 2);
+  const filters = Object.values(given);
+  if (skipme) filters.push((client) => client !== killer);
+  return killClients(killer.server, (client) => filters.every((filter) => filter(client)));
 }
 
 export function unblock({ server }: Client, args: Bytes[]): Reply {

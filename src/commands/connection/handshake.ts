@@ -2,8 +2,9 @@ import { map, OK, ReplyError, status, type Bytes, type Reply } from '../../proto
 import type { Client } from '../../state/client';
 import type { ServerState } from '../../state/server-state';
 import { listModules, REDIS_VERSION } from '../admin/identity';
-import { cString, integer, keyword } from '../arguments';
+import { cString, integer } from '../arguments';
 import { error, syntaxError } from '../errors';
+import { declareOptions, value, values } from '../options';
 import { checkName } from './names';
 
 const passwords = (): typeof import('../../state/acl/passwords') => require('../../state/acl/passwords');
@@ -35,19 +36,17 @@ export function auth(client: Client, args: Bytes[]): Reply {
   return OK;
 }
 
+const HELLO_OPTIONS = declareOptions(
+  { auth: values(2, (words) => words), setname: value(checkName) },
+  { unknown: (word) => error(`Syntax error in HELLO option '${cString(word)}'`) },
+);
+
 export function hello(client: Client, args: Bytes[]): Reply {
   const protocol =
     args.length > 1 ? integer(args[1], 'Protocol version is not an integer or out of range') : client.protocol;
   if (protocol !== 2 && protocol !== 3) throw new ReplyError('NOPROTO unsupported protocol version');
-  let credentials: [username: Bytes, password: Bytes] | undefined;
-  let { name } = client;
-  for (let i = 2; i < args.length; i++) {
-    const option = keyword(args[i]);
-    if (option === 'auth' && i + 2 < args.length) credentials = [args[++i], args[++i]];
-    else if (option === 'setname' && i + 1 < args.length) name = checkName(args[++i]);
-    else throw error(`Syntax error in HELLO option '${cString(args[i])}'`);
-  }
-  if (credentials) authenticate(client, ...credentials);
+  const { auth: credentials, setname: name = client.name } = HELLO_OPTIONS.parse(client, args, 2);
+  if (credentials) authenticate(client, credentials[0], credentials[1]);
   if (!client.isAuthenticated && client.link) {
     throw new ReplyError(
       'NOAUTH HELLO must be called with the client already authenticated, otherwise the HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select the RESP protocol version at the same time',

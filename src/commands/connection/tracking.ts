@@ -1,45 +1,44 @@
 import { map, OK, set, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { Tracking, type Tracker } from '../../state/tracking';
-import { cString, integer, keyword, oneOf, Options } from '../arguments';
+import { cString, integer, keyword, oneOf } from '../arguments';
 import { error, syntaxError } from '../errors';
+import { declareOptions, flag, repeated, value, values } from '../options';
 
-interface TrackingOptions {
-  readonly flags: Set<'bcast' | 'optin' | 'optout' | 'noloop'>;
-  readonly prefixes: Bytes[];
-  redirect: number;
+function parseRedirect([arg]: Bytes[], { server }: Client): number {
+  const id = integer(arg);
+  if (!server.clients.has(id)) throw error('The client ID you want redirect to does not exist');
+  return id;
 }
 
-function parseOptions({ server }: Client, args: Bytes[]): TrackingOptions {
-  const parsed: TrackingOptions = { flags: new Set(), prefixes: [], redirect: 0 };
-  for (const options = new Options(args, 3); options.remaining > 0;) {
-    const option = options.keyword();
-    if (option === 'prefix') parsed.prefixes.push(options.value());
-    else if (option !== 'redirect') parsed.flags.add(oneOf(option, 'bcast', 'optin', 'optout', 'noloop'));
-    else {
-      const id = options.value();
-      if (parsed.redirect !== 0) throw error('A client can only redirect to a single other client');
-      parsed.redirect = integer(id);
-      if (!server.clients.has(parsed.redirect)) throw error('The client ID you want redirect to does not exist');
-    }
-  }
-  return parsed;
-}
+const OPTIONS = declareOptions({
+  bcast: flag(),
+  optin: flag(),
+  optout: flag(),
+  noloop: flag(),
+  prefix: repeated(value()),
+  redirect: values(1, parseRedirect, {
+    once: true,
+    conflict: () => error('A client can only redirect to a single other client'),
+  }),
+});
 
-function chooseMode({ flags, prefixes }: TrackingOptions, present: Tracker | undefined): Tracker['mode'] {
+type TrackingOptions = ReturnType<typeof OPTIONS.parse>;
+
+function chooseMode(options: TrackingOptions, present: Tracker | undefined): Tracker['mode'] {
   const cannotSwitch = (what: string): Error =>
     error(
       `You can't switch ${what} before disabling tracking for this client, and then re-enabling it with a different mode.`,
     );
-  const [bcast, optin, optout] = [flags.has('bcast'), flags.has('optin'), flags.has('optout')];
-  if (!bcast && prefixes.length > 0) throw error('PREFIX option requires BCAST mode to be enabled');
+  const { bcast = false, optin, optout, prefix } = options;
+  if (!bcast && prefix) throw error('PREFIX option requires BCAST mode to be enabled');
   if (present && (present.mode === 'bcast') !== bcast) throw cannotSwitch('BCAST mode on/off');
   if (bcast && (optin || optout)) throw error('OPTIN and OPTOUT are not compatible with BCAST');
   if (optin && optout) throw error("You can't specify both OPTIN mode and OPTOUT mode");
   if ((optin && present?.mode === 'optout') || (optout && present?.mode === 'optin')) {
     throw cannotSwitch('OPTIN/OPTOUT mode');
   }
-  return (['bcast', 'optin', 'optout'] as const).find((mode) => flags.has(mode)) ?? 'default';
+  return (['bcast', 'optin', 'optout'] as const).find((mode) => options[mode]) ?? 'default';
 }
 
 function checkOverlaps(added: Bytes[], existing: readonly Bytes[]): void {
@@ -57,14 +56,15 @@ function checkOverlaps(added: Bytes[], existing: readonly Bytes[]): void {
 
 function start(client: Client, options: TrackingOptions): void {
   const { server, tracker: present } = client;
+  const { prefix: prefixes = [], redirect = 0, noloop = false } = options;
   const mode = chooseMode(options, present);
   const existing = present?.prefixes ?? [];
-  checkOverlaps(options.prefixes, existing);
-  const added = mode === 'bcast' && options.prefixes.length === 0 ? [''] : options.prefixes;
+  checkOverlaps(prefixes, existing);
+  const added = mode === 'bcast' && prefixes.length === 0 ? [''] : prefixes;
   (server.tracking ??= new Tracking(server)).start(client, {
     mode,
-    redirect: options.redirect,
-    skipsOwnWrites: options.flags.has('noloop'),
+    redirect,
+    skipsOwnWrites: noloop,
     prefixes: [...new Set([...existing, ...added])].sort(),
     isRedirectBroken: false,
     makesException: present?.makesException ?? false,
@@ -72,7 +72,7 @@ function start(client: Client, options: TrackingOptions): void {
 }
 
 export function tracking(client: Client, args: Bytes[]): Reply {
-  const options = parseOptions(client, args);
+  const options = OPTIONS.parse(client, args, 3);
   if (oneOf(args[2], 'on', 'off') === 'on') start(client, options);
   else client.server.tracking?.stop(client);
   return OK;

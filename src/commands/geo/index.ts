@@ -6,7 +6,8 @@ import type { KeyReference } from '../../state/key-specs';
 import { keyword } from '../arguments';
 import { key, type CommandDefinition, type Handler } from '../define';
 import { syntaxError } from '../errors';
-import { addMembers, parseAddFlags } from '../sorted-sets/add';
+import { declareOptions, flag } from '../options';
+import { addMembers } from '../sorted-sets/add';
 import { DESTINATION, READS_KEY } from '../sorted-sets/shared';
 import type { Syntax } from './query';
 import { search } from './search';
@@ -67,6 +68,8 @@ const describing = (name: string, describe: (position: Position) => Reply, missi
   },
 });
 
+const ADD_OPTIONS = declareOptions({ nx: flag(), xx: flag(), ch: flag() });
+
 export const geoCommands: CommandDefinition[] = [
   {
     name: 'geoadd',
@@ -75,7 +78,7 @@ export const geoCommands: CommandDefinition[] = [
     acl: ['geo'],
     keys: [key(1, ['RW', 'update'])],
     run(client, args) {
-      const [flags, first] = parseAddFlags(args, ['nx', 'xx', 'ch']);
+      const { options: flags, next: first } = ADD_OPTIONS.parseLeading(client, args, 2);
       const remaining = args.length - first;
       if (remaining === 0 || remaining % 3 !== 0 || (flags.nx && flags.xx)) throw syntaxError();
       const members: Bytes[] = [];

@@ -2,8 +2,10 @@ import type { Position } from '../../data/geohash';
 import type { Shape } from '../../data/geohash/search';
 import type { SortedSet } from '../../data/sorted-set';
 import type { Bytes } from '../../protocol/reply';
-import { cString, float, integer, Options } from '../arguments';
-import { error, syntaxError } from '../errors';
+import type { Client } from '../../state/client';
+import { cString, float, integer } from '../arguments';
+import { error } from '../errors';
+import { declareOptions, exclusive, flag, lastOf, value, values } from '../options';
 import { parsePosition, parseUnit, positionOf } from './values';
 
 /** How a search command is spelled. */
@@ -13,6 +15,7 @@ export interface Syntax {
   readonly writes: boolean;
 }
 
+type Source = SortedSet | undefined;
 type Area = Shape & { readonly metersPerUnit: number };
 
 export interface Query {
@@ -30,18 +33,18 @@ export interface Query {
   storesDistance: boolean;
 }
 
-function parseCircle(options: Options): Area {
-  const radius = float(options.value(), 'need numeric radius');
+function parseCircle([radiusArg, unit]: Bytes[]): Area {
+  const radius = float(radiusArg, 'need numeric radius');
   if (radius < 0) throw error('radius cannot be negative');
-  const metersPerUnit = parseUnit(options.value());
+  const metersPerUnit = parseUnit(unit);
   return { isBox: false, halfWidth: radius * metersPerUnit, halfHeight: radius * metersPerUnit, metersPerUnit };
 }
 
-function parseBox(options: Options): Area {
-  const width = float(options.value(), 'need numeric width');
-  const height = float(options.value(), 'need numeric height');
+function parseBox([widthArg, heightArg, unit]: Bytes[]): Area {
+  const width = float(widthArg, 'need numeric width');
+  const height = float(heightArg, 'need numeric height');
   if (width < 0 || height < 0) throw error('height or width cannot be negative');
-  const metersPerUnit = parseUnit(options.value());
+  const metersPerUnit = parseUnit(unit);
   return {
     isBox: true,
     halfWidth: (width / 2) * metersPerUnit,
@@ -50,24 +53,60 @@ function parseBox(options: Options): Area {
   };
 }
 
-function parseMember(options: Options, zset: SortedSet | undefined): Position | undefined {
-  const position = positionOf(zset, options.value());
+function parseMember(member: Bytes, zset: Source): Position | undefined {
+  const position = positionOf(zset, member);
   if (zset && !position) throw error('could not decode requested zset member');
   return position;
 }
 
-/** The options of every search command. Returns whether this is one of them. */
-function readCommonOption(query: Query, option: string, options: Options): boolean {
-  if (option === 'withdist') query.withDistance = true;
-  else if (option === 'withhash') query.withHash = true;
-  else if (option === 'withcoord') query.withPosition = true;
-  else if (option === 'any') query.any = true;
-  else if (option === 'asc') query.direction = 1;
-  else if (option === 'desc') query.direction = -1;
-  else if (option === 'count') query.count = integer(options.value());
-  else return false;
-  if (query.count <= 0) throw error('COUNT must be > 0');
-  return true;
+function parseCount(arg: Bytes): number {
+  const count = integer(arg);
+  if (count <= 0) throw error('COUNT must be > 0');
+  return count;
+}
+
+const COMMON = {
+  withdist: flag(),
+  withhash: flag(),
+  withcoord: flag(),
+  any: flag(),
+  order: lastOf({ asc: flag(), desc: flag() }),
+  count: value(parseCount),
+};
+const RADIUS_RO_OPTIONS = declareOptions(COMMON);
+const RADIUS_OPTIONS = declareOptions({
+  ...COMMON,
+  target: lastOf({
+    store: value((destination) => ({ destination, storesDistance: false })),
+    storedist: value((destination) => ({ destination, storesDistance: true })),
+  }),
+});
+
+const SEARCHING = {
+  ...COMMON,
+  origin: exclusive({
+    frommember: values(1, ([member], _, zset: Source) => ({ center: parseMember(member, zset) })),
+    fromlonlat: values(2, ([longitude, latitude]) => ({ center: parsePosition(longitude, latitude) })),
+  }),
+  area: exclusive({ byradius: values(2, parseCircle), bybox: values(3, parseBox) }),
+};
+const SEARCH_OPTIONS = declareOptions(SEARCHING);
+const SEARCH_STORE_OPTIONS = declareOptions({ ...SEARCHING, storedist: flag() });
+
+function toQuery(options: ReturnType<typeof RADIUS_RO_OPTIONS.parse>, center?: Position, area?: Area): Query {
+  const { order, count = Infinity, any = false, withdist = false, withhash = false, withcoord = false } = options;
+  return {
+    center,
+    area,
+    direction: order && (order === 'asc' ? 1 : -1),
+    count,
+    any,
+    withDistance: withdist,
+    withHash: withhash,
+    withPosition: withcoord,
+    destination: undefined,
+    storesDistance: false,
+  };
 }
 
 function checkStorable({ destination, withDistance, withHash, withPosition }: Query, subject: string): void {
@@ -76,52 +115,32 @@ function checkStorable({ destination, withDistance, withHash, withPosition }: Qu
   }
 }
 
-function readRadiusSyntax(query: Query, args: Bytes[], zset: SortedSet | undefined, { form, writes }: Syntax): void {
-  const options = new Options(args, 2);
-  query.center = form === 'member' ? parseMember(options, zset) : parsePosition(options.value(), options.value());
-  if (query.center) query.area = parseCircle(options);
-  else options.index += 2;
-  while (options.remaining > 0) {
-    const option = options.keyword();
-    if (readCommonOption(query, option, options)) continue;
-    if (!writes || (option !== 'store' && option !== 'storedist')) throw syntaxError();
-    query.destination = options.value();
-    query.storesDistance = option === 'storedist';
-  }
+function readRadiusSyntax(client: Client, args: Bytes[], zset: Source, { form, writes }: Syntax): Query {
+  const center = form === 'member' ? parseMember(args[2], zset) : parsePosition(args[2], args[3]);
+  const start = form === 'member' ? 5 : 6;
+  const area = center && parseCircle(args.slice(start - 2, start));
+  const parser: typeof RADIUS_OPTIONS = writes ? RADIUS_OPTIONS : RADIUS_RO_OPTIONS;
+  const options = parser.parse(client, args, start);
+  const query = Object.assign(toQuery(options, center, area), options.target);
   checkStorable(query, 'STORE option in GEORADIUS');
+  return query;
 }
 
-function readSearchSyntax(query: Query, args: Bytes[], zset: SortedSet | undefined, { writes }: Syntax): void {
+function readSearchSyntax(client: Client, args: Bytes[], zset: Source, { writes }: Syntax): Query {
+  const parser: typeof SEARCH_STORE_OPTIONS = writes ? SEARCH_STORE_OPTIONS : SEARCH_OPTIONS;
+  const options = parser.parse(client, args, writes ? 3 : 2, zset);
+  const { origin, area, storedist = false } = options;
+  const query = toQuery(options, origin?.center, area);
   if (writes) query.destination = args[1];
-  let origin: string | undefined;
-  for (const options = new Options(args, writes ? 3 : 2); options.remaining > 0;) {
-    const option = options.keyword();
-    if (readCommonOption(query, option, options)) continue;
-    if (option === 'storedist' && writes) query.storesDistance = true;
-    else if (option === 'frommember' && (origin ??= option) === option) query.center = parseMember(options, zset);
-    else if (option === 'fromlonlat' && (origin ??= option) === option)
-      query.center = parsePosition(options.value(), options.value());
-    else if (option === 'byradius' && options.remaining >= 2 && query.area?.isBox !== true)
-      query.area = parseCircle(options);
-    else if (option === 'bybox' && options.remaining >= 3 && query.area?.isBox !== false)
-      query.area = parseBox(options);
-    else throw syntaxError();
-  }
+  query.storesDistance = storedist;
   checkStorable(query, 'GEOSEARCHSTORE');
   if (!origin) throw error(`exactly one of FROMMEMBER or FROMLONLAT can be specified for ${cString(args[0])}`);
   if (!query.area) throw error(`exactly one of BYRADIUS and BYBOX can be specified for ${cString(args[0])}`);
+  return query;
 }
 
-export function parseQuery(args: Bytes[], zset: SortedSet | undefined, syntax: Syntax): Query {
-  const query: Query = {
-    count: Infinity,
-    any: false,
-    withDistance: false,
-    withHash: false,
-    withPosition: false,
-    storesDistance: false,
-  };
-  (syntax.form === 'options' ? readSearchSyntax : readRadiusSyntax)(query, args, zset, syntax);
+export function parseQuery(client: Client, args: Bytes[], zset: Source, syntax: Syntax): Query {
+  const query = (syntax.form === 'options' ? readSearchSyntax : readRadiusSyntax)(client, args, zset, syntax);
   if (query.any && query.count === Infinity) throw error('the ANY argument requires COUNT argument');
   if (!query.any && query.count !== Infinity) query.direction ??= 1;
   return query;

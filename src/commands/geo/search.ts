@@ -39,7 +39,7 @@ function toEntry(match: Match, { center, area, storesDistance }: Located): Entry
 
 export function search(client: Client, args: Bytes[], syntax: Syntax): Reply {
   const zset = client.db.read(args[syntax.form === 'options' && syntax.writes ? 2 : 1], SortedSet);
-  const query = parseQuery(args, zset, syntax);
+  const query = parseQuery(client, args, zset, syntax);
   if (query.destination === undefined) return mapMatches(zset, query, toReply);
   const result = mapMatches(zset, query, toEntry);
   return storeResult(

@@ -2,10 +2,11 @@ import { Hash } from '../../data/hash';
 import type { Int64 } from '../../data/integer';
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { cString, integerBetween, keyword, Options } from '../arguments';
+import { cString, integerBetween, keyword } from '../arguments';
 import { key, type CommandDefinition } from '../define';
 import { error, wrongArity } from '../errors';
-import { TIME_OPTIONS } from '../expiry-options';
+import { TIME_OPTIONS, timeOptions } from '../expiry-options';
+import { declareOptions, exclusive, flag, values } from '../options';
 import { expireField, findFields, parseFieldDeadline, parseFields, reportExpiry, withoutStale } from './fields';
 import { writeFields } from './write';
 
@@ -47,46 +48,40 @@ function getAndExpire(client: Client, args: Bytes[]): Reply {
 
 interface SetRequest {
   condition?: string;
-  /** EX, PX, EXAT, PXAT or KEEPTTL. */
-  expiry?: string;
-  deadline?: Int64;
+  expiry?: Int64 | 'keepttl';
   /** The index of the first field. */
   start: number;
 }
 
+const onlyOne = (names: string): { once: true; conflict: () => Error } => ({
+  once: true,
+  conflict: () => error(`Only one of ${names} arguments can be specified`),
+});
+
+const DEADLINES = timeOptions((form) => values(1, ([time], client) => parseFieldDeadline(client, time, form)));
+const SET_OPTIONS = declareOptions(
+  {
+    expiry: exclusive({ ...DEADLINES, keepttl: flag() }, onlyOne('EX, PX, EXAT, PXAT or KEEPTTL')),
+    condition: exclusive({ fnx: flag(), fxx: flag() }, onlyOne('FXX or FNX')),
+  },
+  { missing: () => error('missing expire time') },
+);
+
 function parseSet(client: Client, args: Bytes[]): SetRequest {
-  const request: SetRequest = { start: 0 };
-  const options = new Options(args, 2);
-  const next = (): Bytes => {
-    if (options.remaining === 0) throw wrongArity('hsetex');
-    return options.value();
-  };
-  for (let arg = next(); keyword(arg) !== 'fields'; arg = next()) {
-    const option = keyword(arg);
-    const form = TIME_OPTIONS.get(option);
-    if (form || option === 'keepttl') {
-      if (request.expiry) throw error('Only one of EX, PX, EXAT, PXAT or KEEPTTL arguments can be specified');
-      request.expiry = option;
-      if (form && options.remaining === 0) throw error('missing expire time');
-      request.deadline = form && parseFieldDeadline(client, next(), form);
-    } else if (option === 'fnx' || option === 'fxx') {
-      if (request.condition) throw error('Only one of FXX or FNX arguments can be specified');
-      request.condition = option;
-    } else {
-      throw error(`unknown argument: ${cString(arg)}`);
-    }
-  }
-  if (options.remaining < 3) throw wrongArity('hsetex');
-  if (2 * integerBetween(next(), 1, 2 ** 31 - 1, 'invalid number of fields') !== options.remaining)
+  const { options, next } = SET_OPTIONS.parseLeading(client, args, 2);
+  if (next < args.length && keyword(args[next]) !== 'fields') throw error(`unknown argument: ${cString(args[next])}`);
+  const start = next + 2;
+  const remaining = args.length - start;
+  if (remaining < 2 || 2 * integerBetween(args[next + 1], 1, 2 ** 31 - 1, 'invalid number of fields') !== remaining)
     throw wrongArity('hsetex');
-  request.start = options.index;
-  return request;
+  return { condition: options.condition, expiry: options.expiry, start };
 }
 
 function setAndExpire(client: Client, args: Bytes[]): Reply {
   const { db } = client;
   const name = args[1];
-  const { condition, expiry, deadline, start } = parseSet(client, args);
+  const { condition, expiry, start } = parseSet(client, args);
+  const deadline = expiry === 'keepttl' ? undefined : expiry;
   const fields = args.slice(start).filter((_, i) => i % 2 === 0);
   if (condition) {
     const present = findFields(client, name, fields);

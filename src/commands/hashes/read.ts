@@ -64,7 +64,7 @@ function scan(client: Client, args: Bytes[]): Reply {
   const cursor = parseCursor(args[2]);
   const hash = client.db.read(args[1], Hash);
   if (!hash) return scanReply(0, []);
-  const { count, matches, omitsValues } = parseScanOptions(args, 'hash');
+  const { count, matches, omitsValues } = parseScanOptions(client, args, 'hash');
   const items: Bytes[] = [];
   const collect = collector(client, hash, omitsValues ? 'fields' : 'both', items);
   const visit = (field: Bytes, value: Bytes): unknown => matches(field) && collect(value, field);

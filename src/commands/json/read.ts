@@ -30,6 +30,7 @@ function firstAt(document: JsonDocument, path: JsonPath): Json {
 function getOptions(args: Bytes[]): { layout: Layout; paths: JsonPath[] } {
   const layout = { ...COMPACT };
   const paths: JsonPath[] = [];
+  // Irregular: options and paths come in any order, and an unknown word is a path.
   for (let index = 2; index < args.length; index++) {
     const word = keyword(args[index]);
     if (word === 'indent' || word === 'newline' || word === 'space') {

@@ -1,10 +1,10 @@
 import type { Bytes } from '../../protocol/reply';
-import { cString, int64, keyword } from '../arguments';
+import type { Client } from '../../state/client';
+import { cString, int64 } from '../arguments';
 import { key, type CommandDefinition } from '../define';
 import { error, invalidExpireTime } from '../errors';
 import {
   allowsExpiry,
-  EXPIRY_CONDITIONS,
   fromDeadline,
   MILLISECONDS,
   SECONDS,
@@ -13,15 +13,18 @@ import {
   UNIX_SECONDS,
   type TimeForm,
 } from '../expiry-options';
+import { declareOptions, flag } from '../options';
 
 const HALF_SECOND = 500;
 
-function parseConditions(args: Bytes[]): string[] {
-  const conditions = args.slice(3).map((arg) => {
-    const condition = keyword(arg);
-    if (!EXPIRY_CONDITIONS.includes(condition)) throw error(`Unsupported option ${cString(arg)}`);
-    return condition;
-  });
+const CONDITION = flag({ since: '7.0' });
+const OPTIONS = declareOptions(
+  { nx: CONDITION, xx: CONDITION, gt: CONDITION, lt: CONDITION },
+  { unknown: (word) => error(`Unsupported option ${cString(word)}`) },
+);
+
+function parseConditions(client: Client, args: Bytes[]): string[] {
+  const conditions = Object.keys(OPTIONS.parse(client, args, 3));
   if (conditions.includes('nx') && conditions.some((condition) => condition !== 'nx')) {
     throw error('NX and XX, GT or LT options at the same time are not compatible');
   }
@@ -37,9 +40,10 @@ function expire(command: string, form: TimeForm): CommandDefinition {
     flags: ['write', 'fast'],
     acl: ['keyspace'],
     keys: [key(1, ['RW', 'update'])],
-    run({ db, server }, args) {
+    run(client, args) {
+      const { db, server } = client;
       const name = args[1];
-      const conditions = parseConditions(args);
+      const conditions = parseConditions(client, args);
       const deadline = toDeadline(int64(args[2]), form, server.now);
       if (deadline === undefined) throw invalidExpireTime(command);
       if (db.findAny(name) === undefined) return 0;

@@ -12,9 +12,10 @@ function keys({ db, server }: Client, [, pattern]: Bytes[]): Reply {
   return server.random.order.of(names, db.size);
 }
 
-function scan({ db, server }: Client, args: Bytes[]): Reply {
+function scan(client: Client, args: Bytes[]): Reply {
+  const { db, server } = client;
   const cursor = parseCursor(args[1]);
-  const { count, matches, type } = parseScanOptions(args, 'keys');
+  const { count, matches, type } = parseScanOptions(client, args, 'keys');
   const names: Bytes[] = [];
   const next = db.keyspace.values.scan(server.random.order, cursor, count, (name) => matches(name) && names.push(name));
   const isWanted = (name: Bytes): boolean => {

@@ -3,9 +3,10 @@ import { cloneValue, type Value } from '../../data/value';
 import { OK, type Bytes, type Reply, type ReplyError } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { Database } from '../../state/database';
-import { int32, Options } from '../arguments';
+import { int32 } from '../arguments';
 import { key, type CommandDefinition } from '../define';
-import { error, noSuchKey, syntaxError } from '../errors';
+import { error, noSuchKey } from '../errors';
+import { declareOptions, flag, values } from '../options';
 import { databaseAt } from './databases';
 
 const sameObjects = (): ReplyError => error('source and destination objects are the same');
@@ -41,17 +42,15 @@ function move(client: Client, [, name, index]: Bytes[]): Reply {
   return 1;
 }
 
+const COPY_OPTIONS = declareOptions({
+  replace: flag(),
+  db: values(1, ([index], client) => databaseAt(client, int32(index))),
+});
+
 function copy(client: Client, args: Bytes[]): Reply {
   const { db } = client;
   const [, from, to] = args;
-  let target = db;
-  let overwrites = false;
-  for (const options = new Options(args, 3); options.remaining > 0;) {
-    const option = options.keyword();
-    if (option === 'replace') overwrites = true;
-    else if (option === 'db') target = databaseAt(client, int32(options.value()));
-    else throw syntaxError();
-  }
+  const { replace: overwrites, db: target = db } = COPY_OPTIONS.parse(client, args, 3);
   if (target === db && from === to) throw sameObjects();
   const value = db.readAny(from);
   if (value === undefined || (!overwrites && target.findAny(to) !== undefined)) return 0;

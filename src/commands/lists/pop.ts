@@ -67,7 +67,7 @@ export const popCommands: CommandDefinition[] = [
     flags: ['write'],
     acl: ['list'],
     keys: [countedKeys(1, ['RW', 'access', 'delete'])],
-    run: (client, args) => popFirst(client, multiPop(args, 1, 'left', 'right')) ?? NULL_ARRAY,
+    run: (client, args) => popFirst(client, multiPop(client, args, 1, 'left', 'right')) ?? NULL_ARRAY,
   },
   {
     name: 'blmpop',
@@ -76,7 +76,7 @@ export const popCommands: CommandDefinition[] = [
     acl: ['list'],
     keys: [countedKeys(2, ['RW', 'access', 'delete'])],
     run(client, args) {
-      const request = multiPop(args, 2, 'left', 'right');
+      const request = multiPop(client, args, 2, 'left', 'right');
       const timeout = timeoutInSeconds(args[1], client.server.stamp);
       return popFirst(client, request) ?? wait(client, request.keys, timeout);
     },

@@ -1,9 +1,10 @@
 import { List } from '../../data/list';
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { indexRange, integer, negatable, nonNegative, Options } from '../arguments';
+import { indexRange, integer, negatable, nonNegative } from '../arguments';
 import { key, type CommandDefinition } from '../define';
-import { error, syntaxError } from '../errors';
+import { error } from '../errors';
+import { declareOptions, value } from '../options';
 
 function range({ db }: Client, args: Bytes[]): Reply {
   const first = integer(args[2]);
@@ -12,23 +13,23 @@ function range({ db }: Client, args: Bytes[]): Reply {
   return list ? list.slice(...indexRange(first, last, list.size)) : [];
 }
 
-function position({ db }: Client, args: Bytes[]): Reply {
-  let rank = 1;
-  let count: number | undefined;
-  let maxLength = 0;
-  for (const options = new Options(args, 3); options.remaining > 0;) {
-    const option = options.keyword();
-    if (option === 'rank') rank = negatable(options.value());
-    else if (option === 'count') count = nonNegative(options.value(), "COUNT can't be negative");
-    else if (option === 'maxlen') maxLength = nonNegative(options.value(), "MAXLEN can't be negative");
-    else throw syntaxError();
-    if (rank === 0) {
-      throw error(
-        "RANK can't be zero: use 1 to start from the first match, 2 from the second ... or use negative to start from the end of the list",
-      );
-    }
-  }
-  const list = db.read(args[1], List);
+function parseRank(arg: Bytes): number {
+  const rank = negatable(arg);
+  if (rank !== 0) return rank;
+  throw error(
+    "RANK can't be zero: use 1 to start from the first match, 2 from the second ... or use negative to start from the end of the list",
+  );
+}
+
+const POSITION_OPTIONS = declareOptions({
+  rank: value(parseRank),
+  count: value((arg) => nonNegative(arg, "COUNT can't be negative")),
+  maxlen: value((arg) => nonNegative(arg, "MAXLEN can't be negative")),
+});
+
+function position(client: Client, args: Bytes[]): Reply {
+  const { rank = 1, count, maxlen: maxLength = 0 } = POSITION_OPTIONS.parse(client, args, 3);
+  const list = client.db.read(args[1], List);
   const size = list?.size ?? 0;
   const wanted = (count ?? 1) || Infinity;
   const found: number[] = [];

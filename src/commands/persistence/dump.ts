@@ -1,43 +1,39 @@
 import { addInt64, INT64_MIN, type Int64 } from '../../data/integer';
 import { OK, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { int64, integer, Options } from '../arguments';
+import { int64, integer } from '../arguments';
 import { key, type CommandDefinition } from '../define';
-import { error, syntaxError } from '../errors';
+import { error } from '../errors';
+import { declareOptions, exclusive, flag, value } from '../options';
 
 const MAX_FREQUENCY = 255;
 
-interface RestoreOptions {
-  replaces?: boolean;
-  isAbsolute?: boolean;
+const payloads = (): typeof import('./payloads') => require('./payloads') as typeof import('./payloads');
+
+interface Usage {
   idleSeconds?: number;
   frequency?: number;
 }
 
-const payloads = (): typeof import('./payloads') => require('./payloads') as typeof import('./payloads');
-
-function parseRestoreOptions(args: Bytes[]): RestoreOptions {
-  const parsed: RestoreOptions = {};
-  for (const options = new Options(args, 4); options.remaining > 0;) {
-    const option = options.keyword();
-    if (option === 'replace') {
-      parsed.replaces = true;
-    } else if (option === 'absttl') {
-      parsed.isAbsolute = true;
-    } else if (option === 'idletime' && parsed.frequency === undefined) {
-      parsed.idleSeconds = integer(options.value());
-      if (parsed.idleSeconds < 0) throw error('Invalid IDLETIME value, must be >= 0');
-    } else if (option === 'freq' && parsed.idleSeconds === undefined) {
-      parsed.frequency = integer(options.value());
-      if (parsed.frequency < 0 || parsed.frequency > MAX_FREQUENCY) {
-        throw error(`Invalid FREQ value, must be >= 0 and <= ${MAX_FREQUENCY}`);
-      }
-    } else {
-      throw syntaxError();
-    }
-  }
-  return parsed;
+function parseIdleTime(arg: Bytes): Usage {
+  const idleSeconds = integer(arg);
+  if (idleSeconds < 0) throw error('Invalid IDLETIME value, must be >= 0');
+  return { idleSeconds };
 }
+
+function parseFrequency(arg: Bytes): Usage {
+  const frequency = integer(arg);
+  if (frequency < 0 || frequency > MAX_FREQUENCY) {
+    throw error(`Invalid FREQ value, must be >= 0 and <= ${MAX_FREQUENCY}`);
+  }
+  return { frequency };
+}
+
+const RESTORE_OPTIONS = declareOptions({
+  replace: flag(),
+  absttl: flag(),
+  usage: exclusive({ idletime: value(parseIdleTime), freq: value(parseFrequency) }),
+});
 
 function parseExpiry(arg: Bytes, from: number): Int64 | undefined {
   const ttl = int64(arg);
@@ -46,9 +42,11 @@ function parseExpiry(arg: Bytes, from: number): Int64 | undefined {
   return ttl === 0 ? undefined : (addInt64(ttl, from) ?? INT64_MIN);
 }
 
-function restore({ db, server }: Client, args: Bytes[]): Reply {
+function restore(client: Client, args: Bytes[]): Reply {
+  const { db, server } = client;
   const [, name, ttl, payload] = args;
-  const { replaces, isAbsolute, idleSeconds, frequency } = parseRestoreOptions(args);
+  const { replace: replaces, absttl: isAbsolute, usage } = RESTORE_OPTIONS.parse(client, args, 4);
+  const { idleSeconds, frequency } = usage ?? {};
   if (!replaces && db.findAny(name) !== undefined) throw new ReplyError('BUSYKEY Target key name already exists.');
   const expiry = parseExpiry(ttl, isAbsolute ? 0 : server.now);
   const value = payloads().valueOf(payload, server.config);

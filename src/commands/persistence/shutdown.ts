@@ -1,8 +1,8 @@
 import { NO_REPLY, ReplyError } from '../../protocol/reply';
 import type { ServerState } from '../../state/server-state';
-import { oneOf } from '../arguments';
 import type { CommandDefinition } from '../define';
 import { error, syntaxError } from '../errors';
+import { declareOptions, flag } from '../options';
 import { persistenceOf } from './save';
 
 /** Saves as SHUTDOWN's lower-case options ask, then drops every connection. Throws a ReplyError if it must go on. */
@@ -18,17 +18,25 @@ export function shutDown(server: ServerState, options: readonly string[]): void 
   for (const client of server.clients.values()) client.close();
 }
 
+const OPTIONS = declareOptions({
+  nosave: flag(),
+  save: flag(),
+  now: flag({ since: '7.0' }),
+  force: flag({ since: '7.0' }),
+  abort: flag({ since: '7.0' }),
+});
+
 export const shutdownCommand: CommandDefinition = {
   name: 'shutdown',
   arity: -1,
   flags: ['admin', 'noscript', 'loading', 'stale', 'no_multi', 'allow_busy'],
-  run({ server }, args) {
-    const options = args.slice(1).map((arg) => oneOf(arg, 'nosave', 'save', 'now', 'force', 'abort'));
+  run(client, args) {
+    const options = Object.keys(OPTIONS.parse(client, args, 1));
     if (options.includes('save') && options.includes('nosave')) throw syntaxError();
     if (options.includes('abort')) {
       throw options.every((option) => option === 'abort') ? error('No shutdown in progress.') : syntaxError();
     }
-    shutDown(server, options);
+    shutDown(client.server, options);
     return NO_REPLY;
   },
 };

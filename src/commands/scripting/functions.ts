@@ -5,6 +5,7 @@ import { map, OK, set, status, type Bytes, type Reply } from '../../protocol/rep
 import type { Client } from '../../state/client';
 import { keyword } from '../arguments';
 import { error } from '../errors';
+import { declareOptions, flag, value } from '../options';
 import { Catalog } from './catalog';
 import type { ScriptFlags } from './flags';
 import { libraryName, type Library } from './library-loader';
@@ -31,13 +32,14 @@ export function callFunction(client: Client, args: Bytes[]): Reply {
   return catalog.sandbox.run(client, definition, definition.callback, splitArguments(args, Number(keyCount)));
 }
 
-export function loadFunctions({ server }: Client, args: Bytes[]): Reply {
-  const options = args.slice(2, -1);
-  const unknown = options.find((option) => keyword(option) !== 'replace');
-  if (unknown !== undefined) throw error(`Unknown option given: ${unknown}`);
+const LOAD_OPTIONS = declareOptions({ replace: flag() }, { unknown: (word) => error(`Unknown option given: ${word}`) });
+
+export function loadFunctions(client: Client, args: Bytes[]): Reply {
+  const { server } = client;
+  const { replace } = LOAD_OPTIONS.parse(client, args.slice(0, -1), 2);
   const code = args[args.length - 1];
   const name = libraryName(code);
-  if (options.length === 0 && server.scripts.libraries.has(name)) throw error(`Library '${name}' already exists`);
+  if (!replace && server.scripts.libraries.has(name)) throw error(`Library '${name}' already exists`);
   const catalog = Catalog.of(server);
   catalog.install([catalog.load(code)]);
   server.changes++;
@@ -61,14 +63,14 @@ function describeLibrary({ name, code, functions }: Library, withCode: boolean, 
   ]);
 }
 
-export function listFunctions({ server }: Client, args: Bytes[]): Reply {
-  let withCode = false;
-  let pattern: Bytes | undefined;
-  for (let i = 2; i < args.length; i++) {
-    if (!withCode && keyword(args[i]) === 'withcode') withCode = true;
-    else if (pattern !== undefined || keyword(args[i]) !== 'libraryname') throw error(`Unknown argument ${args[i]}`);
-    else if ((pattern = args[++i]) === undefined) throw error('library name argument was not given');
-  }
+const LIST_OPTIONS = declareOptions(
+  { withcode: flag({ once: true }), libraryname: value(undefined, { once: true }) },
+  { unknown: (word) => error(`Unknown argument ${word}`), missing: () => error('library name argument was not given') },
+);
+
+export function listFunctions(client: Client, args: Bytes[]): Reply {
+  const { withcode: withCode = false, libraryname: pattern } = LIST_OPTIONS.parse(client, args, 2);
+  const { server } = client;
   const { order } = server.random;
   return order
     .byName(Catalog.of(server).libraries)

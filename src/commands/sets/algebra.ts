@@ -2,9 +2,10 @@ import { isInteger, MemberSet, type SetLimits } from '../../data/set';
 import type { TableOrder } from '../../data/table-order';
 import { set, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { nonNegative, Options, positive } from '../arguments';
+import { nonNegative, positive } from '../arguments';
 import { countedKeys, key, keyRange, type CommandDefinition } from '../define';
-import { error, syntaxError } from '../errors';
+import { error } from '../errors';
+import { declareOptions, value } from '../options';
 
 type Lister = (members: MemberSet) => Bytes[];
 type Operation = (sets: MemberSet[], limits: SetLimits, list: Lister) => MemberSet;
@@ -100,14 +101,12 @@ function operation(name: string, operate: Operation, answer = gathered(operate))
   ];
 }
 
+const CARDINALITY_OPTIONS = declareOptions({ limit: value((arg) => nonNegative(arg, "LIMIT can't be negative")) });
+
 function countCommon(client: Client, args: Bytes[]): Reply {
   const end = 2 + positive(args[1], 'numkeys should be greater than 0');
   if (end > args.length) throw error("Number of keys can't be greater than number of args");
-  let limit = 0;
-  for (const options = new Options(args, end); options.remaining > 0;) {
-    if (options.keyword() !== 'limit') throw syntaxError();
-    limit = nonNegative(options.value(), "LIMIT can't be negative");
-  }
+  const { limit } = CARDINALITY_OPTIONS.parse(client, args, end);
   const [smallest, ...others] = smallestFirst(readSets(client, args.slice(2, end)));
   let count = 0;
   smallest.members.some((_, member) => others.every((other) => other.has(member)) && ++count === limit);

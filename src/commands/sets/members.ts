@@ -30,11 +30,12 @@ function move(client: Client, [, from, to, member]: Bytes[]): Reply {
   return 1;
 }
 
-function scan({ db, server }: Client, args: Bytes[]): Reply {
+function scan(client: Client, args: Bytes[]): Reply {
+  const { db, server } = client;
   const cursor = parseCursor(args[2]);
   const members = db.read(args[1], MemberSet);
   if (!members) return scanReply(0, []);
-  const { count, matches } = parseScanOptions(args, 'members');
+  const { count, matches } = parseScanOptions(client, args, 'members');
   if (members.encoding !== 'hashtable') return scanReply(0, members.toArray().filter(matches));
   const found: Bytes[] = [];
   return scanReply(

@@ -1,8 +1,8 @@
 import type { Bytes } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { KeyReference } from '../../state/key-specs';
-import { integer, keyword, Options } from '../arguments';
-import { syntaxError } from '../errors';
+import { integer, keyword } from '../arguments';
+import { declareOptions, flag, lastOf, repeated, value, values } from '../options';
 import { checkReach, parsePattern, type Pattern } from './pattern';
 
 export interface SortOptions {
@@ -18,28 +18,39 @@ export interface SortOptions {
   destination?: Bytes;
 }
 
+function parseGet([text]: Bytes[], client: Client, args: Bytes[]): Pattern {
+  checkReach(client, args, 'GET', text);
+  return parsePattern(text);
+}
+
+function parseBy([text]: Bytes[], client: Client, args: Bytes[]): Pattern {
+  const pattern = parsePattern(text);
+  if (pattern.kind === 'key') checkReach(client, args, 'BY', text);
+  return pattern;
+}
+
+const READING = {
+  order: lastOf({ asc: flag(), desc: flag() }),
+  alpha: flag(),
+  get: repeated(values(1, parseGet)),
+  by: repeated(values(1, parseBy)),
+  limit: values(2, ([offset, count]) => [Math.max(integer(offset), 0), integer(count)]),
+};
+const SORT_RO_OPTIONS = declareOptions(READING);
+const SORT_OPTIONS = declareOptions({ ...READING, store: value() });
+
 export function parseSortOptions(client: Client, args: Bytes[], mayStore: boolean): SortOptions {
-  const parsed: SortOptions = { descending: false, alpha: false, sorts: true, gets: [], offset: 0, count: -1 };
-  for (const options = new Options(args, 2); options.remaining > 0;) {
-    const option = options.keyword();
-    if (option === 'asc' || option === 'desc') parsed.descending = option === 'desc';
-    else if (option === 'alpha') parsed.alpha = true;
-    else if (option === 'store' && mayStore) parsed.destination = options.value();
-    else if (option === 'get') {
-      const pattern = options.value();
-      checkReach(client, args, 'GET', pattern);
-      parsed.gets.push(parsePattern(pattern));
-    } else if (option === 'by') {
-      const pattern = options.value();
-      parsed.by = parsePattern(pattern);
-      if (parsed.by.kind === 'key') checkReach(client, args, 'BY', pattern);
-      else parsed.sorts = false;
-    } else if (option === 'limit' && options.remaining >= 2) {
-      parsed.offset = Math.max(integer(options.value()), 0);
-      parsed.count = integer(options.value());
-    } else throw syntaxError();
-  }
-  return parsed;
+  const parser: typeof SORT_OPTIONS = mayStore ? SORT_OPTIONS : SORT_RO_OPTIONS;
+  const {
+    order,
+    alpha = false,
+    get = [],
+    by = [],
+    limit: [offset, count] = [0, -1],
+    store,
+  } = parser.parse(client, args, 2, args);
+  const sorts = by.every(({ kind }) => kind === 'key');
+  return { descending: order === 'desc', alpha, sorts, by: by.at(-1), gets: get, offset, count, destination: store };
 }
 
 /** The source, and the last destination that is named. */

@@ -1,11 +1,14 @@
 import { SortedSet } from '../../data/sorted-set';
 import { double, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { float, keyword } from '../arguments';
+import { float } from '../arguments';
 import { key, type CommandDefinition } from '../define';
 import { error, syntaxError } from '../errors';
+import { declareOptions, flag } from '../options';
 
-export type AddFlags = Record<'nx' | 'xx' | 'gt' | 'lt' | 'ch' | 'incr', boolean>;
+const OPTIONS = declareOptions({ nx: flag(), xx: flag(), gt: flag(), lt: flag(), ch: flag(), incr: flag() });
+
+export type AddFlags = ReturnType<typeof OPTIONS.parse>;
 
 export interface Addition {
   readonly flags: AddFlags;
@@ -13,24 +16,9 @@ export interface Addition {
   readonly scores: number[];
 }
 
-const ZADD_FLAGS = ['nx', 'xx', 'gt', 'lt', 'ch', 'incr'] as const;
-const FIRST_LETTER = 65;
-
-/** The flags that follow the key, and the index of the first argument after them. */
-export function parseAddFlags(args: Bytes[], known: readonly (keyof AddFlags)[]): [flags: AddFlags, next: number] {
-  const flags: AddFlags = { nx: false, xx: false, gt: false, lt: false, ch: false, incr: false };
-  let index = 2;
-  for (; index < args.length && args[index].charCodeAt(0) >= FIRST_LETTER; index++) {
-    const word = keyword(args[index]) as keyof AddFlags;
-    if (!known.includes(word)) break;
-    flags[word] = true;
-  }
-  return [flags, index];
-}
-
-function parseAddition(args: Bytes[], alwaysIncrements: boolean): Addition {
-  const [flags, first] = parseAddFlags(args, ZADD_FLAGS);
-  flags.incr ||= alwaysIncrements;
+function parseAddition(client: Client, args: Bytes[], alwaysIncrements: boolean): Addition {
+  const { options: flags, next: first } = OPTIONS.parseLeading(client, args, 2);
+  if (alwaysIncrements) flags.incr = true;
   const remaining = args.length - first;
   if (remaining === 0 || remaining % 2 === 1) throw syntaxError();
   if (flags.nx && flags.xx) throw error('XX and NX options at the same time are not compatible');
@@ -82,7 +70,7 @@ export const addCommands: CommandDefinition[] = [
     flags: ['write', 'denyoom', 'fast'],
     acl: ['sortedset'],
     keys: [key(1, ['RW', 'update'])],
-    run: (client, args) => addMembers(client, args[1], parseAddition(args, false)),
+    run: (client, args) => addMembers(client, args[1], parseAddition(client, args, false)),
   },
   {
     name: 'zincrby',
@@ -90,6 +78,6 @@ export const addCommands: CommandDefinition[] = [
     flags: ['write', 'denyoom', 'fast'],
     acl: ['sortedset'],
     keys: [key(1, ['RW', 'access', 'update'])],
-    run: (client, args) => addMembers(client, args[1], parseAddition(args, true)),
+    run: (client, args) => addMembers(client, args[1], parseAddition(client, args, true)),
   },
 ];

@@ -5,13 +5,13 @@ import type { Value } from '../../data/value';
 import type { Bytes } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { wrongType } from '../../state/database';
-import { float, integer, nonNegative, oneOf, Options } from '../arguments';
+import { float, integer, nonNegative, oneOf } from '../arguments';
 import { countedKeys, type CommandDefinition } from '../define';
 import { error, syntaxError } from '../errors';
+import { declareOptions, flag, value, values, type OptionParser, type Parsed } from '../options';
 import { DESTINATION, membersReply, storeResult } from './shared';
 
 type Source = Pick<SortedSet, 'size' | 'score' | 'forEach'> & { readonly lookup: { keyAt(slot: number): Bytes } };
-type Option = 'weights' | 'aggregate' | 'withscores' | 'limit';
 type Entry = [member: Bytes, score: number];
 
 interface Input {
@@ -49,22 +49,28 @@ function toSource(value: Value | undefined): Source {
   };
 }
 
-function parseRequest({ db, command }: Client, args: Bytes[], countIndex: number, allowed: Option[]): Request {
+const SCORING = {
+  weights: values(
+    (_args, _first, inputCount: number) => inputCount,
+    (words) => words.map((word) => float(word, 'weight value is not a float')),
+  ),
+  aggregate: value((arg) => AGGREGATES[oneOf(arg, 'sum', 'min', 'max')]),
+};
+const COUNTING = { limit: value((arg) => nonNegative(arg, "LIMIT can't be negative")) };
+const CARDINALITY_OPTIONS = declareOptions(COUNTING);
+
+type Parser = OptionParser<Parsed<typeof SCORING & typeof COUNTING> & { withscores?: true }, number>;
+
+function parseRequest(client: Client, args: Bytes[], countIndex: number, parser: Parser): Request {
+  const { db, command } = client;
   const count = integer(args[countIndex]);
   if (count < 1) throw error(`at least 1 input key is needed for '${command?.name}' command`);
-  const options = new Options(args, countIndex + 1);
-  if (count > options.remaining) throw syntaxError();
-  const inputs = Array.from({ length: count }, () => ({ source: toSource(db.readAny(options.value())), weight: 1 }));
-  const request: Request = { inputs, aggregate: AGGREGATES.sum, withScores: false, limit: 0 };
-  while (options.remaining > 0) {
-    const option = oneOf(options.value(), ...allowed);
-    if (option === 'withscores') request.withScores = true;
-    else if (option === 'aggregate') request.aggregate = AGGREGATES[oneOf(options.value(), 'sum', 'min', 'max')];
-    else if (option === 'limit') request.limit = nonNegative(options.value(), "LIMIT can't be negative");
-    else if (options.remaining < count) throw syntaxError();
-    else for (const input of inputs) input.weight = float(options.value(), 'weight value is not a float');
-  }
-  return request;
+  const end = countIndex + 1 + count;
+  if (end > args.length) throw syntaxError();
+  const sources = args.slice(countIndex + 1, end).map((name) => toSource(db.readAny(name)));
+  const { weights, aggregate = AGGREGATES.sum, withscores = false, limit = 0 } = parser.parse(client, args, end, count);
+  const inputs = sources.map((source, i) => ({ source, weight: weights?.[i] ?? 1 }));
+  return { inputs, aggregate, withScores: withscores, limit };
 }
 
 /** This is also the order in which Redis adds scores up, which shows in their last digits. */
@@ -119,8 +125,15 @@ function countCommon({ inputs, limit }: Request): number {
   return count;
 }
 
+const SCORED = { replying: declareOptions({ ...SCORING, withscores: flag() }), storing: declareOptions(SCORING) };
+const UNSCORED = { replying: declareOptions({ withscores: flag() }), storing: declareOptions({}) };
+
 /** The command that replies with the result, and the one that stores it. */
-const variants = (name: string, operation: Operation, options: Option[]): CommandDefinition[] => [
+const variants = (
+  name: string,
+  operation: Operation,
+  options: Record<'replying' | 'storing', Parser>,
+): CommandDefinition[] => [
   {
     name,
     arity: -3,
@@ -128,7 +141,7 @@ const variants = (name: string, operation: Operation, options: Option[]): Comman
     acl: ['sortedset'],
     keys: [countedKeys(1, ['RO', 'access'])],
     run(client, args) {
-      const request = parseRequest(client, args, 1, [...options, 'withscores']);
+      const request = parseRequest(client, args, 1, options.replying);
       const entries = operation(request).sort(compareEntries);
       return membersReply(request.withScores, (visit) => entries.forEach(([member, score]) => visit(member, score)));
     },
@@ -140,22 +153,22 @@ const variants = (name: string, operation: Operation, options: Option[]): Comman
     acl: ['sortedset'],
     keys: [DESTINATION, countedKeys(2, ['RO', 'access'])],
     run(client, args) {
-      const entries = operation(parseRequest(client, args, 2, options));
+      const entries = operation(parseRequest(client, args, 2, options.storing));
       return storeResult(client, args[1], entries, `${name}store`);
     },
   },
 ];
 
 export const algebraCommands: CommandDefinition[] = [
-  ...variants('zunion', union, ['weights', 'aggregate']),
-  ...variants('zinter', intersection, ['weights', 'aggregate']),
-  ...variants('zdiff', difference, []),
+  ...variants('zunion', union, SCORED),
+  ...variants('zinter', intersection, SCORED),
+  ...variants('zdiff', difference, UNSCORED),
   {
     name: 'zintercard',
     arity: -3,
     flags: ['readonly'],
     acl: ['sortedset'],
     keys: [countedKeys(1, ['RO', 'access'])],
-    run: (client, args) => countCommon(parseRequest(client, args, 1, ['limit'])),
+    run: (client, args) => countCommon(parseRequest(client, args, 1, CARDINALITY_OPTIONS)),
   },
 ];

@@ -46,11 +46,12 @@ export const browseCommands: CommandDefinition[] = [
     acl: ['sortedset'],
     tips: ['nondeterministic_output'],
     keys: READS_KEY,
-    run({ db, server }, args) {
+    run(client, args) {
+      const { db, server } = client;
       const cursor = parseCursor(args[2]);
       const zset = db.read(args[1], SortedSet);
       if (!zset) return scanReply(0, []);
-      const { count, matches } = parseScanOptions(args, 'members');
+      const { count, matches } = parseScanOptions(client, args, 'members');
       const items: Bytes[] = [];
       const format = zset.encoding === 'listpack' ? formatDouble : formatScanned;
       const visit: Visitor = (member, score) => matches(member) && items.push(member, format(score));

@@ -1,8 +1,8 @@
 import { SortedSet } from '../../data/sorted-set';
 import { double, NULL_ARRAY, type Bytes, type Reply } from '../../protocol/reply';
-import { oneOf } from '../arguments';
 import { key, type CommandDefinition } from '../define';
 import { wrongArity } from '../errors';
+import { declareOptions, flag } from '../options';
 import { READS_KEY } from './shared';
 
 function scoreReply(zset: SortedSet | undefined, member: Bytes): Reply {
@@ -10,15 +10,18 @@ function scoreReply(zset: SortedSet | undefined, member: Bytes): Reply {
   return score === undefined ? null : double(score);
 }
 
+const RANK_OPTIONS = declareOptions({ withscore: flag({ since: '7.2' }) });
+
 const ranking = (name: string, reverse: boolean): CommandDefinition => ({
   name,
   arity: -3,
   flags: ['readonly', 'fast'],
   acl: ['sortedset'],
   keys: READS_KEY,
-  run({ db }, args) {
+  run(client, args) {
+    const { db } = client;
     if (args.length > 4) throw wrongArity(name);
-    const withScore = args.length === 4 && oneOf(args[3], 'withscore');
+    const { withscore: withScore } = RANK_OPTIONS.parse(client, args, 3);
     const zset = db.read(args[1], SortedSet);
     const fromLowest = zset?.rank(args[2]);
     if (!zset || fromLowest === undefined) return withScore ? NULL_ARRAY : null;

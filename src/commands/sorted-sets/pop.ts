@@ -65,7 +65,7 @@ export const popCommands: CommandDefinition[] = [
     flags: ['write'],
     acl: ['sortedset'],
     keys: [countedKeys(1, ['RW', 'access', 'delete'])],
-    run: ({ db }, args) => popFirst(db, multiPop(args, 1, 'min', 'max')) ?? NULL_ARRAY,
+    run: (client, args) => popFirst(client.db, multiPop(client, args, 1, 'min', 'max')) ?? NULL_ARRAY,
   },
   {
     name: 'bzmpop',
@@ -74,7 +74,7 @@ export const popCommands: CommandDefinition[] = [
     acl: ['sortedset'],
     keys: [countedKeys(2, ['RW', 'access', 'delete'])],
     run(client, args) {
-      const request = multiPop(args, 2, 'min', 'max');
+      const request = multiPop(client, args, 2, 'min', 'max');
       const timeout = timeoutInSeconds(args[1], client.server.stamp);
       return (
         popFirst(client.db, request) ??

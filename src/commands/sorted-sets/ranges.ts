@@ -1,9 +1,11 @@
 import { SortedSet, type Entry } from '../../data/sorted-set';
 import type { Visitor } from '../../data/sorted-set/tree';
 import type { Bytes } from '../../protocol/reply';
-import { integer, Options } from '../arguments';
+import type { Client } from '../../state/client';
+import { integer } from '../arguments';
 import { key, type CommandDefinition } from '../define';
-import { error, syntaxError } from '../errors';
+import { error } from '../errors';
+import { declareOptions, exclusive, flag, values } from '../options';
 import { parseRange, type Range, type RangeKind } from './bounds';
 import { DESTINATION, membersReply, READS_KEY, storeResult } from './shared';
 
@@ -23,24 +25,20 @@ interface Query {
   readonly count: number;
 }
 
-function parseQuery(args: Bytes[], { kind, reverse, stores }: Preset): Query {
+const limit = values(2, ([offset, count]) => ({ offset: integer(offset), count: integer(count) }));
+const CHOICES = { limit, rev: flag({ once: true }), by: exclusive({ byscore: flag(), bylex: flag() }, { once: true }) };
+const RANGE_OPTIONS = declareOptions({ ...CHOICES, withscores: flag() });
+const STORE_OPTIONS = declareOptions(CHOICES);
+const PRESET_OPTIONS = declareOptions({ limit, withscores: flag() });
+
+function parseQuery(client: Client, args: Bytes[], { kind, reverse, stores }: Preset): Query {
   const first = stores ? 3 : 2;
-  let withScores = false;
-  let offset = 0;
-  let count = -1;
-  for (const options = new Options(args, first + 2); options.remaining > 0;) {
-    const option = options.keyword();
-    if (option === 'withscores' && !stores) withScores = true;
-    else if (option === 'limit' && options.remaining >= 2) {
-      offset = integer(options.value());
-      count = integer(options.value());
-    } else if (option === 'rev' && reverse === undefined) reverse = true;
-    else if (option === 'byscore' && !kind) kind = 'score';
-    else if (option === 'bylex' && !kind) kind = 'lex';
-    else throw syntaxError();
-  }
-  kind ??= 'rank';
-  reverse ??= false;
+  const parser: typeof RANGE_OPTIONS = kind ? PRESET_OPTIONS : stores ? STORE_OPTIONS : RANGE_OPTIONS;
+  const { limit, rev = false, by, withscores: withScores = false } = parser.parse(client, args, first + 2);
+  let offset = limit?.offset ?? 0;
+  const count = limit?.count ?? -1;
+  kind ??= by === undefined ? 'rank' : by === 'byscore' ? 'score' : 'lex';
+  reverse ??= rev;
   if (kind === 'rank') {
     if (count !== -1) throw error('syntax error, LIMIT is only supported in combination with either BYSCORE or BYLEX');
     offset = 0;
@@ -69,9 +67,9 @@ const listing = (name: string, preset: Preset): CommandDefinition => ({
   flags: ['readonly'],
   acl: ['sortedset'],
   keys: READS_KEY,
-  run({ db }, args) {
-    const query = parseQuery(args, preset);
-    const zset = db.read(args[1], SortedSet);
+  run(client, args) {
+    const query = parseQuery(client, args, preset);
+    const zset = client.db.read(args[1], SortedSet);
     return membersReply(query.withScores, (visit) => runQuery(zset, query, visit));
   },
 });
@@ -128,7 +126,7 @@ export const rangeCommands: CommandDefinition[] = [
     acl: ['sortedset'],
     keys: [DESTINATION, key(2, ['RO', 'access'])],
     run(client, args) {
-      const query = parseQuery(args, { stores: true });
+      const query = parseQuery(client, args, { stores: true });
       const entries: Entry[] = [];
       runQuery(client.db.read(args[2], SortedSet), query, (member, score) => entries.push([member, score]));
       return storeResult(client, args[1], entries, 'zrangestore');

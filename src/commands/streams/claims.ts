@@ -5,9 +5,10 @@ import { compareIds, formatId, idAfter, MIN_ID, parseId, type StreamId } from '.
 import type { StreamEntry } from '../../data/stream/node';
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { cString, int64, integer, integerBetween, keyword, Options } from '../arguments';
+import { cString, int64, integer, integerBetween } from '../arguments';
 import { key, type CommandDefinition } from '../define';
-import { error, syntaxError } from '../errors';
+import { error } from '../errors';
+import { declareOptions, flag, lastOf, value, values } from '../options';
 import { entryId, idText, readGroup, seeConsumer, startId, withGroup } from './arguments';
 import { entryReply } from './entries';
 
@@ -53,26 +54,26 @@ const defaultTerms = (minIdle: Bytes, command: string, now: number): Terms => ({
   deliveryCount: -1,
 });
 
-/** Reads XCLAIM's options, most of them into `terms`. */
-function parseClaimOptions(options: Options, terms: Terms, now: number): { isForced: boolean; lastId: StreamId } {
-  let isForced = false;
-  let lastId = MIN_ID;
-  while (options.remaining > 0) {
-    const arg = options.value();
-    const word = keyword(arg);
-    const hasValue = options.remaining > 0;
-    const value = (): Int64 => int64(options.value(), `Invalid ${word.toUpperCase()} option argument for XCLAIM`);
-    if (word === 'force') isForced = true;
-    else if (word === 'justid') terms.justId = true;
-    else if (word === 'idle' && hasValue) terms.deliveryTime = now - Number(value());
-    else if (word === 'time' && hasValue) terms.deliveryTime = Number(value());
-    else if (word === 'retrycount' && hasValue) terms.deliveryCount = value();
-    else if (word === 'lastid' && hasValue) lastId = entryId(options.value());
-    else throw error(`Unrecognized XCLAIM option '${cString(arg)}'`);
-  }
-  if (terms.deliveryTime < 0 || terms.deliveryTime > now) terms.deliveryTime = now;
-  return { isForced, lastId };
-}
+const claimNumber = (name: string, arg: Bytes): Int64 => int64(arg, `Invalid ${name} option argument for XCLAIM`);
+
+const CLAIM_OPTIONS = declareOptions(
+  {
+    force: flag(),
+    justid: flag(),
+    deliveryTime: lastOf({
+      idle: values(1, ([arg], { server }) => server.now - Number(claimNumber('IDLE', arg))),
+      time: value((arg) => Number(claimNumber('TIME', arg))),
+    }),
+    retrycount: value((arg) => claimNumber('RETRYCOUNT', arg)),
+    lastid: value((arg) => entryId(arg)),
+  },
+  { unknown: (word) => error(`Unrecognized XCLAIM option '${cString(word)}'`) },
+);
+
+const AUTOCLAIM_OPTIONS = declareOptions({
+  count: value((arg) => integerBetween(arg, 1, MAX_AUTOCLAIM_COUNT, 'COUNT must be > 0')),
+  justid: flag(),
+});
 
 function xclaim(client: Client, args: Bytes[]): Reply {
   const { server } = client;
@@ -84,7 +85,17 @@ function xclaim(client: Client, args: Bytes[]): Reply {
     if (!id) break;
     ids.push(id);
   }
-  const { isForced, lastId } = parseClaimOptions(new Options(args, 5 + ids.length), terms, server.now);
+  const options = CLAIM_OPTIONS.parse(client, args, 5 + ids.length);
+  const {
+    force: isForced,
+    justid = false,
+    deliveryTime = server.now,
+    retrycount = -1,
+    lastid: lastId = MIN_ID,
+  } = options;
+  terms.justId = justid;
+  terms.deliveryCount = retrycount;
+  if (deliveryTime >= 0 && deliveryTime < server.now) terms.deliveryTime = deliveryTime;
 
   const movesGroup = compareIds(lastId, group.lastId) > 0;
   if (movesGroup) group.lastId = lastId;
@@ -106,13 +117,8 @@ function xautoclaim(client: Client, args: Bytes[]): Reply {
   db.readAny(args[1]);
   const terms = defaultTerms(args[4], 'XAUTOCLAIM', server.now);
   const start = startId(args[5]);
-  let count = 100;
-  for (const options = new Options(args, 6); options.remaining > 0;) {
-    const word = options.keyword();
-    if (word === 'count') count = integerBetween(options.value(), 1, MAX_AUTOCLAIM_COUNT, 'COUNT must be > 0');
-    else if (word === 'justid') terms.justId = true;
-    else throw syntaxError();
-  }
+  const { count = 100, justid = false } = AUTOCLAIM_OPTIONS.parse(client, args, 6);
+  terms.justId = justid;
 
   const [stream, group] = withGroup(db.find(args[1], Stream), args[1], args[2]);
   const claim = new Claim(group, seeConsumer(client, args[1], group, args[3]), terms);

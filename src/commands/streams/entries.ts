@@ -5,11 +5,12 @@ import type { Int64 } from '../../data/integer';
 import { NULL_ARRAY, OK, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import { StreamMarks } from '../../state/stream-marks';
-import { cString, int64, integer, Options } from '../arguments';
+import { cString, int64, integer } from '../arguments';
 import { key, type CommandDefinition } from '../define';
-import { error, noSuchKey, syntaxError, wrongArity } from '../errors';
+import { error, noSuchKey, wrongArity } from '../errors';
+import { declareOptions, flag, value, values } from '../options';
 import { endId, entryId, entryIds, idText, noteChange, startId } from './arguments';
-import { TrimOptions } from './trim-options';
+import { toTrim, TRIMMING } from './trim-options';
 
 export const entryReply = (entry: StreamEntry): Reply => [formatId(entry), entry.fields.slice()];
 
@@ -38,37 +39,32 @@ function chooseId({ id, given }: WantedId, lastId: StreamId): StreamId {
   throw error('The ID specified in XADD is equal or smaller than the target stream top item');
 }
 
+const ADD_OPTIONS = declareOptions({ ...TRIMMING, nomkstream: flag() });
+const TRIM_OPTIONS = declareOptions(TRIMMING);
+
 function xadd(client: Client, args: Bytes[]): Reply {
   const { db, server } = client;
-  const options = new Options(args, 2);
-  const trimOptions = new TrimOptions();
-  let mayCreate = true;
-  let wanted: WantedId | undefined;
-  while (!wanted && options.remaining > 0) {
-    const word = options.keyword();
-    if (word === 'nomkstream') mayCreate = false;
-    else if (!trimOptions.take(word, options)) wanted = wantedId(client, args[1], args[options.index - 1]);
-  }
+  const { options, next } = ADD_OPTIONS.parseLeading(client, args, 2);
+  const wanted = next < args.length && wantedId(client, args[1], args[next]);
   const maxEntries = server.config['stream-node-max-entries'];
-  const trim = trimOptions.finish(maxEntries);
-  if (!wanted || options.remaining === 0 || options.remaining % 2 === 1) throw wrongArity('xadd');
+  const trim = toTrim(options, maxEntries);
+  const fields = args.slice(next + 1);
+  if (!wanted || fields.length === 0 || fields.length % 2 === 1) throw wrongArity('xadd');
   if (wanted.given === 'all' && isMinId(wanted.id)) throw error('The ID specified in XADD must be greater than 0-0');
 
-  const stream = mayCreate ? db.obtain(args[1], Stream) : db.find(args[1], Stream);
+  const stream = options.nomkstream ? db.find(args[1], Stream) : db.obtain(args[1], Stream);
   if (!stream) return null;
   const id = chooseId(wanted, stream.lastId);
   if (wanted.given === 'nothing' && id.ms === wanted.id.ms) db.streamMarks?.noteAdded(args[1], id);
-  stream.append(id, args.slice(options.index), { maxEntries, maxBytes: server.config['stream-node-max-bytes'] });
+  stream.append(id, fields, { maxEntries, maxBytes: server.config['stream-node-max-bytes'] });
   db.changed(args[1], 'stream', 'xadd');
   if (trim && stream.trim(trim) > 0) db.notify(args[1], 'stream', 'xtrim');
   return formatId(id);
 }
 
-function xtrim({ db, server }: Client, args: Bytes[]): Reply {
-  const options = new Options(args, 2);
-  const trimOptions = new TrimOptions();
-  while (options.remaining > 0) if (!trimOptions.take(options.keyword(), options)) throw syntaxError();
-  const trim = trimOptions.finish(server.config['stream-node-max-entries'], true);
+function xtrim(client: Client, args: Bytes[]): Reply {
+  const { db, server } = client;
+  const trim = toTrim(TRIM_OPTIONS.parse(client, args, 2), server.config['stream-node-max-entries'], true);
   const removed = (trim && db.find(args[1], Stream)?.trim(trim)) ?? 0;
   if (removed > 0) db.changed(args[1], 'stream', 'xtrim', removed);
   return removed;
@@ -82,42 +78,47 @@ function xdel({ db }: Client, args: Bytes[]): Reply {
   return removed;
 }
 
-function range({ db }: Client, args: Bytes[], isReversed: boolean): Reply {
+const RANGE_OPTIONS = declareOptions({ count: value(integer) });
+
+function range(client: Client, args: Bytes[], isReversed: boolean): Reply {
   const start = startId(args[isReversed ? 3 : 2]);
   const end = endId(args[isReversed ? 2 : 3]);
-  let count = Infinity;
-  for (const options = new Options(args, 4); options.remaining > 0;) {
-    if (options.keyword() !== 'count') throw syntaxError();
-    count = integer(options.value());
-  }
-  const stream = db.read(args[1], Stream);
+  const { count = Infinity } = RANGE_OPTIONS.parse(client, args, 4);
+  const stream = client.db.read(args[1], Stream);
   if (!stream) return [];
   if (count <= 0) return NULL_ARRAY;
   return (isReversed ? stream.reverseRange(start, end, count) : stream.range(start, end, count)).map(entryReply);
 }
 
+function checkNotBelow(id: StreamId, other: StreamId, what: string): void {
+  if (compareIds(id, other) < 0) throw error(`The ID specified in XSETID is smaller than ${what}`);
+}
+
+function parseEntriesAdded(arg: Bytes): Int64 {
+  const count = int64(arg);
+  if (count < 0) throw error('entries_added must be positive');
+  return count;
+}
+
+function parseMaxDeletedId([arg]: Bytes[], _: Client, lastId: StreamId): StreamId {
+  const id = entryId(arg);
+  checkNotBelow(lastId, id, 'the provided max_deleted_entry_id');
+  return id;
+}
+
+const SETID_OPTIONS = declareOptions({
+  entriesadded: value(parseEntriesAdded, { since: '7.0' }),
+  maxdeletedid: values(1, parseMaxDeletedId, { since: '7.0' }),
+});
+
 function xsetid(client: Client, args: Bytes[]): Reply {
   const id = entryId(args[2]);
-  const checkNotBelow = (other: StreamId, what: string): void => {
-    if (compareIds(id, other) < 0) throw error(`The ID specified in XSETID is smaller than ${what}`);
-  };
-  let entriesAdded: Int64 | undefined;
-  let maxDeletedId = MIN_ID;
-  for (const options = new Options(args, 3); options.remaining > 0;) {
-    const word = options.keyword();
-    if (word === 'entriesadded') {
-      entriesAdded = int64(options.value());
-      if (entriesAdded < 0) throw error('entries_added must be positive');
-    } else if (word === 'maxdeletedid') {
-      maxDeletedId = entryId(options.value());
-      checkNotBelow(maxDeletedId, 'the provided max_deleted_entry_id');
-    } else throw syntaxError();
-  }
+  const { entriesadded: entriesAdded, maxdeletedid: maxDeletedId = MIN_ID } = SETID_OPTIONS.parse(client, args, 3, id);
 
   const stream = client.db.find(args[1], Stream);
   if (!stream) throw noSuchKey();
-  checkNotBelow(stream.maxDeletedId, 'current max_deleted_entry_id');
-  checkNotBelow(stream.lastEntry ?? MIN_ID, 'the target stream top item');
+  checkNotBelow(id, stream.maxDeletedId, 'current max_deleted_entry_id');
+  checkNotBelow(id, stream.lastEntry ?? MIN_ID, 'the target stream top item');
   if (entriesAdded !== undefined && entriesAdded < stream.length) {
     throw error('The entries_added specified in XSETID is smaller than the target stream length');
   }

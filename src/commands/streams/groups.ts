@@ -4,26 +4,25 @@ import { ConsumerGroup, UNKNOWN } from '../../data/stream/group';
 import { MIN_ID } from '../../data/stream/id';
 import { OK, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { cString, int64, Options } from '../arguments';
+import { cString, int64 } from '../arguments';
 import { container, key, type CommandDefinition } from '../define';
 import { badSubcommand, error } from '../errors';
+import { declareOptions, flag, value } from '../options';
 import { boundId, entryId, groupOf, noteChange, seeConsumer } from './arguments';
 
 const MAX_CREATE_LENGTH = 8;
 const MAX_SETID_LENGTH = 7;
 
-function parseOptions(args: Bytes[], isCreate: boolean): { makesStream: boolean; entriesRead: Int64 } {
-  let makesStream = false;
-  let entriesRead: Int64 = UNKNOWN;
-  for (const options = new Options(args, 5); options.remaining > 0;) {
-    const word = options.keyword();
-    if (word === 'mkstream' && isCreate) makesStream = true;
-    else if (word === 'entriesread' && options.remaining > 0) entriesRead = int64(options.value());
-    else throw badSubcommand(args);
-    if (entriesRead < UNKNOWN) throw error('value for ENTRIESREAD must be positive or -1');
-  }
-  return { makesStream, entriesRead };
+function parseEntriesRead(arg: Bytes): Int64 {
+  const count = int64(arg);
+  if (count < UNKNOWN) throw error('value for ENTRIESREAD must be positive or -1');
+  return count;
 }
+
+const entriesread = value(parseEntriesRead, { since: '7.0' });
+const unknown = (_: Bytes, args: Bytes[]): Error => badSubcommand(args);
+const CREATE_OPTIONS = declareOptions({ mkstream: flag(), entriesread }, { unknown });
+const SETID_OPTIONS = declareOptions({ entriesread }, { unknown });
 
 function existingStream({ db }: Client, args: Bytes[]): Stream {
   const stream = db.find(args[2], Stream);
@@ -40,7 +39,7 @@ const existingGroup = (client: Client, args: Bytes[]): ConsumerGroup =>
 function create(client: Client, args: Bytes[]): Reply {
   const [, , streamKey, name, id] = args;
   const { db } = client;
-  const { makesStream, entriesRead } = parseOptions(args, true);
+  const { mkstream: makesStream, entriesread: entriesRead = UNKNOWN } = CREATE_OPTIONS.parse(client, args, 5);
   let stream = makesStream ? db.find(streamKey, Stream) : existingStream(client, args);
   if (args.length > MAX_CREATE_LENGTH) throw badSubcommand(args);
   const lastId = cString(id) === '$' ? (stream?.lastId ?? MIN_ID) : entryId(id);
@@ -55,7 +54,7 @@ function create(client: Client, args: Bytes[]): Reply {
 }
 
 function setId(client: Client, args: Bytes[]): Reply {
-  const { entriesRead } = parseOptions(args, false);
+  const { entriesread: entriesRead = UNKNOWN } = SETID_OPTIONS.parse(client, args, 5);
   const stream = existingStream(client, args);
   const group = groupOf(stream, args[2], args[3]);
   if (args.length > MAX_SETID_LENGTH) throw badSubcommand(args);

@@ -6,9 +6,10 @@ import { advanceGroup } from '../../data/stream/progress';
 import { keyed, NULL_ARRAY, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { KeyReference } from '../../state/key-specs';
-import { cString, integer, keyword, Options, timeoutInMilliseconds } from '../arguments';
+import { cString, integer, keyword, timeoutInMilliseconds } from '../arguments';
 import { keyRange, type CommandDefinition } from '../define';
 import { error, syntaxError } from '../errors';
+import { declareOptions, flag, refused, value, values } from '../options';
 import { entryId, readGroup, seeConsumer } from './arguments';
 import { entryReply } from './entries';
 
@@ -23,41 +24,44 @@ interface ReadRequest {
   needsAck: boolean;
 }
 
-function parseRead(args: Bytes[], now: number, name: 'xread' | 'xreadgroup'): ReadRequest {
-  const request: ReadRequest = {
-    keys: [],
-    ids: [],
-    count: Infinity,
-    timeout: undefined,
-    reader: undefined,
-    needsAck: true,
-  };
-  const options = new Options(args, 1);
-  for (let word = options.keyword(); word !== 'streams'; word = options.keyword()) {
-    if (word === 'block') {
-      request.timeout = timeoutInMilliseconds(options.value(), now);
-    } else if (word === 'count') {
-      const count = integer(options.value());
-      request.count = count > 0 ? count : Infinity;
-    } else if (word !== 'noack' && (word !== 'group' || options.remaining < 2)) {
-      throw syntaxError();
-    } else if (name === 'xread') {
-      throw error(`The ${word.toUpperCase()} option is only supported by XREADGROUP. You called XREAD instead.`);
-    } else if (word === 'group') {
-      request.reader = { group: options.value(), consumer: options.value() };
-    } else {
-      request.needsAck = false;
-    }
-  }
-  const { index, remaining } = options;
-  if (remaining === 0) throw syntaxError();
+const onlyForGroups = (name: string) => (): Error =>
+  error(`The ${name} option is only supported by XREADGROUP. You called XREAD instead.`);
+
+const COMMON = {
+  block: values(1, ([arg], { server }) => timeoutInMilliseconds(arg, server.stamp)),
+  count: value(integer),
+};
+const OPTIONS = {
+  xread: declareOptions({
+    ...COMMON,
+    group: refused(onlyForGroups('GROUP'), 2),
+    noack: refused(onlyForGroups('NOACK')),
+  }),
+  xreadgroup: declareOptions({
+    ...COMMON,
+    group: values(2, ([group, consumer]) => ({ group, consumer })),
+    noack: flag(),
+  }),
+};
+
+function parseRead(client: Client, args: Bytes[], name: keyof typeof OPTIONS): ReadRequest {
+  const { options, next } = OPTIONS[name].parseLeading(client, args, 1);
+  const index = next + 1;
+  const remaining = args.length - index;
+  if (remaining <= 0 || keyword(args[next]) !== 'streams') throw syntaxError();
   if (remaining % 2 === 1) {
     const expected = name === 'xread' ? "ID, '+', or '$'" : "ID or '>'";
     throw error(`Unbalanced '${name}' list of streams: for each stream key an ${expected} must be specified.`);
   }
-  request.keys = args.slice(index, index + remaining / 2);
-  request.ids = args.slice(index + remaining / 2);
-  return request;
+  const { count = 0, block, group, noack } = options;
+  return {
+    keys: args.slice(index, index + remaining / 2),
+    ids: args.slice(index + remaining / 2),
+    count: count > 0 ? count : Infinity,
+    timeout: block,
+    reader: group,
+    needsAck: !noack,
+  };
 }
 
 function entriesAfter(stream: Stream | undefined, id: StreamId, count: number): StreamEntry[] {
@@ -80,8 +84,8 @@ function readPosition(arg: Bytes, stream: Stream | undefined): StreamId {
 }
 
 function xread(client: Client, args: Bytes[]): Reply {
-  const { db, server } = client;
-  const { keys, ids, count, timeout } = parseRead(args, server.stamp, 'xread');
+  const { db } = client;
+  const { keys, ids, count, timeout } = parseRead(client, args, 'xread');
   const positions = keys.map((key, i) => readPosition(ids[i], db.read(key, Stream)));
   const found: Reply[] = [];
   keys.forEach((key, i) => {
@@ -130,7 +134,7 @@ function deliver(stream: Stream, group: ConsumerGroup, entries: StreamEntry[], o
 }
 
 function xreadgroup(client: Client, args: Bytes[]): Reply {
-  const { keys, ids, count, timeout, reader, needsAck } = parseRead(args, client.server.stamp, 'xreadgroup');
+  const { keys, ids, count, timeout, reader, needsAck } = parseRead(client, args, 'xreadgroup');
   if (!reader) throw error('Missing GROUP option for XREADGROUP');
   const positions = keys.map((key, i) => {
     readGroup(client, key, reader.group, ' in XREADGROUP with GROUP option');

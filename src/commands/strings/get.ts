@@ -1,27 +1,21 @@
 import { ByteBuffer, stringReply } from '../../data/byte-buffer';
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { Options } from '../arguments';
 import { key, keyRange, type CommandDefinition } from '../define';
-import { syntaxError } from '../errors';
-import { TIME_OPTIONS } from '../expiry-options';
-import { ExpiryChoice } from './expiry';
+import { declareOptions, exclusive, flag } from '../options';
+import { EXPIRY_TIMES, parseDeadline } from './expiry';
+
+const GETEX_OPTIONS = declareOptions({ expiry: exclusive({ ...EXPIRY_TIMES, persist: flag() }) });
 
 function getex(client: Client, args: Bytes[]): Reply {
   const { db, server } = client;
   const name = args[1];
-  const expiry = new ExpiryChoice();
-  for (const options = new Options(args, 2); options.remaining > 0;) {
-    const option = options.keyword();
-    if (option === 'persist') expiry.choose(option);
-    else if (TIME_OPTIONS.has(option)) expiry.choose(option, options.value());
-    else throw syntaxError();
-  }
+  const { expiry } = GETEX_OPTIONS.parse(client, args, 2);
   const value = db.readString(name);
   if (value === undefined) return null;
-  const deadline = expiry.deadline(client);
+  const deadline = typeof expiry === 'object' ? parseDeadline(client, expiry.time, expiry.form) : undefined;
   if (deadline === undefined) {
-    if (expiry.option === 'persist' && db.persist(name)) db.changed(name, 'generic', 'persist');
+    if (expiry === 'persist' && db.persist(name)) db.changed(name, 'generic', 'persist');
   } else if (deadline <= server.now) {
     db.delete(name);
   } else {

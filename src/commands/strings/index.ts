@@ -3,11 +3,11 @@ import { counterCommands } from './counters';
 import { getCommands } from './get';
 import { lcsCommand } from './lcs';
 import { rangeCommands } from './ranges';
-import { setCommands } from './set';
+import { assignCommands } from './set';
 
 export const stringCommands: CommandDefinition[] = [
   ...getCommands,
-  ...setCommands,
+  ...assignCommands,
   ...counterCommands,
   ...rangeCommands,
   lcsCommand,

@@ -1,9 +1,10 @@
 import { typeOf } from '../../data/value';
 import { map, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
-import { integer, Options } from '../arguments';
+import { integer } from '../arguments';
 import { keyRange, type CommandDefinition } from '../define';
-import { error, syntaxError } from '../errors';
+import { error } from '../errors';
+import { declareOptions, flag, value } from '../options';
 
 /** A stretch that both strings share, by where it starts in each. */
 interface Run {
@@ -34,19 +35,14 @@ function commonRuns(a: Bytes, b: Bytes): Run[] {
   return runs;
 }
 
-function lcs({ db, server }: Client, args: Bytes[]): Reply {
+const OPTIONS = declareOptions({ idx: flag(), len: flag(), withmatchlen: flag(), minmatchlen: value(integer) });
+
+function lcs(client: Client, args: Bytes[]): Reply {
+  const { db, server } = client;
   const values = [db.readAny(args[1]) ?? '', db.readAny(args[2]) ?? ''];
   if (values.some((value) => typeOf(value) !== 'string')) throw error('The specified keys must contain string values');
-  const given = new Set<string>();
-  let minLength = 0;
-  for (const options = new Options(args, 3); options.remaining > 0;) {
-    const option = options.keyword();
-    if (option === 'minmatchlen') minLength = integer(options.value());
-    else if (['idx', 'len', 'withmatchlen'].includes(option)) given.add(option);
-    else throw syntaxError();
-  }
-  if (given.has('idx') && given.has('len'))
-    throw error('If you want both the length and indexes, please just use IDX.');
+  const { idx, len, withmatchlen, minmatchlen: minLength = 0 } = OPTIONS.parse(client, args, 3);
+  if (idx && len) throw error('If you want both the length and indexes, please just use IDX.');
   const [a, b] = values.map(String);
   if ((a.length + 1) * (b.length + 1) * Uint32Array.BYTES_PER_ELEMENT > server.config['proto-max-bulk-len']) {
     throw error('Insufficient memory, transient memory for LCS exceeds proto-max-bulk-len');
@@ -54,13 +50,13 @@ function lcs({ db, server }: Client, args: Bytes[]): Reply {
 
   const runs = commonRuns(a, b);
   const common = runs.reduce((text, { inA, length }) => a.slice(inA, inA + length) + text, '');
-  if (!given.has('idx')) return given.has('len') ? common.length : common;
+  if (!idx) return len ? common.length : common;
   const matches = runs
     .filter(({ length }) => length >= minLength)
     .map(({ inA, inB, length }) => [
       [inA, inA + length - 1],
       [inB, inB + length - 1],
-      ...(given.has('withmatchlen') ? [length] : []),
+      ...(withmatchlen ? [length] : []),
     ]);
   return map(['matches', matches, 'len', common.length]);
 }

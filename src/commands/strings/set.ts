@@ -3,11 +3,12 @@ import type { Int64 } from '../../data/integer';
 import { OK, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';
 import type { Database } from '../../state/database';
-import { keyword, Options } from '../arguments';
+import { keyword } from '../arguments';
 import { key, keyRange, type CommandDefinition } from '../define';
-import { syntaxError, wrongArity } from '../errors';
-import { MILLISECONDS, SECONDS, TIME_OPTIONS, type TimeForm } from '../expiry-options';
-import { ExpiryChoice, parseDeadline } from './expiry';
+import { wrongArity } from '../errors';
+import { MILLISECONDS, SECONDS, type TimeForm } from '../expiry-options';
+import { declareOptions, exclusive, flag } from '../options';
+import { EXPIRY_TIMES, parseDeadline } from './expiry';
 
 function write(db: Database, name: Bytes, value: Bytes): Reply {
   db.put(name, value);
@@ -22,26 +23,22 @@ function writeUntil({ db }: Client, name: Bytes, value: Bytes, deadline: Int64):
   return OK;
 }
 
+const SET_OPTIONS = declareOptions({
+  condition: exclusive({ nx: flag(), xx: flag() }),
+  expiry: exclusive({ ...EXPIRY_TIMES, keepttl: flag() }),
+  get: flag(),
+});
+
 function setWithOptions(client: Client, args: Bytes[]): Reply {
   const { db } = client;
   const [, name, value] = args;
-  const expiry = new ExpiryChoice();
-  let condition: string | undefined;
-  let returnsOld = false;
-  for (const options = new Options(args, 3); options.remaining > 0;) {
-    const option = options.keyword();
-    if (TIME_OPTIONS.has(option)) expiry.choose(option, options.value());
-    else if (option === 'keepttl') expiry.choose(option);
-    else if (option === 'get') returnsOld = true;
-    else if ((option === 'nx' || option === 'xx') && (condition ?? option) === option) condition = option;
-    else throw syntaxError();
-  }
-  const deadline = expiry.deadline(client);
+  const { condition, expiry, get: returnsOld } = SET_OPTIONS.parse(client, args, 3);
+  const deadline = typeof expiry === 'object' ? parseDeadline(client, expiry.time, expiry.form) : undefined;
   const old = returnsOld ? stringReply(db.readString(name)) : null;
   if (condition && (db.findAny(name) === undefined) === (condition === 'xx')) return old;
 
   if (deadline !== undefined) writeUntil(client, name, value, deadline);
-  else if (expiry.option === undefined) write(db, name, value);
+  else if (expiry === undefined) write(db, name, value);
   else {
     db.replace(name, value);
     db.changed(name, 'string', 'set');
@@ -68,7 +65,7 @@ function setMany({ db, command }: Client, args: Bytes[], onlyIfAllNew: boolean):
   return true;
 }
 
-export const setCommands: CommandDefinition[] = [
+export const assignCommands: CommandDefinition[] = [
   {
     name: 'set',
     arity: -3,
