@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    # Debian 13 packages Redis 8.0, which the suite starts by itself.
+    # scripts/get-server needs Debian. It unpacks Redis 8.0, which the suite starts by itself.
     container: node:${{ matrix.node }}-trixie
     timeout-minutes: 20
     strategy:
@@ -19,10 +19,11 @@ jobs:
       matrix:
         node: [20, 22, 24]
     steps:
-      - run: apt-get update && apt-get install --yes --no-install-recommends redis-server
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
+      - run: scripts/get-server redis-8.0 /tmp/redis
       - run: npm test
         env:
+          REDIS_SERVER: /tmp/redis/bin/redis-server
           REQUIRE_REDIS: 1
       - run: npm run lint && npm run typecheck
