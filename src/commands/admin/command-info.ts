@@ -106,15 +106,8 @@ function describe(command: Command | undefined, order: TableOrder): Reply {
   ];
 }
 
-export function info(
-  {
-    server: {
-      commands,
-      random: { order },
-    },
-  }: Client,
-  args: Bytes[],
-): Reply {
+export function info({ server: { commands, random } }: Client, args: Bytes[]): Reply {
+  const { order } = random;
   const wanted = args.length > 2 ? args.slice(2).map((name) => commands.named(name)) : order.byName(commands.all());
   return wanted.map((command) => describe(command, order));
 }
@@ -133,15 +126,8 @@ function document(commands: Command[], order: TableOrder): Reply {
   );
 }
 
-export function docs(
-  {
-    server: {
-      commands,
-      random: { order },
-    },
-  }: Client,
-  args: Bytes[],
-): Reply {
+export function docs({ server: { commands, random } }: Client, args: Bytes[]): Reply {
+  const { order } = random;
   return document(
     args.length > 2 ? args.slice(2).flatMap((name) => commands.named(name) ?? []) : order.byName(commands.all()),
     order,
