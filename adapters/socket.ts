@@ -197,7 +197,7 @@ export class MemorySocket extends EventEmitter {
       close: () => {
         if (!this.#connection) return;
         this.#connection = undefined;
-        this.#flush();
+        this.#replies.length = this.#flushed;
         this.#hangUp();
       },
       idle: () => this.#updateHold(),

@@ -37,24 +37,36 @@ export function nextTurn(task: Task): void {
 }
 
 let raised: Task[] = [];
+let isPastPoll = false;
 const withoutLoop = new Deque<Task>();
 
 /**
- * Runs tasks as Node runs network events: in order, after the immediates that the present turn sets, and each followed
- * by its own promise jobs. A task does not keep its caller's async context.
+ * Runs tasks as Node runs network events: in order, each followed by its own promise jobs, and only after the present
+ * turn's immediates and the next poll for other I/O. A task does not keep its caller's async context.
  */
 export function asNetworkEvent(task: Task): void {
-  if (raised.push(task) === 1) afterPromiseJobs(dispatchRaised);
+  if (raised.push(task) > 1 || isPastPoll) return;
+  if (timersAreFaked()) afterPromiseJobs(dispatchRaised);
+  else timers.setImmediate(dispatchRaised);
+}
+
+/** For a task that an immediate runs. The next immediate comes after a poll, so an event needs one, and not two. */
+export function runPastPoll(task: Task): void {
+  isPastPoll = true;
+  afterPromiseJobs(dispatchRaised);
+  task();
 }
 
 function dispatchRaised(): void {
+  isPastPoll = false;
+  if (raised.length === 0) return;
   const tasks = raised;
   raised = [];
   const isFaked = timersAreFaked();
   for (const task of tasks) {
     if (isFaked && withoutLoop.length === 0) soon(runWithoutLoop);
     if (isFaked) withoutLoop.push(task);
-    else timers.setImmediate(task);
+    else timers.setImmediate(runPastPoll, task);
   }
 }
 

@@ -40,7 +40,7 @@ export class SocketPeer implements Peer {
     });
     socket.on('end', () => {
       this.hasInputEnded = true;
-      this.idle();
+      server.wake(connection.client);
     });
     // At once, as 'close' comes a moment later, and a blocked client must take nothing meanwhile.
     for (const event of ['error', 'close']) socket.on(event, () => connection.close());
@@ -53,13 +53,13 @@ export class SocketPeer implements Peer {
 
   /** A client that has sent all it will still gets its replies, unless they wait on something other than itself. */
   idle(): void {
-    if (!this.hasInputEnded || (this.release && !this.connection.client.blocked)) return;
+    if (!this.hasInputEnded || ((this.release ?? this.server.sleep) && !this.connection.client.blocked)) return;
     this.connection.close();
+    this.flush();
     this.close();
   }
 
   close(): void {
-    this.flush();
     this.socket.destroySoon();
   }
 

@@ -98,9 +98,12 @@ export class Connection implements Link, RequestLimits {
   close(): void {
     if (!this.client.isClosed) {
       this.hasPeerLeft = true;
-      this.server.turn(() => this.client.close());
+      // A sleeping server has yet to read what the peer sent before it left.
+      if (this.server.sleep && !this.client.blocked) this.server.wake(this.client);
+      else this.server.turn(() => this.client.close());
     } else if (!this.hasPeerLeft) {
       this.hasPeerLeft = true;
+      if (!this.server.sleep) this.flush();
       this.peer.close();
     }
   }
@@ -121,12 +124,17 @@ export class Connection implements Link, RequestLimits {
   proceed(): void {
     const { client, server } = this;
     while (!client.isClosed && !client.blocked && client.holds === 0) {
+      if (server.sleep) {
+        server.sleep.postpone(client);
+        break;
+      }
       const { postponed } = client;
       client.postponed = undefined;
       const args = postponed ?? this.nextCommand();
       if (!args) break;
       if (postponed || !server.interceptor?.(client, args)) server.process(client, args);
     }
+    if (this.hasPeerLeft && !server.sleep) client.close();
     this.peer.idle?.();
   }
 

@@ -145,7 +145,7 @@ export class Server extends ServerState {
       this.isSweepOwed = false;
       this.expiry.sweepIfDue();
     }
-    const { executing } = this;
+    const { executing, sleptMilliseconds } = this;
     const errorsBefore = this.stats.errorReplies;
     const startedAt = this.isTimed || command.isDebug ? hrtime.bigint() : undefined;
     client.command = command;
@@ -159,7 +159,8 @@ export class Server extends ServerState {
     this.tracking?.noteReads(client.origin, command, args);
     if (startedAt !== undefined || this.isTimed) {
       const microseconds = startedAt === undefined ? 0 : Math.ceil(Number(hrtime.bigint() - startedAt) / 1000);
-      (require('./timing') as typeof import('./timing')).recordDuration(client, command, args, microseconds);
+      const slept = Math.round((this.sleptMilliseconds - sleptMilliseconds) * 1000);
+      (require('./timing') as typeof import('./timing')).recordDuration(client, command, args, microseconds + slept);
     }
     return reply;
   }
@@ -192,6 +193,8 @@ export class Server extends ServerState {
   private endTurn(): void {
     try {
       if (this.woken.size > 0) this.proceedWoken();
+      this.ticks.runOverdue();
+      if (this.woken.size > 0) this.proceedWoken();
       this.tracking?.flush();
       this.idleTimeout?.schedule();
       this.expiry.schedule();
@@ -202,7 +205,7 @@ export class Server extends ServerState {
   }
 
   private flushReplies(): void {
-    while (this.unflushed.length > 0) this.unflushed.pop()?.flush();
+    while (this.unflushed.length > 0 && !this.sleep) this.unflushed.pop()?.flush();
   }
 
   private proceedWoken(): void {

@@ -1,10 +1,10 @@
 import { typeOf } from '../data/value';
 import { sequence, type Bytes, type Reply } from '../protocol/reply';
 import type { Client } from './client';
-import type { Timer } from './clock';
 import type { Command } from './command';
 import type { Database } from './database';
 import type { ServerState } from './server-state';
+import type { Deadline } from './ticks';
 
 /** What a handler returns when its client now waits. */
 export const BLOCKED = sequence([]);
@@ -26,7 +26,7 @@ export interface Block {
   readonly request: BlockRequest;
   readonly command: Command;
   readonly args: Bytes[];
-  readonly timer?: Timer;
+  readonly timer?: Deadline;
 }
 
 /** Blocked clients. When a key is ready, their commands run again in order of arrival. */
@@ -49,10 +49,11 @@ export class Blocking {
   }
 
   block(client: Client, request: BlockRequest): void {
-    const deadline = (): number => this.resumedDeadline ?? this.server.now + request.timeout;
+    const { timeout } = request;
+    const expire = (): void => this.answer(client, request.timeoutReply);
     const timer =
-      request.timeout > 0
-        ? this.server.schedule(deadline(), () => this.answer(client, request.timeoutReply))
+      timeout > 0
+        ? this.server.ticks.schedule(this.resumedDeadline ?? this.server.now + timeout, timeout, expire)
         : undefined;
     client.blocked = { request, command: client.command as Command, args: request.args ?? client.args, timer };
     this.clients.add(client);

@@ -13,6 +13,7 @@ export const DEFAULT_CONFIG = {
   'hash-max-listpack-entries': 512,
   'hash-max-listpack-value': 64,
   'hll-sparse-max-bytes': 3000,
+  hz: 10,
   'latency-monitor-threshold': 0,
   'latency-tracking': true,
   'latency-tracking-info-percentiles': '50 99 99.9',

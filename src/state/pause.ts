@@ -1,14 +1,14 @@
 import type { Bytes } from '../protocol/reply';
 import type { Client } from './client';
-import type { Timer } from './clock';
 import type { ServerState } from './server-state';
+import type { Deadline } from './ticks';
 
 /** A CLIENT PAUSE that is in force. Meanwhile no key is swept or evicted. */
 export class Pause {
   holdsReads = false;
   /** The clients that wait, each with what lets it go on. */
   readonly waiting = new Map<Client, () => void>();
-  private timer?: Timer;
+  private timer?: Deadline;
 
   constructor(private readonly server: ServerState) {}
 
@@ -17,7 +17,7 @@ export class Pause {
     this.holdsReads ||= holdsReads;
     if (this.timer && this.timer.at >= until) return;
     this.timer?.cancel();
-    this.timer = this.server.schedule(until, () => this.end());
+    this.timer = this.server.ticks.schedule(until, until - this.server.now, () => this.end());
   }
 
   get isOver(): boolean {

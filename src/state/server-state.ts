@@ -17,7 +17,9 @@ import type { PreciseTime } from './microseconds';
 import type { Pause } from './pause';
 import { PubSub } from './pubsub';
 import { Scripts } from './scripts';
+import type { Sleep } from './sleep';
 import { Stats } from './stats';
+import { Ticks } from './ticks';
 import type { Timings } from './timings';
 import type { Tracking } from './tracking';
 
@@ -48,17 +50,21 @@ export abstract class ServerState {
   // Each of these exists only once its feature is used, so that other commands pay nothing for it.
   tracking?: Tracking = undefined;
   pause?: Pause = undefined;
+  sleep?: Sleep = undefined;
   memoryLimit?: MemoryLimit = undefined;
   frequencies?: Frequencies = undefined;
   idleTimeout?: IdleTimeout = undefined;
   timings?: Timings = undefined;
   /** Whether commands are timed, which starts when a threshold of SLOWLOG or LATENCY is set. */
   isTimed = false;
+  /** The sum of all DEBUG SLEEPs, which count in a command's duration. */
+  sleptMilliseconds = 0;
 
   readonly databases = Array.from({ length: DEFAULT_CONFIG.databases }, (_, id) => new Database(id, this));
   readonly expiry = new Expiry(this);
   readonly pubsub = new PubSub(this);
   readonly blocking = new Blocking(this);
+  readonly ticks = new Ticks(this);
 
   readonly clients = new Map<number, Client>();
   nextClientId = 1;

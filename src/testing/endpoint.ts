@@ -53,6 +53,7 @@ export class Endpoint {
     this.isStopped = true;
     this.gates.forEach((gate) => gate.shut());
     this.dropConnections();
+    this.server.sleep?.end();
   }
 
   start(): void {
@@ -67,6 +68,8 @@ export class Endpoint {
   }
 
   reset(): void {
+    // What waits for a sleeping server runs first, so that none of it writes into the next test.
+    while (this.server.sleep) this.server.sleep.end();
     this.ownClient?.close();
     this.ownClient = undefined;
     this.server.turn(() => this.server.reset());

@@ -14,6 +14,7 @@ import {
   type Reply,
 } from '../../protocol/reply';
 import type { Client } from '../../state/client';
+import { Sleep } from '../../state/sleep';
 import { keyword, nonNegative } from '../arguments';
 import type { Handler } from '../define';
 import { badSubcommand, error, noSuchKey, notSupported } from '../errors';
@@ -54,11 +55,9 @@ function protocol(client: Client, args: Bytes[]): Reply {
   return sample;
 }
 
-/** Stops the whole thread, as it does in Redis. */
-function sleep(_: Client, args: Bytes[]): Reply {
+function sleep({ server }: Client, args: Bytes[]): Reply {
   const milliseconds = parseFloat(args[2]) * 1000;
-  if (milliseconds > 0 && milliseconds < Infinity)
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+  if (milliseconds > 0 && milliseconds < Infinity) (server.sleep ??= new Sleep(server)).extend(milliseconds);
   return OK;
 }
 

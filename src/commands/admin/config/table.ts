@@ -113,7 +113,7 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'hash-max-listpack-value': { kind: memory() },
   'hide-user-data-from-log': { kind: yesOrNo, initial: 'no' },
   'hll-sparse-max-bytes': { kind: memory() },
-  hz: { kind: frequency, initial: '10' },
+  hz: { kind: frequency },
   'ignore-warnings': { kind: text },
   'io-threads': { kind: whole(1, 128), initial: '1', access: 'immutable' },
   'jemalloc-bg-thread': { kind: yesOrNo, initial: 'yes' },

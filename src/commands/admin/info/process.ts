@@ -8,9 +8,9 @@ const SECONDS_PER_DAY = 86400;
 /** Redis's 24-bit clock for the last use of a key. */
 export const lruClock = (seconds: number): number => seconds % 2 ** 24;
 
-export function serverFields({ stamp: now, startedAt, topology, config, settings, runId }: ServerState): InfoFields {
+export function serverFields({ stamp: now, startedAt, topology, config, runId }: ServerState): InfoFields {
   const uptime = Math.max(Math.floor((now - startedAt) / 1000), 0);
-  const hz = settings.get('hz') ?? 10;
+  const { hz } = config;
   return {
     redis_version: REDIS_VERSION,
     redis_git_sha1: '00000000',

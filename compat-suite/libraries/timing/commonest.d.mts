@@ -1,0 +1,1 @@
+export function commonest<T>(race: () => Promise<T>, lead?: number): Promise<T>;

@@ -1,0 +1,10 @@
+import { realTimers } from './host-time';
+
+const MAX_HOST_DELAY = 2 ** 31 - 1;
+
+/** Calls back by the system's time, without keeping the process alive. Gives a function that cancels it. */
+export function afterRealDelay(milliseconds: number, callback: () => void): () => void {
+  const timer = realTimers.setTimeout(callback, Math.min(Math.max(Math.ceil(milliseconds), 0), MAX_HOST_DELAY));
+  timer.unref?.();
+  return () => realTimers.clearTimeout(timer);
+}
