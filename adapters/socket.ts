@@ -4,6 +4,7 @@ import type { Bytes, Protocol, Reply } from '../src/protocol/reply';
 import type { Connection, Peer } from '../src/server/connection';
 import type { Address } from '../src/testing/address';
 import { dial } from '../src/testing/registry';
+import { gather } from './gather';
 import { builtin } from './loader/host';
 import { AsyncContext } from './runtime/async-context';
 import { leaveProcessToRunner, setHolding } from './runtime/keep-alive';
@@ -16,15 +17,6 @@ const toBytes = fromText;
 
 /** Returns whether it has dealt with the reply. */
 type ReplyTaker = (reply: Reply, protocol: Protocol) => boolean;
-
-const MAX_GATHERED_LENGTH = 1 << 20;
-
-/** Joins chunks, unless they are more than Redis would read at once. */
-function gather(chunks: (string | Buffer)[]): (string | Buffer)[] {
-  if (chunks.reduce((total, chunk) => total + chunk.length, 0) > MAX_GATHERED_LENGTH) return chunks;
-  if (chunks.every((chunk) => typeof chunk === 'string')) return [chunks.join('')];
-  return [Buffer.concat(chunks.map((chunk) => (typeof chunk === 'string' ? Buffer.from(chunk) : chunk)))];
-}
 
 /**
  * The part of `net.Socket` that the clients use, connected to an in-memory server. A command runs as it is written,
