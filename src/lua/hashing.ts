@@ -1,29 +1,34 @@
 import { charge } from './limits';
 import { identityOf, type Value } from './values';
 
-const float = new Float64Array(1);
-const halves = new Int32Array(float.buffer);
+// The order of `pairs` shows where each key lands, so strings, numbers and booleans hash as in Lua 5.1 (see NOTICE).
 
+const view = new DataView(new ArrayBuffer(8));
+
+/** The shift-add-xor hash of Ramakrishna and Zobel, seeded with the length and run from the last byte to the first. */
 export function hashString(text: string): number {
   let hash = text.length;
   for (let i = text.length - 1; i >= 0; i--) hash ^= (hash << 5) + (hash >>> 2) + text.charCodeAt(i);
   return hash;
 }
 
-/** For strings, numbers and booleans this is Lua 5.1's hash, since it decides the order of `pairs`. */
+/** The sum of a double's two halves. Both zeros are one key. */
+function hashNumber(number: number): number {
+  view.setFloat64(0, number + 0);
+  return (view.getInt32(0) + view.getInt32(4)) | 0;
+}
+
 export function hashOf(key: Value): number {
   if (typeof key === 'string') {
     charge(key.length >> 2);
     return hashString(key);
   }
-  if (typeof key === 'number') {
-    float[0] = key;
-    return key === 0 ? 0 : (halves[0] + halves[1]) | 0;
-  }
-  return key ? (key === true ? 1 : identityOf(key)) : 0;
+  if (typeof key === 'number') return hashNumber(key);
+  if (!key) return 0;
+  return key === true ? 1 : identityOf(key);
 }
 
-/** Where a key belongs among `size` nodes, a power of two. */
+/** Where a key belongs among `size` nodes, a power of two. A number's low bits are often zero, so its modulus is odd. */
 export function homeOf(key: Value, hash: number, size: number): number {
-  return typeof key === 'string' || typeof key === 'boolean' ? hash & (size - 1) : (hash >>> 0) % ((size - 1) | 1);
+  return typeof key === 'number' && size > 1 ? (hash >>> 0) % (size - 1) : hash & (size - 1);
 }

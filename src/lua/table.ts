@@ -1,27 +1,31 @@
 import { hashOf, homeOf } from './hashing';
 import { charge, chargeTable } from './limits';
 import { LuaError } from './machine';
-import type { Value } from './values';
+import { ceilLog2, chooseSizes, isIndex } from './table-sizes';
+import { NOTHING, type Value } from './values';
 
-const { clz32, floor } = Math;
+const MAX_INDEX = 2 ** 31 - 1;
 
 class Node {
-  next?: Node = undefined;
-
   constructor(
     public key: Value,
     public hash: number,
     public value: Value,
     public position: number,
+    public next?: Node,
   ) {}
+
+  /** It stays in whichever chain it is in. */
+  reuse(key: Value, hash: number, value: Value): void {
+    this.key = key;
+    this.hash = hash;
+    this.value = value;
+  }
 }
 
 const NO_NODES: (Node | undefined)[] = [];
 
 export const READONLY = 'Attempt to modify a readonly table';
-
-const ceilLog2 = (count: number): number => 32 - clz32(count - 1);
-const isIndex = (key: Value): key is number => typeof key === 'number' && (key | 0) === key && key > 0;
 
 export function pad<T>(items: (T | undefined)[], length: number): (T | undefined)[] {
   while (items.length < length) items.push(undefined);
@@ -29,8 +33,8 @@ export function pad<T>(items: (T | undefined)[], length: number): (T | undefined
 }
 
 /**
- * A Lua table: an array part, and a scatter table whose chains run through its own nodes. It grows as Lua 5.1's does,
- * because scripts can see the layout: in the order of `pairs`, and in the length of an array with holes.
+ * A Lua table: an array part, and a scatter table whose chains run through its own nodes. That is Lua 5.1's layout
+ * (see NOTICE), which scripts can see: in the order of `pairs`, and in the length of an array with holes.
  */
 export class Table {
   readonly type = 'table';
@@ -96,23 +100,24 @@ export class Table {
     else this.insert(key, hash, value);
   }
 
-  /** Some index whose value is not nil while the next one's is. */
+  /** Some index whose value is not nil while the next one's is. Where there are holes, Lua 5.1's bisection picks it. */
   get length(): number {
-    let low = 0;
-    let high = this.array.length;
-    if (high === 0 || this.array[high - 1] !== undefined) {
-      if (this.nodes === NO_NODES) return high;
-      for (low = high++; this.get(high) !== undefined; high *= 2) {
-        low = high;
-        if (high >= 2 ** 30) return this.countFromOne();
+    let present = this.array.length;
+    let absent = present;
+    if (present > 0 && this.array[present - 1] === undefined) present = 0;
+    else if (this.nodes === NO_NODES) return present;
+    else {
+      for (absent++; this.get(absent) !== undefined; absent *= 2) {
+        present = absent;
+        if (absent * 2 > MAX_INDEX) return this.firstGap() - 1;
       }
     }
-    while (high - low > 1) {
-      const middle = floor((low + high) / 2);
-      if (this.get(middle) === undefined) high = middle;
-      else low = middle;
+    while (absent - present > 1) {
+      const middle = (present + absent) >>> 1;
+      if (this.get(middle) === undefined) absent = middle;
+      else present = middle;
     }
-    return low;
+    return present;
   }
 
   /** The position of the first entry from a position on, or -1. Positions run through the array, then the nodes. */
@@ -166,13 +171,6 @@ export class Table {
     this.nodes = other.nodes;
   }
 
-  private countFromOne(): number {
-    let count = 0;
-    while (this.get(count + 1) !== undefined) count++;
-    charge(count);
-    return count;
-  }
-
   private find(key: Value, hash: number): Node | undefined {
     const { nodes } = this;
     if (nodes === NO_NODES) return undefined;
@@ -181,84 +179,63 @@ export class Table {
     return node;
   }
 
+  private firstGap(): number {
+    let index = 1;
+    for (; this.get(index) !== undefined; index++) charge(1);
+    return index;
+  }
+
+  /** Adds a key that has no node. By Brent's variation, it takes its home from any key that is only a guest there. */
   private insert(key: Value, hash: number, value: Value): void {
     const { nodes } = this;
-    if (nodes === NO_NODES) return this.growFor(key, value);
+    if (nodes === NO_NODES) return this.growWith(key, value);
     const home = homeOf(key, hash, nodes.length);
     const occupant = nodes[home];
-    if (occupant === undefined) {
-      nodes[home] = new Node(key, hash, value, home);
-      return;
-    }
-    if (occupant.value === undefined) {
-      occupant.key = key;
-      occupant.hash = hash;
-      occupant.value = value;
-      return;
-    }
-    while (this.free > 0 && nodes[this.free - 1] !== undefined) this.free--;
-    if (this.free === 0) return this.growFor(key, value);
-    const spare = --this.free;
-    if (homeOf(occupant.key, occupant.hash, nodes.length) === home) {
-      const node = (nodes[spare] = new Node(key, hash, value, spare));
-      node.next = occupant.next;
-      occupant.next = node;
-    } else {
-      nodes[(occupant.position = spare)] = occupant;
-      nodes[home] = new Node(key, hash, value, home);
+    if (occupant === undefined) nodes[home] = new Node(key, hash, value, home);
+    else if (occupant.value === undefined) occupant.reuse(key, hash, value);
+    else {
+      while (this.free > 0 && nodes[this.free - 1] !== undefined) this.free--;
+      if (this.free === 0) return this.growWith(key, value);
+      const spare = --this.free;
+      if (homeOf(occupant.key, occupant.hash, nodes.length) === home) {
+        nodes[spare] = occupant.next = new Node(key, hash, value, spare, occupant.next);
+      } else {
+        nodes[(occupant.position = spare)] = occupant;
+        nodes[home] = new Node(key, hash, value, home);
+      }
     }
   }
 
-  private growFor(key: Value, value: Value): void {
-    const { array, nodes } = this;
-    if (nodes === NO_NODES && key === array.length + 1 && !array.includes(undefined)) {
-      this.resize(1 << ceilLog2(key), 0);
-    } else {
-      this.rebalance(key);
-    }
+  /** Lays the table out afresh, with room for one more key. */
+  private growWith(key: Value, value: Value): void {
+    const otherKeys = [key];
+    for (const node of this.nodes) if (node?.value !== undefined) otherKeys.push(node.key);
+    charge((this.array.length + this.nodes.length) >> 2);
+    const { arraySize, fields } = chooseSizes(this.array, otherKeys);
+    this.resize(arraySize, fields);
     this.set(key, value);
   }
 
-  /** Gives the array part the largest power of two that would be more than half full, and the nodes the rest. */
-  private rebalance(newKey: Value): void {
-    const indexesByLog: number[] = [];
-    let total = 0;
-    const count = (_: Value, key: Value): void => {
-      total++;
-      if (isIndex(key)) indexesByLog[ceilLog2(key)] = (indexesByLog[ceilLog2(key)] ?? 0) + 1;
-    };
-    this.forEach(count);
-    count(undefined, newKey);
-    let size = 0;
-    let inArray = 0;
-    for (let log = 0, upToHere = 0; log < indexesByLog.length; log++) {
-      upToHere += indexesByLog[log] ?? 0;
-      if (upToHere <= 2 ** log / 2) continue;
-      size = 2 ** log;
-      inArray = upToHere;
-    }
-    this.resize(size, total - inArray);
-  }
-
+  /** The order in which the entries go back in decides who gets a contested home, and so the order of `pairs`. */
   private resize(arraySize: number, fields: number): void {
-    chargeTable(arraySize + fields);
     const { array, nodes } = this;
+    const cutOff = array.length > arraySize ? array.splice(arraySize) : NOTHING;
+    if (array.length < arraySize) chargeTable(arraySize);
     pad(array, arraySize);
     this.allocateNodes(fields);
-    if (array.length > arraySize) {
-      array.splice(arraySize).forEach((value, i) => value !== undefined && this.set(arraySize + i + 1, value));
-    }
-    for (let i = nodes.length - 1; i >= 0; i--) {
-      const node = nodes[i];
+    cutOff.forEach((value, i) => value !== undefined && this.set(arraySize + i + 1, value));
+    for (let position = nodes.length - 1; position >= 0; position--) {
+      const node = nodes[position];
       if (node?.value === undefined) continue;
-      if (isIndex(node.key) && node.key <= arraySize) array[node.key - 1] = node.value;
+      if (isIndex(node.key)) this.set(node.key, node.value);
       else this.insert(node.key, node.hash, node.value);
     }
   }
 
   private allocateNodes(count: number): void {
-    this.free = count === 0 ? 0 : 1 << ceilLog2(count);
-    this.nodes = count === 0 ? NO_NODES : pad<Node>([], this.free);
+    this.free = count > 0 ? 1 << ceilLog2(count) : 0;
+    chargeTable(this.free);
+    this.nodes = count > 0 ? pad([], this.free) : NO_NODES;
   }
 }
 

@@ -1,14 +1,14 @@
 import { damaged } from './codes';
 
-// LZF is a series of runs. A control byte below 32 is followed by that many literal bytes plus one. Any other holds
-// three bits of length (7: add the next byte) and the top of a 13-bit distance back into the output.
-const MAX_LITERALS = 32;
-const MAX_DISTANCE = 8192;
-const MAX_MATCH = 264;
-const MAX_EXPANSION = MAX_MATCH / 3;
+// LZF, Marc Lehmann's format (see NOTICE). A byte below 32 announces that many literal bytes, and one more. Any other
+// starts a copy of earlier output: three bits of length, which a further byte extends, and thirteen of distance.
 
-/** Redis keeps a compressed string only if it is this much shorter, when it ends in no, one or more literals. */
-const LEAST_SAVING = [8, 6, 5];
+const MAX_LITERALS = 32;
+const MIN_COPY = 3;
+const MAX_SHORT_COPY = 8;
+const MAX_COPY = 264;
+const MAX_DISTANCE = 8192;
+const MAX_EXPANSION = MAX_COPY / 3;
 
 export function decompress(input: Buffer, length: number): Buffer {
   const bad = (): Error => damaged('a compressed string is malformed');
@@ -32,60 +32,71 @@ export function decompress(input: Buffer, length: number): Buffer {
   return output;
 }
 
-/** Where each hash of three bytes was last seen. It is all zeros between uses. */
-const lastSeen = new Int32Array(1 << 16);
+// DUMP shows which copies were chosen, so the rest of this file chooses those seen in a real server's payloads.
 
-function hashAt(input: Buffer, at: number): number {
-  const triple = (input[at] << 16) | (input[at + 1] << 8) | input[at + 2];
-  return ((triple >> 8) - triple * 5) & 0xffff;
+/** A string is stored plain unless this many bytes are saved, which depends on how many literals end it. */
+function leastSaving(literals: number): number {
+  if (literals < 2) return literals === 0 ? 8 : 6;
+  return literals % MAX_LITERALS === 1 ? 4 : 5;
 }
 
-/** The length of the match between two places, or 0 if it is too short or too far to use. */
-function matchLength(input: Buffer, earlier: number, at: number): number {
-  if (earlier === 0 || at - earlier > MAX_DISTANCE) return 0;
-  const room = input.length - at - 2;
-  // These odd bounds near the end are those seen in Redis's output.
-  const longest = room > 16 ? Math.max(Math.min(room, MAX_MATCH), 19) : Math.max(room, 3);
+/** A copy leaves the last two bytes alone, unless that would cut it below one of these lengths. */
+const UNCUT_LENGTHS = [19, MIN_COPY];
+
+/** For each hash of three bytes, where they were last seen, counting through all inputs so that it is never cleared. */
+let lastSeen: Float64Array | undefined;
+let bytesSeen = 0;
+
+/** Notes the three bytes at a place, and gives the last place with the same hash, which is LibLZF's. */
+function recall(input: Buffer, at: number, base: number): number {
+  const hash = (input[at] * 256 + input[at + 1] - 5 * (input[at + 1] * 256 + input[at + 2])) & 0xffff;
+  const earlier = (lastSeen ??= new Float64Array(0x10000))[hash] - base;
+  lastSeen[hash] = base + at;
+  return earlier;
+}
+
+/** How many bytes at a place can be copied from an earlier one. Nothing is copied from the very first byte. */
+function copyLength(input: Buffer, from: number, at: number): number {
+  if (from <= 0 || at - from > MAX_DISTANCE) return 0;
+  const left = input.length - at;
+  const most = left > MAX_COPY + 2 ? MAX_COPY : Math.max(left - 2, UNCUT_LENGTHS.find((uncut) => uncut <= left) ?? 0);
   let length = 0;
-  while (length < longest && input[earlier + length] === input[at + length]) length++;
-  return length < 3 ? 0 : length;
+  while (length < most && input[from + length] === input[at + length]) length++;
+  return length;
 }
 
 /** Undefined when it would not be worth it. */
 export function compress(input: Buffer): Buffer | undefined {
-  const output = Buffer.allocUnsafe(input.length + Math.ceil(input.length / MAX_LITERALS));
+  const output = Buffer.allocUnsafe(input.length + Math.ceil(input.length / MAX_LITERALS) + 1);
+  const base = bytesSeen;
+  bytesSeen += input.length;
   let written = 0;
-  let literalsFrom = 0;
+  let covered = 0;
+
   const writeLiterals = (end: number): void => {
-    while (literalsFrom < end) {
-      const count = Math.min(end - literalsFrom, MAX_LITERALS);
+    while (covered < end) {
+      const count = Math.min(end - covered, MAX_LITERALS);
       output[written++] = count - 1;
-      for (let i = 0; i < count; i++) output[written++] = input[literalsFrom++];
+      for (let i = 0; i < count; i++) output[written++] = input[covered++];
     }
   };
+  const writeCopy = (distance: number, length: number): void => {
+    output[written++] = (Math.min(length - 2, 7) << 5) | ((distance - 1) >> 8);
+    if (length > MAX_SHORT_COPY) output[written++] = length - MAX_SHORT_COPY - 1;
+    output[written++] = distance - 1;
+    covered += length;
+  };
 
-  for (let at = 0; at < input.length - 2;) {
-    const hash = hashAt(input, at);
-    const earlier = lastSeen[hash];
-    lastSeen[hash] = at;
-    const length = matchLength(input, earlier, at);
-    if (length === 0) {
-      at++;
-      continue;
-    }
+  for (let at = 0; at + MIN_COPY <= input.length; at++) {
+    const from = recall(input, at, base);
+    const length = at < covered ? 0 : copyLength(input, from, at);
+    if (length < MIN_COPY) continue;
     writeLiterals(at);
-    const distance = at - earlier - 1;
-    output[written++] = (Math.min(length - 2, 7) << 5) | (distance >> 8);
-    if (length >= 9) output[written++] = length - 9;
-    output[written++] = distance;
-    literalsFrom = at += length;
-    lastSeen[hashAt(input, at - 2)] = at - 2;
-    lastSeen[hashAt(input, at - 1)] = at - 1;
+    writeCopy(at - from, length);
+    // Of the places within a copy, only the last two are ever copied from.
+    at = covered - 3;
   }
-  const leastSaving = LEAST_SAVING[Math.min(input.length - literalsFrom, 2)];
+  const needed = leastSaving(input.length - covered);
   writeLiterals(input.length);
-
-  if (input.length > lastSeen.length / 16) lastSeen.fill(0);
-  else for (let at = 0; at < input.length; at++) lastSeen[hashAt(input, at)] = 0;
-  return written <= input.length - leastSaving ? output.subarray(0, written) : undefined;
+  return input.length - written >= needed ? output.subarray(0, written) : undefined;
 }

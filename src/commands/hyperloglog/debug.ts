@@ -1,6 +1,6 @@
 import { addElement, countSketch, createSketch, isDense, makeDense, registersOf } from '../../data/hyperloglog';
 import { REGISTER_COUNT } from '../../data/hyperloglog/hash';
-import { describeRuns } from '../../data/hyperloglog/sparse';
+import { describeRuns } from '../../data/hyperloglog/runs';
 import { Random } from '../../data/random';
 import { OK, ReplyError, status, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../state/client';

@@ -4,7 +4,8 @@ import { ByteBuffer, bytesOf, type StringValue } from '../byte-buffer';
 import { DENSE_LENGTH, HEADER_LENGTH, mergeDense, raiseDense, writeDense } from './dense';
 import { emptyHistogram, estimate, estimateRegisters } from './estimate';
 import { INDEX_BITS, locate, REGISTER_COUNT } from './hash';
-import { encodeRun, forEachRun, raiseSparse } from './sparse';
+import { forEachRun, runOf, writeRuns } from './runs';
+import { raiseSparse } from './sparse';
 import { toInt64, type Int64 } from '../integer';
 
 // A HyperLogLog, here called a sketch, is a string. Its header is "HYLL", a byte for the form, three unused bytes, and
@@ -22,7 +23,7 @@ export function createSketch(): ByteBuffer {
   const sketch = ByteBuffer.ofLength(HEADER_LENGTH + 2);
   sketch.write(0, MAGIC);
   sketch.bytes[FORM_AT] = SPARSE;
-  sketch.bytes.set(encodeRun(0, REGISTER_COUNT), HEADER_LENGTH);
+  writeRuns(sketch.bytes, HEADER_LENGTH, [runOf(0, REGISTER_COUNT)]);
   return sketch;
 }
 

@@ -4,47 +4,11 @@ import { failure, machine } from '../machine';
 import { toBytes } from '../numbers';
 import { isLess } from '../operators';
 import { nativeFrame } from '../frame';
-import { rawSet, type Table } from '../table';
+import { rawSet } from '../table';
 import { first, isTrue, NOTHING, typeOf, type Native, type Value } from '../values';
 import { functionAt, intAt, stringAt, tableAt } from './arguments';
+import { sortTable } from './sort';
 import { TextBuilder } from './text-builder';
-
-type Order = (a: Value, b: Value) => boolean;
-
-/** A quicksort on the median of three. It is not stable, so it must move equal items just as Lua 5.1 does. */
-function sortRange(table: Table, isBefore: Order, start: number, end: number): void {
-  const inOrder = (i: number, j: number): boolean => !isBefore(table.get(j), table.get(i));
-  const swap = (i: number, j: number): void => {
-    const held = table.get(i);
-    rawSet(table, i, table.get(j));
-    rawSet(table, j, held);
-  };
-  for (let low = start, high = end; low < high;) {
-    if (!inOrder(low, high)) swap(low, high);
-    if (high - low === 1) return;
-    const middle = (low + high) >>> 1;
-    if (!inOrder(low, middle)) swap(middle, low);
-    else if (!inOrder(middle, high)) swap(middle, high);
-    if (high - low === 2) return;
-    const pivot = table.get(middle);
-    swap(middle, high - 1);
-    let up = low;
-    for (let down = high - 1; ; swap(up, down)) {
-      while (isBefore(table.get(++up), pivot)) if (up > high) throw failure('invalid order function for sorting');
-      while (isBefore(pivot, table.get(--down))) if (down < low) throw failure('invalid order function for sorting');
-      if (down < up) break;
-    }
-    swap(high - 1, up);
-    // Recursing on the smaller side keeps the stack shallow.
-    if (up - low < high - up) {
-      sortRange(table, isBefore, low, up - 1);
-      low = up + 1;
-    } else {
-      sortRange(table, isBefore, up + 1, high);
-      high = up - 1;
-    }
-  }
-}
 
 function naturalOrder(a: Value, b: Value): boolean {
   charge(1);
@@ -127,7 +91,7 @@ export const tableLibrary: Record<string, Native> = {
   sort(args) {
     const table = tableAt(args, 0);
     const order = args[1] === undefined ? undefined : functionAt(args, 1);
-    sortRange(table, order ? (a, b) => isTrue(first(callBack(order, [a, b]))) : naturalOrder, 1, table.length);
+    sortTable(table, order ? (a, b) => isTrue(first(callBack(order, [a, b]))) : naturalOrder);
     return NOTHING;
   },
 };
