@@ -1,4 +1,4 @@
-// The Jones polynomial, reflected. Each 64-bit word is kept as two 32-bit halves.
+// CRC-64 with the Jones polynomial, reflected (see NOTICE). Each 64-bit word is kept as two 32-bit halves.
 const POLYNOMIAL_HIGH = 0x95ac9329;
 const POLYNOMIAL_LOW = 0xac4bc9b5;
 

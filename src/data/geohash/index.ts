@@ -26,7 +26,7 @@ export interface Cell {
   readonly depth: number;
 }
 
-/** Moves bit n of a 16-bit number to bit 2n. */
+/** Moves bit n of a 16-bit number to bit 2n, by the masks of "Bit Twiddling Hacks" (see NOTICE). */
 function spread(bits: number): number {
   bits = (bits | (bits << 8)) & 0x00ff00ff;
   bits = (bits | (bits << 4)) & 0x0f0f0f0f;
