@@ -48,7 +48,7 @@ export interface Option<Value, Context = unknown> {
 }
 
 /** Options that fill one field. A flag among them gives its own name. */
-interface Group<Value, Context> extends Repeats {
+export interface Group<Value, Context> extends Repeats {
   readonly members: Record<string, Option<Value | true, Context>>;
   readonly isExclusive: boolean;
 }
