@@ -11,7 +11,7 @@ const REGISTERED = Symbol.for('redis-double.registered');
 if (!(REGISTERED in globalThis)) {
   assertNoClientLoaded();
   const file = process.env.REDIS_DOUBLE_FILE;
-  if (file) (require('../src/io/keep') as typeof import('../src/io/keep')).keepData(file);
+  if (file) (require('../src/transports/keep') as typeof import('../src/transports/keep')).keepData(file);
   let isOver = (): boolean => false;
   if (inJest) isOver = redirectInJest();
   else redirectInNode();

@@ -1,4 +1,4 @@
-import type { Address } from '../src/testing/address';
+import type { Address } from '../src/network/address';
 import { builtin } from './loader/host';
 
 export const ipOf = (host: string): string => (host === 'localhost' ? '127.0.0.1' : host);

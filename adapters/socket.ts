@@ -1,9 +1,9 @@
 import { fromText } from '../src/protocol/bytes';
 import { ReplyEncoder } from '../src/protocol/encoder';
 import type { Bytes, Protocol, Reply } from '../src/protocol/reply';
-import type { Connection, Peer } from '../src/server/connection';
-import type { Address } from '../src/testing/address';
-import { dial } from '../src/testing/registry';
+import type { Connection, Peer } from '../src/kernel/connection';
+import type { Address } from '../src/network/address';
+import { dial } from '../src/network/registry';
 import { gather } from './gather';
 import { builtin } from './loader/host';
 import { AsyncContext } from './runtime/async-context';

@@ -9,7 +9,7 @@ const CLI = join(SOURCE, 'cli/main.ts');
 const LAZY_REQUIRE = /\brequire\(\s*'(\.[^']*)'/g;
 const IMPORT_OF_SOURCE = /(?:^import (?!type )[^;]*|\brequire\(\s*)'((?:\.\.\/)+src\/[^']*)'/gm;
 
-/** `src/commands/json/index.ts` and `src/commands/json` are both `commands-json`. */
+/** `src/types/json/commands/index.ts` and `src/commands/json` are both `commands-json`. */
 const partName = (module: string): string =>
   relative(SOURCE, module)
     .replaceAll(/[\\/]/g, '-')

@@ -1,21 +1,21 @@
 import { RedisDouble } from './redis-double';
-import { DEFAULT_PORT, parseAddress } from './testing/address';
-import type { Endpoint } from './testing/endpoint';
-import { expectCluster, expectSentinels } from './testing/expect';
-import { addTo, defaults, SHARED_OPTIONS, toSetup, type Options, type Setup } from './testing/options';
-import { allEndpoints, endpointAt, ownEndpoint, resetAll as resetUsed } from './testing/registry';
-import { checkOptions } from './testing/usage';
+import { DEFAULT_PORT, parseAddress } from './network/address';
+import type { Endpoint } from './network/endpoint';
+import { expectCluster, expectSentinels } from './network/announce';
+import { addTo, defaults, SHARED_OPTIONS, toSetup, type Options, type Setup } from './network/options';
+import { allEndpoints, endpointAt, ownEndpoint, resetAll as resetUsed } from './network/registry';
+import { checkOptions } from './data/usage';
 
 export type { Options, RedisDouble };
-export type { Argument, CallResult } from './testing/call';
-export type { ClockControls } from './testing/clock-controls';
-export type { Delay, Failure, FaultTarget, Undo } from './testing/faults';
-export type { DatabaseChoice, Dump, Expiring, PlainData, PlainValue } from './testing/plain/shapes';
-export type { RecordedCommand } from './testing/record';
-export type { Snapshot } from './testing/snapshot';
-export type { ClusterControls, ClusterMaster } from './testing/topology/cluster';
-export type { NodeControls } from './testing/topology/nodes';
-export type { SentinelControls } from './testing/topology/sentinel';
+export type { Argument, CallResult } from './controls/call';
+export type { ClockControls } from './controls/clock-controls';
+export type { Delay, Failure, FaultTarget, Undo } from './controls/faults';
+export type { DatabaseChoice, Dump, Expiring, PlainData, PlainValue } from './controls/shapes';
+export type { RecordedCommand } from './controls/record';
+export type { Snapshot } from './controls/snapshot';
+export type { ClusterControls, ClusterMaster } from './network/cluster';
+export type { NodeControls } from './network/nodes';
+export type { SentinelControls } from './network/sentinel';
 
 export interface ServerOptions extends Options {
   /** Makes it a cluster now, without waiting for a cluster client. */

@@ -1,26 +1,26 @@
-import { hostAndPort } from './data/host-and-port';
-import type { OpenGate } from './io/gate';
-import type { Address } from './testing/address';
-import { call, type Argument, type CallResult } from './testing/call';
-import { clockControls, type ClockControls } from './testing/clock-controls';
-import type { Deployment } from './testing/deployment';
-import type { Endpoint } from './testing/endpoint';
-import type { Delay, Failure, FaultTarget, Undo } from './testing/faults';
-import { toSetup } from './testing/options';
-import type { DatabaseChoice, Dump, Seed } from './testing/plain/shapes';
-import { recorder, type RecordedCommand } from './testing/record';
-import { endpointAt, forget, isOwn } from './testing/registry';
-import type { Snapshot } from './testing/snapshot';
-import type { ClusterControls, ClusterLayout } from './testing/topology/cluster';
-import type { SentinelControls, SentinelLayout } from './testing/topology/sentinel';
-import { checkOptions, misuse } from './testing/usage';
+import { hostAndPort } from './data/hosts';
+import type { OpenGate } from './transports/gate';
+import type { Address } from './network/address';
+import { call, type Argument, type CallResult } from './controls/call';
+import { clockControls, type ClockControls } from './controls/clock-controls';
+import type { Deployment } from './network/deployment';
+import type { Endpoint } from './network/endpoint';
+import type { Delay, Failure, FaultTarget, Undo } from './controls/faults';
+import { toSetup } from './network/options';
+import type { DatabaseChoice, Dump, Seed } from './controls/shapes';
+import { recorder, type RecordedCommand } from './controls/record';
+import { endpointAt, forget, isOwn } from './network/registry';
+import type { Snapshot } from './controls/snapshot';
+import type { ClusterControls, ClusterLayout } from './network/cluster';
+import type { SentinelControls, SentinelLayout } from './network/sentinel';
+import { checkOptions, misuse } from './data/usage';
 
 // Node 20 leaves these out of the contexts that Jest runs tests in, where `using` would then throw.
 for (const name of ['dispose', 'asyncDispose']) {
   if (!(name in Symbol)) Reflect.set(Symbol, name, Symbol.for(`nodejs.${name}`));
 }
 
-const data = (): typeof import('./testing/data') => require('./testing/data') as typeof import('./testing/data');
+const data = (): typeof import('./controls/data') => require('./controls/data') as typeof import('./controls/data');
 
 /** A test's hold on a server. At the address of a cluster or a sentinel, it acts on all the nodes that hold data. */
 export class RedisDouble {
@@ -86,7 +86,7 @@ export class RedisDouble {
   load(file: string | URL): void {
     // A file's contents, passed by mistake, must not end up in an error message.
     if (typeof file !== 'string' && typeof file?.href !== 'string') throw misuse("load() takes a file's path or URL");
-    const { loadFile } = require('./io/load') as typeof import('./io/load');
+    const { loadFile } = require('./transports/load') as typeof import('./transports/load');
     data().loadWith(this.#deployment, (server) => loadFile(server, file));
   }
 
@@ -147,7 +147,7 @@ export class RedisDouble {
     checkOptions('listen', options, ['port', 'host']);
     const { kind } = this.#deployment.layout;
     if (kind !== 'standalone') throw misuse(`listen() serves a lone server, not a ${kind} set-up`);
-    const { openGate } = require('./io/gate') as typeof import('./io/gate');
+    const { openGate } = require('./transports/gate') as typeof import('./transports/gate');
     const opening = openGate(this.#endpoint, { ...options, port: options.port ?? 0 });
     this.#gates.push(opening.catch(() => undefined));
     const { host, port } = await opening;

@@ -1,9 +1,9 @@
 // Tells the core of a cluster or of sentinels before the client dials them, and honours ioredis-mock's `data` option.
 // Our nodes announce addresses that can be dialled, so `natMap` is given no effect.
-import { hostAndPort } from '../../src/data/host-and-port';
+import { hostAndPort } from '../../src/data/hosts';
 import { getServer, type PlainData } from '../../src/index';
-import type { Address } from '../../src/testing/address';
-import { expectCluster, expectSentinels } from '../../src/testing/expect';
+import type { Address } from '../../src/network/address';
+import { expectCluster, expectSentinels } from '../../src/network/announce';
 import { addressOf, type ConnectOptions } from '../runtime/network';
 import { aroundConstructor, type ClassFile, type Hooks } from './wrap';
 

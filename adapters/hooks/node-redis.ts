@@ -1,7 +1,7 @@
 // Tells the core of a cluster or of sentinels before the client dials them.
 // Our nodes announce addresses that can be dialled, so `nodeAddressMap` is given no effect.
-import { type Address, DEFAULT_PORT, parseAddress } from '../../src/testing/address';
-import { expectCluster, expectSentinels } from '../../src/testing/expect';
+import { type Address, DEFAULT_PORT, parseAddress } from '../../src/network/address';
+import { expectCluster, expectSentinels } from '../../src/network/announce';
 import { addressOf, type ConnectOptions } from '../runtime/network';
 import { aroundConstructor, type ClassFile, type Hooks } from './wrap';
 

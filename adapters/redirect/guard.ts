@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
-import { addressKey } from '../../src/testing/address';
-import { isListening } from '../../src/testing/registry';
+import { addressKey } from '../../src/network/address';
+import { isListening } from '../../src/network/registry';
 import { builtin } from '../loader/host';
 import type { ConnectOptions } from '../runtime/network';
 import { nextTick } from '../runtime/scheduling';

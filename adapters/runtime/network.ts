@@ -1,5 +1,5 @@
 import type { SrvRecord } from 'node:dns';
-import { type Address, DEFAULT_PORT } from '../../src/testing/address';
+import { type Address, DEFAULT_PORT } from '../../src/network/address';
 import { builtin } from '../loader/host';
 import { MemorySocket } from '../socket';
 import { nextTurn } from './scheduling';

@@ -1,6 +1,6 @@
 import { isAbsolute, join } from 'node:path';
-import { readBytes } from '../io/process';
-import { filesMatching, hasWildcard } from '../io/wildcards';
+import { readBytes } from '../transports/process';
+import { filesMatching, hasWildcard } from '../transports/wildcards';
 import { fromText, toText } from '../protocol/bytes';
 import { quote, splitWords } from '../protocol/inline';
 import type { Bytes } from '../protocol/reply';

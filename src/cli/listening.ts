@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { configure } from '../commands/admin/config/configure';
-import { hostAndPort } from '../data/host-and-port';
-import { codeOf, failure } from '../io/failure';
-import { listen, listenOnPath } from '../io/tcp';
+import { configure } from '../features/config/configure';
+import { hostAndPort } from '../data/hosts';
+import { codeOf, failure } from '../transports/failure';
+import { listen, listenOnPath } from '../transports/tcp';
 import { toText } from '../protocol/bytes';
-import type { Server } from '../server/server';
+import type { Server } from '../kernel/server';
 import { usageError } from './directives';
 import { settingOf } from './settings';
 

@@ -1,10 +1,10 @@
 import { join, resolve } from 'node:path';
 import { version } from '../../package.json';
-import { DataFile, keepsData } from '../io/data-file';
-import { assertFolder, daemonize, openLog, readBytes, writePidFile } from '../io/process';
+import { DataFile, keepsData } from '../transports/data-file';
+import { assertFolder, daemonize, openLog, readBytes, writePidFile } from '../transports/process';
 import { toText } from '../protocol/bytes';
-import { monitorLine } from '../server/monitor';
-import { Server } from '../server/server';
+import { monitorLine } from '../features/monitor';
+import { Server } from '../kernel/server';
 import { parseArguments, parseConfig, usageError, withIncludes } from './directives';
 import { HELP } from './help';
 import { startListening } from './listening';

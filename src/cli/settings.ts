@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
-import { configure } from '../commands/admin/config/configure';
-import { settings } from '../commands/admin/config/settings';
-import { switchesOffUnsupported } from '../commands/admin/config/unsupported';
+import { configure } from '../features/config/configure';
+import { settings } from '../kernel/config/settings';
+import { switchesOffUnsupported } from '../features/config/unsupported';
 import { fromText, toText } from '../protocol/bytes';
 import { ReplyError, type Bytes } from '../protocol/reply';
-import type { Server } from '../server/server';
-import { Client } from '../state/client';
-import type { Command } from '../state/command';
+import type { Server } from '../kernel/server';
+import { Client } from '../kernel/client';
+import type { Command } from '../kernel/commands/command';
 import { usageError, type Directive } from './directives';
 
 /** Where they differ from those of an in-process server. */

@@ -1,9 +1,9 @@
 import { parseLenientDouble } from '../data/float';
-import { Hash } from '../data/hash';
+import { Hash } from '../types/hash/hash';
 import { parseInt64 } from '../data/integer';
-import { List } from '../data/list';
-import { MemberSet } from '../data/set';
-import { SortedSet } from '../data/sorted-set';
+import { List } from '../types/list/list';
+import { MemberSet } from '../types/set/set';
+import { SortedSet } from '../types/sorted-set/sorted-set';
 import type { Bytes } from '../protocol/reply';
 import { damaged } from './codes';
 import { LIST_NODE, type EncodingLimits } from './format';

@@ -1,7 +1,7 @@
-import type { HashLimits } from '../data/hash';
-import type { ListLimits } from '../data/list';
-import type { SetLimits } from '../data/set';
-import type { SortedSetLimits } from '../data/sorted-set';
+import type { HashLimits } from '../types/hash/hash';
+import type { ListLimits } from '../types/list/list';
+import type { SetLimits } from '../types/set/set';
+import type { SortedSetLimits } from '../types/sorted-set/sorted-set';
 
 /** The settings that choose the encoding of a value as it is loaded. */
 export type EncodingLimits = HashLimits & ListLimits & SetLimits & SortedSetLimits;

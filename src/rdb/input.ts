@@ -1,5 +1,5 @@
 import { toInt64, type Int64 } from '../data/integer';
-import { toUint64, type Uint64 } from '../data/stream/id';
+import { toUint64, type Uint64 } from '../data/stream-id';
 import { MAX_BYTES_LENGTH } from '../protocol/bytes';
 import type { Bytes } from '../protocol/reply';
 import { damaged, PREFIX, unrepresentable } from './codes';

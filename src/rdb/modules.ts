@@ -1,7 +1,7 @@
-import { filterOf, NON_SCALING_OPTIONS, SCALING_OPTIONS } from '../data/bloom/chunks';
-import { BLOOM_DEFAULTS, type BloomFilter } from '../data/bloom/filter';
-import type { LayerShape } from '../data/bloom/layer';
-import { JsonDocument } from '../data/json/document';
+import { filterOf, NON_SCALING_OPTIONS, SCALING_OPTIONS } from '../types/bloom/chunks';
+import { BLOOM_DEFAULTS, type BloomFilter } from '../types/bloom/filter';
+import type { LayerShape } from '../types/bloom/layer';
+import { JsonDocument } from '../types/json/document';
 import type { StoredValue } from '../data/value';
 import { ReplyError } from '../protocol/reply';
 import { damaged, unrepresentable } from './codes';

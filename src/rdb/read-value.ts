@@ -1,5 +1,5 @@
 import { ByteBuffer } from '../data/byte-buffer';
-import { List } from '../data/list';
+import { List } from '../types/list/list';
 import type { Value } from '../data/value';
 import { MAX_BYTES_LENGTH } from '../protocol/bytes';
 import { PREFIX, unrepresentable } from './codes';
@@ -17,10 +17,10 @@ import {
 } from './collections';
 import { TYPE, type EncodingLimits } from './format';
 import type { Input } from './input';
-import { readIntset } from './intset';
+import { readIntset } from '../types/set/intset';
 import { readListpack } from './listpack';
 import { readModuleValue } from './modules';
-import { readStream } from './read-stream';
+import { readStream } from '../types/stream/read-rdb';
 import { readZiplist, readZipmap } from './ziplist';
 
 /** A bitmap of the greatest size is a little too long for a JavaScript string. */

@@ -1,20 +1,20 @@
-import { BloomFilter } from '../data/bloom/filter';
+import { BloomFilter } from '../types/bloom/filter';
 import { ByteBuffer } from '../data/byte-buffer';
-import { Hash } from '../data/hash';
-import { JsonDocument } from '../data/json/document';
-import { List } from '../data/list';
-import { MemberSet } from '../data/set';
-import { SortedSet } from '../data/sorted-set';
-import { Stream } from '../data/stream';
+import { Hash } from '../types/hash/hash';
+import { JsonDocument } from '../types/json/document';
+import { List } from '../types/list/list';
+import { MemberSet } from '../types/set/set';
+import { SortedSet } from '../types/sorted-set/sorted-set';
+import { Stream } from '../types/stream/stream';
 import type { Value } from '../data/value';
 import { formatDouble } from '../protocol/double';
 import type { Bytes } from '../protocol/reply';
 import { LIST_NODE, TYPE } from './format';
-import { packIntset } from './intset';
+import { packIntset } from '../types/set/intset';
 import { packListpack, type Element } from './listpack';
 import { writeDocument, writeFilter } from './modules';
 import type { Output } from './output';
-import { writeStream } from './write-stream';
+import { writeStream } from '../types/stream/write-rdb';
 
 /** Redis's default size for a node of a list. */
 const LIST_NODE_BYTES = 8192;

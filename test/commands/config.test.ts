@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
 import { inPairs, show } from '../../compat-suite/harness/value';
-import { configure } from '../../src/commands/admin/config/configure';
-import { settings } from '../../src/commands/admin/config/settings';
+import { configure } from '../../src/features/config/configure';
+import { settings } from '../../src/kernel/config/settings';
 import { createServer } from '../../src/index';
-import { Server } from '../../src/server/server';
+import { Server } from '../../src/kernel/server';
 import { besideRedis } from '../support/beside-redis';
 import { hasRealRedis } from '../support/real-redis';
 

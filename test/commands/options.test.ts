@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, expectTypeOf, it } from 'vitest';
-import { REDIS_VERSION } from '../../src/commands/admin/identity';
-import { integer } from '../../src/commands/arguments';
+import { REDIS_VERSION } from '../../src/features/admin/identity';
+import { integer } from '../../src/kernel/commands/arguments';
 import {
   declareOptions,
   exclusive,
@@ -12,9 +12,9 @@ import {
   repeated,
   value,
   values,
-} from '../../src/commands/options';
-import { Client } from '../../src/state/client';
-import { Server } from '../../src/server/server';
+} from '../../src/kernel/commands/options';
+import { Client } from '../../src/kernel/client';
+import { Server } from '../../src/kernel/server';
 
 const client = new Client(new Server());
 const words = (text: string) => ['CMD', ...text.split(' ').filter(Boolean)];

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/data/random';
 import { createServer } from '../../src/index';
-import { connect, frozenServer } from '../server/connect';
+import { connect, frozenServer } from '../kernel/connect';
 
 const LONG = 'x'.repeat(70);
 const names = (count: number, prefix = 'k') => Array.from({ length: count }, (_, i) => prefix + i);

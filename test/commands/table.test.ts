@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { isScalar, show } from '../../compat-suite/harness/value';
-import { commandTable } from '../../src/commands/table';
+import { commandTable } from '../../src/profiles/redis-8.0';
 import { besideRedis } from '../support/beside-redis';
 import { hasRealRedis } from '../support/real-redis';
 

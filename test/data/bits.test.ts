@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { combineBits, countBits, findBit } from '../../src/data/bits';
-import { changeField, readField } from '../../src/data/bits/field';
+import { combineBits, countBits, findBit } from '../../src/types/bitmap/bits';
+import { changeField, readField } from '../../src/types/bitmap/field';
 import { ByteBuffer } from '../../src/data/byte-buffer';
 
 const SEEDED = { seed: 8, numRuns: 500 };

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { Deadlines } from '../../src/data/deadlines';
 import { Deque } from '../../src/data/deque';
 import { Dict } from '../../src/data/dict';
-import { List } from '../../src/data/list';
+import { List } from '../../src/types/list/list';
 import { Random } from '../../src/data/random';
 
 const RUNS = { seed: 1, numRuns: 200 };

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { decodePosition, encodePosition, MAX_LATITUDE } from '../../src/data/geohash';
-import { distanceBetween } from '../../src/data/geohash/distance';
-import { CORRECTLY_ROUNDED } from '../../src/data/geohash/math';
-import { searchArea } from '../../src/data/geohash/search';
+import { decodePosition, encodePosition, MAX_LATITUDE } from '../../src/types/geo/geohash';
+import { distanceBetween } from '../../src/types/geo/distance';
+import { CORRECTLY_ROUNDED } from '../../src/types/geo/math';
+import { searchArea } from '../../src/types/geo/search';
 import { Random } from '../../src/data/random';
-import { SortedSet, type Entry } from '../../src/data/sorted-set';
-import { DEFAULT_CONFIG } from '../../src/state/config';
+import { SortedSet, type Entry } from '../../src/types/sorted-set/sorted-set';
+import { DEFAULT_CONFIG } from '../../src/kernel/config/definitions';
 
 const within = (limit: number) => fc.integer({ min: -1e9, max: 1e9 }).map((step) => (step / 1e9) * limit);
 

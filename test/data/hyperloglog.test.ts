@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { createSketch, isDense, raiseRegister, registersOf } from '../../src/data/hyperloglog';
+import { createSketch, isDense, raiseRegister, registersOf } from '../../src/types/hyperloglog/sketch';
 import { createServer } from '../../src/index';
 
 it('keeps the greatest rank of each register, in either form and across the change', () => {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Random } from '../../src/data/random';
-import { SortedSet } from '../../src/data/sorted-set';
+import { SortedSet } from '../../src/types/sorted-set/sorted-set';
 
 const LIMITS = { 'zset-max-listpack-entries': 128, 'zset-max-listpack-value': 64 };
 

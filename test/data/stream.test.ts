@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Stream } from '../../src/data/stream';
-import { compareIds, formatId, idAfter, idBefore, parseId, type StreamId } from '../../src/data/stream/id';
-import { IdIndex } from '../../src/data/stream/id-index';
-import { countRadixNodes } from '../../src/data/stream/radix';
+import { Stream } from '../../src/types/stream/stream';
+import { compareIds, formatId, idAfter, idBefore, parseId, type StreamId } from '../../src/data/stream-id';
+import { IdIndex } from '../../src/data/id-index';
+import { countRadixNodes } from '../../src/types/stream/radix';
 
 const SEEDED = { seed: 8, numRuns: 100 };
 const at = (ms: number) => ({ ms, seq: 0 });

@@ -3,8 +3,8 @@
 import assert from 'node:assert';
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { loadContents } from '../../src/commands/persistence/contents';
-import { RequestParser } from '../../src/protocol/parser';
+import { loadContents } from '../../src/features/persistence/contents';
+import { RequestParser } from '../../src/kernel/request-parser';
 import { ReplyError } from '../../src/protocol/reply';
 import { RdbError } from '../../src/rdb/codes';
 import { Input } from '../../src/rdb/input';
@@ -12,7 +12,7 @@ import { Output } from '../../src/rdb/output';
 import { readFile } from '../../src/rdb/read-file';
 import { readValue } from '../../src/rdb/read-value';
 import { writeValue } from '../../src/rdb/write-value';
-import { Server } from '../../src/server/server';
+import { Server } from '../../src/kernel/server';
 
 const [target, seed = '1'] = process.argv.slice(2);
 const server = new Server();

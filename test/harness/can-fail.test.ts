@@ -1,5 +1,5 @@
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
-import { commandTable } from '../../src/commands/table';
+import { commandTable } from '../../src/profiles/redis-8.0';
 import { NULL_ARRAY, set, type Reply } from '../../src/protocol/reply';
 import { hasRealRedis } from '../support/real-redis';
 import { mockTarget } from '../../compat-suite/harness/mock-backend';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Gateway } from '../../src/commands/scripting/redis-api';
+import { Gateway } from '../../src/features/scripting/redis-api';
 import { createServer } from '../../src/index';
 import { run } from '../../src/lua/calls';
 import { compileChunk } from '../../src/lua/compiler/statements';
@@ -7,7 +7,7 @@ import { standardGlobals } from '../../src/lua/library';
 import { LimitExceeded, withinLimits } from '../../src/lua/limits';
 import { Table } from '../../src/lua/table';
 import { Closure, first } from '../../src/lua/values';
-import { connect, frozenServer } from '../server/connect';
+import { connect, frozenServer } from '../kernel/connect';
 import { Chooser, literal } from './chooser';
 import { GENERATORS, observed } from './generators';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { quote, splitWords } from '../../src/protocol/inline';
-import { RequestParser } from '../../src/protocol/parser';
+import { RequestParser } from '../../src/kernel/request-parser';
 
 const LIMITS = { maxBulkLength: 512 * 1024 * 1024, isAuthenticated: true };
 

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadFile } from '../../src/io/load';
+import { loadFile } from '../../src/transports/load';
 import { crc64 } from '../../src/rdb/crc64';
 import { startListening } from '../support/listening';
 import { scratchFolder } from '../support/stand-alone';

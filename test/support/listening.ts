@@ -1,6 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { listen } from '../../src/io/tcp';
-import { Server } from '../../src/server/server';
+import { listen } from '../../src/transports/tcp';
+import { Server } from '../../src/kernel/server';
 import { connectTo } from './stand-alone';
 
 /** A server in this process, on a free loopback port until the test ends. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { filterFromBytes, filterToBytes } from '../../../src/data/bloom/chunks';
-import { BloomFilter } from '../../../src/data/bloom/filter';
+import { filterFromBytes, filterToBytes } from '../../../src/types/bloom/chunks';
+import { BloomFilter } from '../../../src/types/bloom/filter';
 import { ReplyError } from '../../../src/protocol/reply';
 
 const names = (prefix: string, count: number) => Array.from({ length: count }, (_, index) => `${prefix}:${index}`);

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { parseJson } from '../../../src/data/json/parse';
-import { JsonPath } from '../../../src/data/json/path';
-import { printJson } from '../../../src/data/json/print';
-import { select } from '../../../src/data/json/select';
+import { parseJson } from '../../../src/types/json/parse';
+import { JsonPath } from '../../../src/types/json/path';
+import { printJson } from '../../../src/types/json/print';
+import { select } from '../../../src/types/json/select';
 import { fromText, toText } from '../../../src/protocol/bytes';
 
 const shop = {

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { JsonDocument } from '../../../src/data/json/document';
-import { parseJson } from '../../../src/data/json/parse';
-import { printJson } from '../../../src/data/json/print';
-import { mergePatch } from '../../../src/data/json/value';
+import { JsonDocument } from '../../../src/types/json/document';
+import { parseJson } from '../../../src/types/json/parse';
+import { printJson } from '../../../src/types/json/print';
+import { mergePatch } from '../../../src/types/json/value';
 import { fromText, toText } from '../../../src/protocol/bytes';
 
 const reprint = (text: string) => toText(printJson(parseJson(fromText(text))));

@@ -1,5 +1,0 @@
-import type { CommandDefinition } from '../define';
-import { bitCommands } from './bits';
-import { fieldCommands } from './fields';
-
-export const bitmapCommands: CommandDefinition[] = [...bitCommands, ...fieldCommands];

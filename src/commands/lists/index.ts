@@ -1,7 +1,0 @@
-import type { CommandDefinition } from '../define';
-import { editCommands } from './edit';
-import { moveCommands } from './move';
-import { popCommands } from './pop';
-import { readCommands } from './read';
-
-export const listCommands: CommandDefinition[] = [...editCommands, ...moveCommands, ...popCommands, ...readCommands];

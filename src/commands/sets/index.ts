@@ -1,6 +1,0 @@
-import type { CommandDefinition } from '../define';
-import { algebraCommands } from './algebra';
-import { memberCommands } from './members';
-import { randomCommands } from './random';
-
-export const setCommands: CommandDefinition[] = [...memberCommands, ...randomCommands, ...algebraCommands];

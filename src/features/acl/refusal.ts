@@ -1,0 +1,25 @@
+import { describeDenial, logDenial } from './log';
+import { error } from '../../kernel/commands/errors';
+import { ReplyError } from '../../protocol/reply';
+import type { Denial } from './permissions';
+import type { Client } from '../../kernel/client';
+
+const LOST_PERMISSION = {
+  command: 'execute the command or subcommand',
+  key: 'touch the specified keys',
+  channel: 'access one of the channels used as arguments',
+};
+
+/** Logs a denial and words it for where it happened: in a script, in EXEC or at the top level. */
+export function refuseAccess(client: Client, denial: Denial): ReplyError {
+  const { user } = client.origin;
+  logDenial(client, denial, user.name);
+  // Only the log names a key or a channel.
+  const text =
+    denial.reason === 'command' ? describeDenial(denial, user) : `No permissions to access a ${denial.reason}`;
+  if (client.caller) return error(`ACL failure in script: ${text}`);
+  if (!client.isInExec) return new ReplyError(`NOPERM ${text}`);
+  return new ReplyError(
+    `NOPERM ACLs rules changed between the moment the transaction was accumulated and the EXEC call. This command is no longer allowed for the following reason: no permission to ${LOST_PERMISSION[denial.reason]}`,
+  );
+}

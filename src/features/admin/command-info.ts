@@ -1,0 +1,179 @@
+import { globMatches } from '../../data/glob';
+import type { TableOrder } from '../../data/table-order';
+import { map, set, status, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../kernel/client';
+import type { Command, CommandFlag } from '../../kernel/commands/command';
+import type { KeyFlag, KeyReference, KeySpec } from '../../kernel/commands/key-specs';
+import type { ServerState } from '../../kernel/server-state';
+import { keyword, oneOf } from '../../kernel/commands/arguments';
+import { error, syntaxError } from '../../kernel/commands/errors';
+import { MODULES } from './identity';
+import { record } from '../../kernel/commands/record';
+
+const SHOWN_FLAGS: CommandFlag[] = [
+  ...([
+    'write',
+    'readonly',
+    'denyoom',
+    'module',
+    'admin',
+    'pubsub',
+    'noscript',
+    'blocking',
+    'loading',
+    'stale',
+  ] as const),
+  ...(['skip_monitor', 'skip_slowlog', 'asking', 'fast', 'no_auth', 'no_mandatory_keys', 'no_async_loading'] as const),
+  ...(['no_multi', 'allow_busy'] as const),
+];
+
+/** Redis's name for each group of commands, where it is not our family's. */
+const GROUPS: Record<string, string | undefined> = {
+  strings: 'string',
+  keys: 'generic',
+  sort: 'generic',
+  hashes: 'hash',
+  lists: 'list',
+  sets: 'set',
+  'sorted-sets': 'sorted-set',
+  streams: 'stream',
+  bitmaps: 'bitmap',
+  admin: 'server',
+  persistence: 'server',
+  json: 'module',
+  bloom: 'module',
+};
+
+const subcommandsOf = (command: Command, order: TableOrder): Command[] =>
+  order.byName([...(command.subcommands?.values() ?? [])]);
+
+/** Subcommands too. */
+export const everyCommand = ({ commands, random: { order } }: ServerState): Command[] =>
+  order.byName(commands.all()).flatMap((command) => [command, ...subcommandsOf(command, order)]);
+
+const keyFlags = (flags: readonly KeyFlag[]): Reply => set(flags.map(status));
+
+const search = (type: string, spec: Record<string, Reply>): Reply => record({ type, spec: record(spec) });
+
+function describeKeySpec(spec: KeySpec): Reply {
+  const flags = keyFlags(spec.flags);
+  if (spec.kind === 'unknown') {
+    return record({ flags, begin_search: search('unknown', {}), find_keys: search('unknown', {}) });
+  }
+  const { start } = spec;
+  return record({
+    flags,
+    begin_search:
+      typeof start === 'number'
+        ? search('index', { index: start })
+        : search('keyword', { keyword: start.keyword, startfrom: start.from }),
+    find_keys:
+      spec.kind === 'range'
+        ? search('range', { lastkey: spec.last, keystep: spec.step, limit: spec.limit })
+        : search('keynum', { keynumidx: 0, firstkey: 1, keystep: 1 }),
+  });
+}
+
+/** The first key, last key and step that older clients go by, and whether there are keys that those miss. */
+function fixedKeys(specs: readonly KeySpec[]): { range: [number, number, number]; hasOthers: boolean } {
+  let range: [number, number, number] = [0, 0, 0];
+  let hasOthers = false;
+  for (const spec of specs) {
+    if (spec.kind !== 'range' || typeof spec.start !== 'number' || (range[0] > 0 && spec.start !== range[1] + 1)) {
+      hasOthers = true;
+    } else {
+      range = [range[0] || spec.start, spec.last < 0 ? spec.last : spec.start + spec.last, spec.step];
+      hasOthers ||= spec.flags.includes('incomplete');
+    }
+  }
+  return { range, hasOthers };
+}
+
+function describe(command: Command | undefined, order: TableOrder): Reply {
+  if (!command) return null;
+  const { arity, keys = [], tips = [] } = command.definition;
+  const { range, hasOthers } = fixedKeys(keys);
+  const flags = [...SHOWN_FLAGS.filter((flag) => command.has(flag)), ...(hasOthers ? ['movablekeys'] : [])];
+  return [
+    command.name,
+    arity,
+    set(flags.map(status)),
+    ...range,
+    set(command.categories.map((category) => status(`@${category}`))),
+    set([...tips]),
+    set(keys.map(describeKeySpec)),
+    command.subcommands ? subcommandsOf(command, order).map((each) => describe(each, order)) : set([]),
+  ];
+}
+
+export function info({ server: { commands, random } }: Client, args: Bytes[]): Reply {
+  const { order } = random;
+  const wanted = args.length > 2 ? args.slice(2).map((name) => commands.named(name)) : order.byName(commands.all());
+  return wanted.map((command) => describe(command, order));
+}
+
+function document(commands: Command[], order: TableOrder): Reply {
+  return map(
+    commands.flatMap((command) => [
+      command.name,
+      record({
+        summary: `See https://redis.io/commands/${command.name.replace('|', '-')}/`,
+        group: GROUPS[command.family] ?? command.family,
+        arguments: [],
+        ...(command.subcommands && { subcommands: document(subcommandsOf(command, order), order) }),
+      }),
+    ]),
+  );
+}
+
+export function docs({ server: { commands, random } }: Client, args: Bytes[]): Reply {
+  const { order } = random;
+  return document(
+    args.length > 2 ? args.slice(2).flatMap((name) => commands.named(name) ?? []) : order.byName(commands.all()),
+    order,
+  );
+}
+
+function listFilter(args: Bytes[]): (command: Command) => boolean {
+  if (args.length === 2) return () => true;
+  if (args.length !== 5 || keyword(args[2]) !== 'filterby') throw syntaxError();
+  const value = args[4].toLowerCase();
+  switch (oneOf(args[3], 'module', 'aclcat', 'pattern')) {
+    case 'module':
+      return (command) => MODULES.some(({ name, family }) => name === args[4] && family === command.family);
+    case 'aclcat':
+      return (command) => command.categories.some((category) => category === value);
+    case 'pattern':
+      return (command) => globMatches(value, command.name);
+  }
+}
+
+export function list({ server }: Client, args: Bytes[]): Reply {
+  return everyCommand(server)
+    .filter(listFilter(args))
+    .map((command) => command.name);
+}
+
+function keysOf({ server }: Client, call: Bytes[]): KeyReference[] {
+  const command = server.commands.find(call);
+  if (!command) throw error('Invalid command specified');
+  const { keys: specs = [], findKeys } = command.definition;
+  if (!findKeys && specs.every((spec) => spec.flags.includes('not_key')))
+    throw error('The command has no key arguments');
+  if (!command.accepts(call.length)) throw error('Invalid number of arguments specified for command');
+  const keys = command.locateKeys(call) ?? [];
+  // PFMERGE runs without a source, but its specs ask for one.
+  const isCutShort = !findKeys && specs.some((spec) => 'start' in spec && spec.start === call.length);
+  if (isCutShort || (keys.length === 0 && !command.has('no_mandatory_keys')))
+    throw error('Invalid arguments specified for command');
+  return keys;
+}
+
+export function getKeys(client: Client, args: Bytes[], withFlags: boolean): Reply {
+  const call = args.slice(2);
+  return keysOf(client, call).map(({ index, flags }) =>
+    withFlags
+      ? [call[index], keyFlags(flags.filter((flag) => flag !== 'incomplete' && flag !== 'variable_flags'))]
+      : call[index],
+  );
+}

@@ -1,0 +1,75 @@
+import { OK, status, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../kernel/client';
+import { ADMIN, ON_EVERY_NODE } from '../../kernel/commands/traits';
+import { oneOf } from '../../kernel/commands/arguments';
+import { container, type CommandDefinition, type Handler } from '../../kernel/commands/define';
+import { wrongArity } from '../../kernel/commands/errors';
+import { auth, hello, reset } from './handshake';
+import { setInfo, setName } from './names';
+
+const control = (): typeof import('./control') => require('./control');
+const tracking = (): typeof import('../tracking/commands') => require('../tracking/commands');
+
+const PONG = status('PONG');
+
+function ping(client: Client, args: Bytes[]): Reply {
+  if (args.length > 2) throw wrongArity('ping');
+  return client.protocol === 2 && client.isSubscribed ? ['pong', args[1] ?? ''] : (args[1] ?? PONG);
+}
+
+function quit(client: Client): Reply {
+  client.closesAfterReply = true;
+  return OK;
+}
+
+function toggle(property: 'isNoEvict' | 'isNoTouch'): Handler {
+  return (client, args) => {
+    client[property] = oneOf(args[2], 'on', 'off') === 'on';
+    return OK;
+  };
+}
+
+const acl = ['connection'] as const;
+const anonymous = { flags: ['noscript', 'loading', 'stale', 'fast', 'no_auth', 'allow_busy'], acl } as const;
+const own = { flags: ['noscript', 'loading', 'stale'], acl } as const;
+const admin = { flags: ADMIN, acl } as const;
+const varying = ['nondeterministic_output'];
+
+export const connectionCommands: CommandDefinition[] = [
+  {
+    name: 'ping',
+    arity: -1,
+    flags: ['fast'],
+    acl,
+    tips: ['request_policy:all_shards', 'response_policy:all_succeeded'],
+    run: ping,
+  },
+  { name: 'echo', arity: 2, flags: ['loading', 'stale', 'fast'], acl, run: (_, args) => args[1] },
+  { name: 'quit', arity: -1, ...anonymous, run: quit },
+  { name: 'hello', arity: -1, ...anonymous, run: hello },
+  { name: 'auth', arity: -2, ...anonymous, run: auth },
+  { name: 'reset', arity: 1, ...anonymous, run: reset },
+  container(
+    'client',
+    ['connection'],
+    [
+      { name: 'id', arity: 2, ...own, run: (client) => client.id },
+      { name: 'getname', arity: 2, ...own, run: (client) => client.name || null },
+      { name: 'setname', arity: 3, ...own, tips: ON_EVERY_NODE, run: setName },
+      { name: 'setinfo', arity: 4, ...own, tips: ON_EVERY_NODE, run: setInfo },
+      { name: 'info', arity: 2, ...own, tips: varying, run: (client) => control().info(client) },
+      { name: 'list', arity: -2, ...admin, tips: varying, run: (client, args) => control().list(client, args) },
+      { name: 'kill', arity: -3, ...admin, run: (client, args) => control().kill(client, args) },
+      { name: 'unblock', arity: -3, ...admin, run: (client, args) => control().unblock(client, args) },
+      { name: 'pause', arity: -3, ...admin, run: (client, args) => control().pause(client, args) },
+      { name: 'unpause', arity: 2, ...admin, run: (client) => control().unpause(client) },
+      { name: 'reply', arity: 3, ...own, run: (client, args) => control().reply(client, args) },
+      { name: 'no-evict', arity: 3, ...admin, run: toggle('isNoEvict') },
+      { name: 'no-touch', arity: 3, ...own, run: toggle('isNoTouch') },
+      { name: 'tracking', arity: -3, ...own, run: (client, args) => tracking().tracking(client, args) },
+      { name: 'caching', arity: 3, ...own, run: (client, args) => tracking().caching(client, args) },
+      { name: 'trackinginfo', arity: 2, ...own, run: (client) => tracking().trackingInfo(client) },
+      { name: 'getredir', arity: 2, ...own, run: (client) => client.tracker?.redirect ?? -1 },
+    ],
+  ),
+];

@@ -1,0 +1,63 @@
+import type { Bytes } from '../../protocol/reply';
+import type { Client } from '../../kernel/client';
+import type { SubscriptionKind } from '../pubsub/pubsub';
+
+const FIRST_DESCRIPTOR = 7;
+const QUERY_BUFFER_BYTES = 20474;
+const REPLY_BUFFER_BYTES = 16384;
+const CLIENT_BYTES = 896;
+
+export const secondsSince = ({ server }: Client, time: number): number =>
+  Math.max(Math.floor(server.stamp / 1000) - Math.floor(time / 1000), 0);
+
+const totalLength = (args: Bytes[]): number => args.reduce((sum, arg) => sum + arg.length, 0);
+
+const encodedLength = (args: Bytes[]): number =>
+  args.reduce((sum, arg) => sum + `$${arg.length}\r\n\r\n`.length + arg.length, `*${args.length}\r\n`.length);
+
+function flagsOf(client: Client): string {
+  const flags = {
+    O: client.isMonitor,
+    P: client.isSubscribed,
+    x: client.transaction ?? client.isInExec,
+    b: client.blocked ?? client.postponed,
+    t: client.tracker,
+    R: client.tracker?.isRedirectBroken,
+    B: client.tracker?.mode === 'bcast',
+    d: client.isWatchBroken,
+    c: client.closesAfterReply,
+    e: client.isNoEvict,
+    T: client.isNoTouch,
+  };
+  const letters = Object.entries(flags).flatMap(([letter, isSet]) => (isSet ? [letter] : []));
+  return letters.join('') || 'N';
+}
+
+/** The fields about buffers, which are those of a Redis that keeps up with its client. */
+function describeBuffers(client: Client): string {
+  const isCurrent = client.server.current === client;
+  const query = isCurrent ? encodedLength(client.args) : 0;
+  const free = isCurrent ? Math.max(QUERY_BUFFER_BYTES - query, 0) : 0;
+  const args = isCurrent || client.blocked || client.postponed ? totalLength(client.args) : 0;
+  const queued = client.transaction?.queue.reduce((sum, entry) => sum + totalLength(entry.args), 0) ?? 0;
+  const total = CLIENT_BYTES + REPLY_BUFFER_BYTES + query + free + args + queued;
+  return (
+    `qbuf=${query} qbuf-free=${free} argv-mem=${args} multi-mem=${queued} ` +
+    `rbs=${REPLY_BUFFER_BYTES} rbp=0 obl=0 oll=0 omem=0 tot-mem=${total} events=r`
+  );
+}
+
+/** A line of CLIENT LIST, without its end. */
+export function describeClient(client: Client): Bytes {
+  const count = (kind: SubscriptionKind): number => client.subscriptions[kind].size;
+  const watched = client.watched.values().reduce((sum, databases) => sum + databases.size, 0);
+  return [
+    `id=${client.id} addr=${client.address} laddr=${client.localAddress} fd=${FIRST_DESCRIPTOR + client.id}`,
+    `name=${client.name} age=${secondsSince(client, client.createdAt)} idle=${secondsSince(client, client.activeAt)}`,
+    `flags=${flagsOf(client)} db=${client.db.id} sub=${count('channel')} psub=${count('pattern')} ssub=${count('shard')}`,
+    `multi=${client.transaction?.queue.length ?? -1} watch=${watched}`,
+    describeBuffers(client),
+    `cmd=${client.lastCommand?.name ?? 'NULL'} user=${client.user.name} redir=${client.tracker?.redirect ?? -1}`,
+    `resp=${client.protocol} lib-name=${client.libraryName} lib-ver=${client.libraryVersion} io-thread=0`,
+  ].join(' ');
+}

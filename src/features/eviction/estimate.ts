@@ -1,0 +1,36 @@
+import { parseInt64 } from '../../data/integer';
+import type { Value } from '../../data/value';
+import type { Bytes } from '../../protocol/reply';
+import type { Keyspace } from '../../kernel/keyspace';
+import type { ServerState } from '../../kernel/server-state';
+
+/** About what Redis uses while it holds no data. */
+export const STARTUP_BYTES = 1_000_000;
+
+const KEY_OVERHEAD = 44;
+const STRING_OVERHEAD = 4;
+const SAMPLED_KEYS = 128;
+
+const aligned = (bytes: number): number => Math.ceil(bytes / 8) * 8;
+
+/** An estimate of the bytes that Redis would use for a key and its value. */
+export function bytesOfKey(key: Bytes, value: Value): number {
+  const overhead = aligned(KEY_OVERHEAD + key.length);
+  if (typeof value !== 'string') return overhead + aligned(value.memoryUsage());
+  return parseInt64(value) === undefined ? overhead + aligned(STRING_OVERHEAD + value.length) : overhead;
+}
+
+/** From evenly spaced keys, since most clients send INFO on connecting. */
+function sampleBytes({ values }: Keyspace): number {
+  const count = Math.min(values.size, SAMPLED_KEYS);
+  let bytes = 0;
+  for (let i = 0; i < count; i++) {
+    const slot = Math.floor((i * values.size) / count);
+    bytes += bytesOfKey(values.keyAt(slot), values.valueAt(slot));
+  }
+  return count === 0 ? 0 : Math.round((bytes * values.size) / count);
+}
+
+export function usedMemory({ memoryLimit, databases }: ServerState): number {
+  return memoryLimit?.measure() ?? databases.reduce((bytes, db) => bytes + sampleBytes(db.keyspace), STARTUP_BYTES);
+}

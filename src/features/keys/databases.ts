@@ -1,0 +1,61 @@
+import { OK, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../kernel/client';
+import type { Database } from '../../kernel/database';
+import { int32, oneOf } from '../../kernel/commands/arguments';
+import type { CommandDefinition } from '../../kernel/commands/define';
+import { error, syntaxError } from '../../kernel/commands/errors';
+
+export function databaseAt({ server }: Client, index: number): Database {
+  if (index < 0 || index >= server.databases.length) throw error('DB index is out of range');
+  return server.databases[index];
+}
+
+function flush(name: string, scope: (client: Client) => Database[]): CommandDefinition {
+  return {
+    name,
+    arity: -1,
+    flags: ['write'],
+    acl: ['keyspace', 'dangerous'],
+    tips: ['request_policy:all_shards', 'response_policy:all_succeeded'],
+    run(client, args) {
+      if (args.length > 2) throw syntaxError();
+      if (args.length === 2) oneOf(args[1], 'sync', 'async');
+      client.server.flush(scope(client));
+      return OK;
+    },
+  };
+}
+
+function swap(client: Client, args: Bytes[]): Reply {
+  const indexes = [int32(args[1], 'invalid first DB index'), int32(args[2], 'invalid second DB index')];
+  const [first, second] = indexes.map((index) => databaseAt(client, index));
+  if (first === second) return OK;
+  const { keyspace } = first;
+  first.load(second.keyspace);
+  second.load(keyspace);
+  return OK;
+}
+
+export const databaseCommands: CommandDefinition[] = [
+  {
+    name: 'select',
+    arity: 2,
+    flags: ['loading', 'stale', 'fast'],
+    acl: ['connection'],
+    run(client, [, index]) {
+      client.db = databaseAt(client, int32(index));
+      return OK;
+    },
+  },
+  {
+    name: 'dbsize',
+    arity: 1,
+    flags: ['readonly', 'fast'],
+    acl: ['keyspace'],
+    tips: ['request_policy:all_shards', 'response_policy:agg_sum'],
+    run: ({ db }) => db.size,
+  },
+  { name: 'swapdb', arity: 3, flags: ['write', 'fast'], acl: ['keyspace', 'dangerous'], run: swap },
+  flush('flushdb', ({ db }) => [db]),
+  flush('flushall', ({ server }) => server.databases),
+];

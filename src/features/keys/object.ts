@@ -1,0 +1,65 @@
+import { parseInt64 } from '../../data/integer';
+import type { Value } from '../../data/value';
+import type { Bytes, Reply, ReplyError } from '../../protocol/reply';
+import type { Client } from '../../kernel/client';
+import { container, key, type CommandDefinition } from '../../kernel/commands/define';
+import { error } from '../../kernel/commands/errors';
+
+const MAX_EMBEDDED_LENGTH = 44;
+const SHARED_INTEGER = /^(0|[1-9]\d{0,3})$/;
+const SHARED_REFCOUNT = 2 ** 31 - 1;
+
+export function encodingOf(value: Value): string {
+  if (typeof value !== 'string') return value.encoding;
+  if (parseInt64(value) !== undefined) return 'int';
+  return value.length <= MAX_EMBEDDED_LENGTH ? 'embstr' : 'raw';
+}
+
+/** Redis shares small integers between keys, unless eviction needs to know how each key is used. */
+export function referenceCount(value: Value, { server: { config } }: Client): number {
+  const shares = config.maxmemory === 0 || !/lru|lfu/.test(config['maxmemory-policy']);
+  return shares && typeof value === 'string' && SHARED_INTEGER.test(value) ? SHARED_REFCOUNT : 1;
+}
+
+export function idleSeconds({ db: { keyspace }, server }: Client, name: Bytes): number {
+  return Math.max(Math.floor(server.stamp / 1000) - keyspace.usedAt[keyspace.values.slotOf(name)], 0);
+}
+
+const wrongPolicy = (what: string): ReplyError =>
+  error(
+    `An LFU maxmemory policy is ${what} not tracked. Please note that when switching between policies at runtime LRU and LFU data will take some time to adjust.`,
+  );
+
+function property(name: string, describe: (value: Value, client: Client, key: Bytes) => Reply): CommandDefinition {
+  return {
+    name,
+    arity: 3,
+    flags: ['readonly'],
+    acl: ['keyspace'],
+    tips: ['nondeterministic_output'],
+    keys: [key(2, ['RO'])],
+    run(client, args) {
+      // A miss is counted but, unlike that of other reads, not announced.
+      const value = client.db.peek(args[2]);
+      client.server.stats[value === undefined ? 'keyspaceMisses' : 'keyspaceHits']++;
+      return value === undefined ? null : describe(value, client, args[2]);
+    },
+  };
+}
+
+export const objectCommand = container(
+  'object',
+  ['keyspace'],
+  [
+    property('encoding', encodingOf),
+    property('refcount', referenceCount),
+    property('idletime', (_, client, name) => {
+      if (client.server.frequencies) throw wrongPolicy('selected, idle time');
+      return idleSeconds(client, name);
+    }),
+    property('freq', (_, { db, server }, name) => {
+      if (!server.frequencies) throw wrongPolicy('not selected, access frequency');
+      return server.frequencies.of(db.keyspace, name);
+    }),
+  ],
+);

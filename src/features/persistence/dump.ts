@@ -1,0 +1,92 @@
+import { addInt64, INT64_MIN, type Int64 } from '../../data/integer';
+import { OK, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../kernel/client';
+import { int64, integer } from '../../kernel/commands/arguments';
+import { key, type CommandDefinition } from '../../kernel/commands/define';
+import { error } from '../../kernel/commands/errors';
+import { declareOptions, exclusive, flag, value } from '../../kernel/commands/options';
+
+const MAX_FREQUENCY = 255;
+
+const payloads = (): typeof import('./payloads') => require('./payloads') as typeof import('./payloads');
+
+interface Usage {
+  idleSeconds?: number;
+  frequency?: number;
+}
+
+function parseIdleTime(arg: Bytes): Usage {
+  const idleSeconds = integer(arg);
+  if (idleSeconds < 0) throw error('Invalid IDLETIME value, must be >= 0');
+  return { idleSeconds };
+}
+
+function parseFrequency(arg: Bytes): Usage {
+  const frequency = integer(arg);
+  if (frequency < 0 || frequency > MAX_FREQUENCY) {
+    throw error(`Invalid FREQ value, must be >= 0 and <= ${MAX_FREQUENCY}`);
+  }
+  return { frequency };
+}
+
+const RESTORE_OPTIONS = declareOptions({
+  replace: flag(),
+  absttl: flag(),
+  usage: exclusive({ idletime: value(parseIdleTime), freq: value(parseFrequency) }),
+});
+
+function parseExpiry(arg: Bytes, from: number): Int64 | undefined {
+  const ttl = int64(arg);
+  if (ttl < 0) throw error('Invalid TTL value, must be >= 0');
+  // In Redis a sum that overflows wraps round into the past.
+  return ttl === 0 ? undefined : (addInt64(ttl, from) ?? INT64_MIN);
+}
+
+function restore(client: Client, args: Bytes[]): Reply {
+  const { db, server } = client;
+  const [, name, ttl, payload] = args;
+  const { replace: replaces, absttl: isAbsolute, usage } = RESTORE_OPTIONS.parse(client, args, 4);
+  const { idleSeconds, frequency } = usage ?? {};
+  if (!replaces && db.findAny(name) !== undefined) throw new ReplyError('BUSYKEY Target key name already exists.');
+  const expiry = parseExpiry(ttl, isAbsolute ? 0 : server.now);
+  const value = payloads().valueOf(payload, server.config);
+  if (expiry !== undefined && expiry <= server.now) {
+    db.delete(name);
+    return OK;
+  }
+  db.remove(name);
+  db.put(name, value);
+  if (expiry !== undefined) db.setExpiry(name, expiry);
+  if (idleSeconds !== undefined) {
+    db.keyspace.usedAt[db.keyspace.values.slotOf(name)] = Math.max(server.stamp / 1000 - idleSeconds, 0);
+  }
+  if (frequency !== undefined) server.frequencies?.set(db.keyspace, name, frequency);
+  db.changed(name, 'generic', 'restore');
+  return OK;
+}
+
+const restoreCommand: CommandDefinition = {
+  name: 'restore',
+  arity: -4,
+  flags: ['write', 'denyoom'],
+  acl: ['keyspace', 'dangerous'],
+  keys: [key(1, ['OW', 'update'])],
+  run: restore,
+};
+
+export const dumpCommands: CommandDefinition[] = [
+  {
+    name: 'dump',
+    arity: 2,
+    flags: ['readonly'],
+    acl: ['keyspace'],
+    tips: ['nondeterministic_output'],
+    keys: [key(1, ['RO', 'access'])],
+    run({ db }, args) {
+      const value = db.readAny(args[1]);
+      return value === undefined ? null : payloads().payloadOf(value);
+    },
+  },
+  restoreCommand,
+  { ...restoreCommand, name: 'restore-asking', flags: [...restoreCommand.flags, 'asking'] },
+];

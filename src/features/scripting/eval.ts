@@ -1,0 +1,81 @@
+import { sha1 } from '../../data/digest';
+import { Closure, type Prototype } from '../../lua/values';
+import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../kernel/client';
+import type { Scripts } from './scripts';
+import { integer } from '../../kernel/commands/arguments';
+import { flagsOfScript } from './flags';
+import { EVAL_API } from './redis-api';
+import { compile, Sandbox, splitArguments, type Program } from './sandbox';
+
+const SHA_LENGTH = 40;
+const MAX_CACHED_SOURCE = 2 ** 23;
+const CACHE_OVERHEAD = 500;
+
+interface Script extends Program {
+  readonly prototype: Prototype;
+}
+
+/** By body, for all servers: a test that starts on a fresh server need not compile its libraries' scripts again. */
+const compiled = new Map<Bytes, Script>();
+let cachedSource = 0;
+
+/** Keyed by a server's script bodies, which SCRIPT FLUSH replaces, so that the Lua state goes with them. */
+const sandboxes = new WeakMap<Scripts['bodies'], Sandbox>();
+
+function scriptOf(body: Bytes): Script {
+  let script = compiled.get(body);
+  if (script) return script;
+  const flags = flagsOfScript(body);
+  script = {
+    name: sha1(body),
+    flags,
+    prototype: compile(body, '@user_script', 'Error compiling script (new function)'),
+  };
+  if (cachedSource > MAX_CACHED_SOURCE) {
+    compiled.clear();
+    cachedSource = 0;
+  }
+  cachedSource += body.length + CACHE_OVERHEAD;
+  compiled.set(body, script);
+  return script;
+}
+
+function runScript(client: Client, args: Bytes[], find: (client: Client, word: Bytes) => Script): Reply {
+  const { server } = client;
+  const [keys, rest] = splitArguments(args, integer(args[2]));
+  const script = find(client, args[1]);
+  let sandbox = sandboxes.get(server.scripts.bodies);
+  if (!sandbox) sandboxes.set(server.scripts.bodies, (sandbox = new Sandbox(server, EVAL_API)));
+  server.scripts.noteUse(script.name);
+  sandbox.globals.set('KEYS', keys);
+  sandbox.globals.set('ARGV', rest);
+  return sandbox.run(client, script, new Closure(script.prototype, [], sandbox.globals), []);
+}
+
+const noScript = (): ReplyError => new ReplyError('NOSCRIPT No matching script. Please use EVAL.');
+
+function byBody({ server }: Client, body: Bytes): Script {
+  const script = scriptOf(body);
+  if (server.scripts.add(script.name, body, true)) server.stats.evictedScripts++;
+  return script;
+}
+
+function bySha({ server }: Client, sha: Bytes): Script {
+  const body = server.scripts.body(sha);
+  if (body === undefined) throw noScript();
+  return scriptOf(body);
+}
+
+export const evaluate = (client: Client, args: Bytes[]): Reply => runScript(client, args, byBody);
+
+export function evaluateSha(client: Client, args: Bytes[]): Reply {
+  if (args[1].length !== SHA_LENGTH) throw noScript();
+  return runScript(client, args, bySha);
+}
+
+export function loadScript({ server }: Client, [, , body]: Bytes[]): Reply {
+  const { name } = scriptOf(body);
+  server.scripts.add(name, body, false);
+  return name;
+}

@@ -1,0 +1,111 @@
+import { run } from '../../lua/calls';
+import { compileChunk } from '../../lua/compiler/statements';
+import { standardGlobals } from '../../lua/library';
+import { describe, pcall } from '../../lua/library/base';
+import { LimitExceeded, withinLimits } from '../../lua/limits';
+import { failure, LuaError, machine } from '../../lua/machine';
+import { toBytes } from '../../lua/numbers';
+import { Table } from '../../lua/table';
+import { first, type Native, type Prototype, type Value } from '../../lua/values';
+import { oneLine } from '../../protocol/bytes';
+import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../kernel/client';
+import type { ServerState } from '../../kernel/server-state';
+import { cString } from '../../kernel/commands/arguments';
+import { error } from '../../kernel/commands/errors';
+import { fromLua } from './conversion';
+import { withoutShebang, type ScriptFlags } from './flags';
+import { Gateway } from './redis-api';
+
+/** The metatable that makes reading an unknown global an error. */
+export const STRICT = Table.of({
+  __index: ([, key]) => {
+    const name = toBytes(key);
+    if (name === undefined) throw failure('Second argument to luaProtectedTableError must be a string or number');
+    throw failure(`Script attempted to access nonexistent global variable '${cString(name)}'`);
+  },
+}).freeze();
+
+/** Redis's `pcall` gives the text of an error table, as scripts older than such tables expect. */
+const pcallWithText: Native = (args) => {
+  const results = pcall(args) as Value[];
+  if (results[0] || !(results[1] instanceof Table)) return results;
+  const text = results[1].get('err');
+  return toBytes(text) === undefined ? [...results, text] : [false, text];
+};
+
+export function errorText(thrown: Value): Bytes {
+  if (!(thrown instanceof Table)) return oneLine(cString(`ERR ${describe(thrown)}`));
+  return oneLine(cString(toBytes(thrown.get('err')) ?? 'ERR unknown error'));
+}
+
+/** `complaint` starts the error reply for source that does not compile. */
+export function compile(source: Bytes, chunkName: string, complaint: string): Prototype {
+  try {
+    return compileChunk(withoutShebang(source), chunkName);
+  } catch (thrown) {
+    throw thrown instanceof LuaError ? error(`${complaint}: ${oneLine(describe(thrown.value))}`) : thrown;
+  }
+}
+
+/** A script or a function. */
+export interface Program {
+  /** Its SHA-1 or its name. */
+  readonly name: Bytes;
+  readonly flags: ScriptFlags;
+}
+
+/** The keys and the other arguments of EVAL or FCALL, once the number of keys has been read. */
+export function splitArguments(args: Bytes[], keyCount: number): [keys: Table, rest: Table] {
+  if (keyCount > args.length - 3) throw error("Number of keys can't be greater than number of args");
+  if (keyCount < 0) throw error("Number of keys can't be negative");
+  return [Table.appended(args.slice(3, 3 + keyCount)), Table.appended(args.slice(3 + keyCount))];
+}
+
+/** One Lua state: read-only globals, and a way to the server. Scripts share one, and functions another. */
+export class Sandbox {
+  readonly globals = standardGlobals();
+  private readonly gateway: Gateway;
+
+  constructor(server: ServerState, extraApi: Record<string, Value> = {}) {
+    this.gateway = new Gateway(server);
+    this.globals.set('redis', Table.of({ ...this.gateway.api(), ...extraApi }));
+    this.globals.set('pcall', pcallWithText);
+    this.globals.metatable = STRICT;
+    this.globals.freeze();
+  }
+
+  run(caller: Client, { name, flags }: Program, callee: Value, args: Value[]): Reply {
+    const { client } = this.gateway;
+    this.prepare(caller, flags);
+    const report = (thrown: Value): never => {
+      const { closure, site } = machine.frame;
+      const place = `${closure?.prototype.chunkName ?? '=[C]'}:${site.line}`;
+      throw new ReplyError(`${errorText(thrown)} script: ${name}, on ${oneLine(place)}.`);
+    };
+    try {
+      return withinLimits(() => fromLua(first(run(callee, args, report)), client.protocol));
+    } catch (thrown) {
+      throw thrown instanceof LimitExceeded ? error(`redis-double stopped script ${name}: ${thrown.message}`) : thrown;
+    } finally {
+      client.caller = undefined;
+    }
+  }
+
+  private prepare(caller: Client, flags: ScriptFlags): void {
+    const { gateway } = this;
+    const { client } = gateway;
+    const isReadonlyCommand = caller.command?.isReadonly === true;
+    if (flags?.includes('no-cluster') && caller.server.topology?.mode === 'cluster') {
+      throw error("Can not run script on cluster, 'no-cluster' flag is set.");
+    }
+    gateway.isReadonly = flags ? flags.includes('no-writes') : isReadonlyCommand;
+    if (isReadonlyCommand && !gateway.isReadonly)
+      throw error('Can not execute a script with write flag using *_ro command.');
+    client.caller = caller;
+    client.db = caller.db;
+    client.protocol = 2;
+    client.isExemptFromOom = flags !== undefined;
+    client.keepsToOneSlot = flags !== undefined && !flags.includes('allow-cross-slot-keys');
+  }
+}

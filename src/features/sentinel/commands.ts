@@ -1,0 +1,114 @@
+import { container, unsupported, type CommandDefinition } from '../../kernel/commands/define';
+import { error } from '../../kernel/commands/errors';
+import { tableOf } from '../../kernel/commands/table';
+import { commandTable } from '../../profiles/redis-8.0';
+import { map, NULL_ARRAY, OK, type Bytes, type Reply } from '../../protocol/reply';
+import { Command, type CommandTable } from '../../kernel/commands/command';
+import type { InfoFields } from '../replication/topology';
+import type { Sentinel, Service } from './sentinel';
+import { addressOf, hostOf, idOf, type Node } from '../replication/shard';
+
+function describe(node: Node, name: Bytes, role: string, more: InfoFields = {}): Reply {
+  const flags = node.isStopped ? `s_down,${role},disconnected` : role;
+  const fields = { name, ip: hostOf(node), port: node.port, runid: idOf(node), flags, ...more };
+  return map(Object.entries(fields).flat().map(String));
+}
+
+function describeMaster({ name, shard, sentinels, quorum }: Service): Reply {
+  return describe(shard.master, name, 'master', {
+    'role-reported': 'master',
+    'config-epoch': shard.epoch,
+    'num-slaves': shard.replicas.length,
+    'num-other-sentinels': sentinels.size - 1,
+    quorum,
+  });
+}
+
+function describeReplicas({ shard: { master, replicas } }: Service): Reply {
+  const link = {
+    'role-reported': 'slave',
+    'master-link-status': master.isStopped ? 'err' : 'ok',
+    'master-host': hostOf(master),
+    'master-port': master.port,
+  };
+  return replicas.map((node) => describe(node, addressOf(node), 'slave', link));
+}
+
+function subcommand(name: string, arity: number, run: (sentinel: Sentinel, args: Bytes[]) => Reply): CommandDefinition {
+  return { name, arity, flags: ['admin'], run: ({ server }, args) => run(server.topology as Sentinel, args) };
+}
+
+function aboutService(name: string, run: (service: Service, sentinel: Sentinel) => Reply): CommandDefinition {
+  return subcommand(name, 3, (sentinel, args) => {
+    const service = sentinel.services.get(args[2]);
+    if (!service) throw error('No such master with that name');
+    return run(service, sentinel);
+  });
+}
+
+const ADMINISTRATION = [
+  'ckquorum',
+  'config',
+  'debug',
+  'flushconfig',
+  'info-cache',
+  'is-master-down-by-addr',
+  'monitor',
+  'pending-scripts',
+  'remove',
+  'reset',
+  'set',
+  'simulate-failure',
+];
+
+const sentinelCommand = container(
+  'sentinel',
+  [],
+  [
+    subcommand('myid', 2, ({ node }) => idOf(node)),
+    subcommand('masters', 2, ({ services }) => [...services.values()].map(describeMaster)),
+    subcommand('get-master-addr-by-name', 3, ({ services }, args) => {
+      const master = services.get(args[2])?.shard.master;
+      return master ? [hostOf(master), `${master.port}`] : NULL_ARRAY;
+    }),
+    aboutService('master', describeMaster),
+    aboutService('replicas', describeReplicas),
+    aboutService('slaves', describeReplicas),
+    aboutService('sentinels', ({ sentinels }, { node: self }) =>
+      [...sentinels].filter((node) => node !== self).map((node) => describe(node, idOf(node), 'sentinel')),
+    ),
+    aboutService('failover', (service) => {
+      service.failover();
+      return OK;
+    }),
+    ...ADMINISTRATION.map((name) =>
+      unsupported(
+        { name, arity: -2, flags: ['admin'] },
+        'its sentinels only answer clients and fail over when told to',
+      ),
+    ),
+  ],
+);
+
+const SHARED_COMMANDS = [
+  'acl',
+  'auth',
+  'client',
+  'command',
+  'hello',
+  'info',
+  'ping',
+  'psubscribe',
+  'publish',
+  'punsubscribe',
+  'role',
+  'shutdown',
+  'subscribe',
+  'unsubscribe',
+];
+
+export const sentinelTable = (): CommandTable =>
+  tableOf([
+    ...commandTable.all().filter(({ name }) => SHARED_COMMANDS.includes(name)),
+    new Command(sentinelCommand, 'sentinel'),
+  ]);

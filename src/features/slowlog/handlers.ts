@@ -1,0 +1,83 @@
+import { INT64_MAX } from '../../data/integer';
+import { map, OK, verbatim, type Bytes, type Reply } from '../../protocol/reply';
+import type { Client } from '../../kernel/client';
+import type { LatencyEvent } from './samples';
+import { cString, integerBetween } from '../../kernel/commands/arguments';
+import { badSubcommand, error } from '../../kernel/commands/errors';
+import { everyCommand } from '../admin/command-info';
+import { cumulativeLatencies } from '../info/command-stats';
+import { record } from '../../kernel/commands/record';
+
+const DEFAULT_SLOW_COUNT = 10;
+
+export function slowCommands({ server }: Client, args: Bytes[]): Reply {
+  if (args.length > 3) throw badSubcommand(args);
+  const count =
+    args.length === 3
+      ? integerBetween(args[2], -1, INT64_MAX, 'count should be greater than or equal to -1')
+      : DEFAULT_SLOW_COUNT;
+  return (server.timings?.slowCommands.toArray() ?? [])
+    .slice(0, count < 0 ? undefined : count)
+    .map((entry) => [entry.id, entry.second, entry.microseconds, entry.args, entry.address, entry.clientName]);
+}
+
+export function resetSlowCommands({ server }: Client): Reply {
+  server.timings?.slowCommands.clear();
+  return OK;
+}
+
+const eventsOf = ({ server }: Client): Map<Bytes, LatencyEvent> => server.timings?.latencyEvents ?? new Map();
+
+export function latest(client: Client): Reply {
+  return [...eventsOf(client)].map(([name, { samples, worst }]) => [name, ...samples[samples.length - 1], worst]);
+}
+
+export function history(client: Client, args: Bytes[]): Reply {
+  return (
+    eventsOf(client)
+      .get(args[2])
+      ?.samples.map((sample) => [...sample]) ?? []
+  );
+}
+
+export function reset(client: Client, args: Bytes[]): Reply {
+  const events = eventsOf(client);
+  return (args.length > 2 ? args.slice(2) : [...events.keys()]).filter((name) => events.delete(name)).length;
+}
+
+function summarize(name: Bytes, { samples, worst }: LatencyEvent): Bytes {
+  const spikes = samples.map(([, milliseconds]) => milliseconds);
+  return `${name} - high ${Math.max(...spikes)} ms, low ${Math.min(...spikes)} ms (all time high ${worst} ms)\n`;
+}
+
+export function graph(client: Client, args: Bytes[]): Reply {
+  const event = eventsOf(client).get(args[2]);
+  if (!event) throw error(`No samples available for event '${cString(args[2])}'`);
+  const bars = event.samples.map(([second, ms]) => `${second} ${'#'.repeat(Math.ceil((60 * ms) / event.worst))}\n`);
+  return verbatim(summarize(args[2], event) + bars.join(''));
+}
+
+export function doctor(client: Client): Reply {
+  const summaries = [...eventsOf(client)].map(([name, event]) => summarize(name, event));
+  if (summaries.length > 0) return verbatim(summaries.join(''));
+  const isOn = client.server.config['latency-monitor-threshold'] > 0;
+  return verbatim(
+    isOn ? 'No latency spike was observed.\n' : 'Latency monitoring is disabled: set latency-monitor-threshold.\n',
+  );
+}
+
+export function histogram({ server }: Client, args: Bytes[]): Reply {
+  if (!server.config['latency-tracking']) return map([]);
+  const all = everyCommand(server);
+  const withSubcommands = (name: Bytes): typeof all => {
+    const named = server.commands.named(name);
+    return named ? all.filter((command) => command === named || command.parent === named) : [];
+  };
+  return map(
+    (args.length > 2 ? args.slice(2).flatMap(withSubcommands) : all).flatMap((command) => {
+      const stats = server.stats.commands.get(command);
+      if (!stats?.calls) return [];
+      return [command.name, record({ calls: stats.calls, histogram_usec: map(cumulativeLatencies(stats).flat()) })];
+    }),
+  );
+}

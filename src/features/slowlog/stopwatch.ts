@@ -1,0 +1,61 @@
+import type { Bytes } from '../../protocol/reply';
+import type { Client } from '../../kernel/client';
+import type { Command } from '../../kernel/commands/command';
+import { Timings } from './samples';
+import { redact } from '../../kernel/commands/redaction';
+
+const MAX_LOGGED_ARGUMENTS = 32;
+const MAX_LOGGED_LENGTH = 128;
+const MAX_LATENCY_SAMPLES = 160;
+
+function abridge(args: Bytes[]): Bytes[] {
+  const kept = args.length > MAX_LOGGED_ARGUMENTS ? MAX_LOGGED_ARGUMENTS - 1 : args.length;
+  const shown = args.slice(0, kept).map((arg) => {
+    const excess = arg.length - MAX_LOGGED_LENGTH;
+    return excess > 0 ? `${arg.slice(0, MAX_LOGGED_LENGTH)}... (${excess} more bytes)` : arg;
+  });
+  return kept < args.length ? [...shown, `... (${args.length - kept} more arguments)`] : shown;
+}
+
+function noteLatency({ latencyEvents }: Timings, name: string, second: number, milliseconds: number): void {
+  const event = latencyEvents.get(name) ?? { samples: [], worst: 0 };
+  latencyEvents.set(name, event);
+  event.worst = Math.max(event.worst, milliseconds);
+  const last = event.samples.at(-1);
+  if (last?.[0] === second) last[1] = Math.max(last[1], milliseconds);
+  else if (event.samples.push([second, milliseconds]) > MAX_LATENCY_SAMPLES) event.samples.shift();
+}
+
+/** Enters a command's duration in the statistics, the slow log and the latency monitor. */
+export function recordDuration(client: Client, command: Command, args: Bytes[], microseconds: number): void {
+  const { server, origin } = client;
+  const { config } = server;
+  const timings = (server.timings ??= new Timings());
+  const second = Math.floor(server.stamp / 1000);
+
+  const stats = server.stats.of(command);
+  const histogram = (stats.histogram ??= []);
+  const bucket = Math.ceil(Math.log2(Math.max(microseconds, 1)));
+  histogram[bucket] = (histogram[bucket] ?? 0) + 1;
+  stats.microseconds += microseconds;
+
+  const milliseconds = Math.floor(microseconds / 1000);
+  const latencyThreshold = config['latency-monitor-threshold'];
+  if (latencyThreshold > 0 && milliseconds >= latencyThreshold) {
+    noteLatency(timings, command.has('fast') ? 'fast-command' : 'command', second, milliseconds);
+  }
+
+  const slowThreshold = config['slowlog-log-slower-than'];
+  if (slowThreshold < 0 || command.has('skip_slowlog')) return;
+  if (microseconds >= slowThreshold) {
+    timings.slowCommands.unshift({
+      id: timings.nextSlowId++,
+      second,
+      microseconds,
+      args: abridge(redact(command, args)),
+      address: origin.address,
+      clientName: origin.name,
+    });
+  }
+  while (timings.slowCommands.length > config['slowlog-max-len']) timings.slowCommands.pop();
+}

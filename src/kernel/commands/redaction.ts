@@ -1,0 +1,36 @@
+import type { Bytes } from '../../protocol/reply';
+import type { Command } from './command';
+
+const SECRET_SETTING = /^(requirepass|masterauth|masteruser|tls-(client-)?key-file-pass)$/i;
+
+/** How many of the arguments after the one at an index are secret. */
+function secretsAfter({ name }: Command, args: Bytes[], index: number): number {
+  const word = args[index];
+  switch (name) {
+    case 'auth':
+      return Infinity;
+    case 'acl|setuser':
+    case 'acl|getuser':
+    case 'acl|deluser':
+      return index === 1 ? Infinity : 0;
+    case 'hello':
+      return /^auth$/i.test(word) ? 2 : 0;
+    case 'migrate':
+      if (index > 5 && /^auth2$/i.test(word)) return 2;
+      return index > 5 && /^auth$/i.test(word) ? 1 : 0;
+    case 'config|set':
+      return index % 2 === 0 && SECRET_SETTING.test(word) ? 1 : 0;
+    default:
+      return 0;
+  }
+}
+
+/** The arguments as MONITOR and SLOWLOG show them, without credentials. */
+export function redact(command: Command, args: Bytes[]): Bytes[] {
+  let secrets = 0;
+  return args.map((arg, index) => {
+    if (secrets-- > 0) return '(redacted)';
+    secrets = secretsAfter(command, args, index);
+    return arg;
+  });
+}

@@ -1,0 +1,43 @@
+import type { Client } from './client';
+import type { Timer } from './time/clock';
+import { afterRealDelay } from './time/real-delay';
+import type { ServerState } from './server-state';
+
+/** A DEBUG SLEEP in progress. The server reads no command and sends no reply, while the process runs on. */
+export class Sleep {
+  private milliseconds = 0;
+  /** What lets each waiting client go on, in order of arrival. */
+  private readonly releases: (() => void)[] = [];
+  private timer?: Timer;
+  private cancelRealTimer?: () => void;
+
+  constructor(private readonly server: ServerState) {}
+
+  /** It ends by the server's clock or the real one, so that it needs no help under fake timers. */
+  extend(milliseconds: number): void {
+    const { server } = this;
+    this.cancelTimers();
+    this.milliseconds += milliseconds;
+    server.sleptMilliseconds += milliseconds;
+    this.timer = server.clock.schedule(server.now + Math.ceil(this.milliseconds), () => this.end(), server.now);
+    this.cancelRealTimer = afterRealDelay(this.milliseconds, () => this.end());
+  }
+
+  postpone(client: Client): void {
+    this.releases.push(client.hold());
+  }
+
+  end(): void {
+    this.cancelTimers();
+    this.server.sleep = undefined;
+    // The sleeper goes on first. The turn after it sends what is left, and is needed if it has gone.
+    this.releases.shift()?.();
+    this.server.turn(() => undefined);
+    for (const release of this.releases) release();
+  }
+
+  private cancelTimers(): void {
+    this.timer?.cancel();
+    this.cancelRealTimer?.();
+  }
+}

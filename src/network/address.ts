@@ -1,0 +1,31 @@
+// jsdom's own URL may lack `canParse`.
+import { URL } from 'node:url';
+import { misuse } from '../data/usage';
+
+export type Address = { readonly host: string; readonly port: number } | { readonly path: string };
+
+export const DEFAULT_PORT = 6379;
+
+const LOCAL_HOSTS = new Set(['', 'localhost', '127.0.0.1', '::1', '::ffff:127.0.0.1', '0.0.0.0']);
+
+/** The same for every spelling of one address. */
+export function addressKey(address: Address): string {
+  if ('path' in address) return address.path;
+  const host = address.host.toLowerCase().replace(/^\[(.*)\]$/, '$1');
+  return `${LOCAL_HOSTS.has(host) ? 'localhost' : host}:${Number(address.port)}`;
+}
+
+/** The text is left out, since a URL may hold a password. */
+const badAddress = (): TypeError => misuse("an address is 'host:port', a port, a redis:// URL or a socket's path");
+
+/** Reads `host`, `host:port`, a port, a `redis://` or `rediss://` URL, or the path of a Unix socket. */
+export function parseAddress(text: string | number | URL): Address {
+  if (text === null || (typeof text === 'number' && !/^\d+$/.test(`${text}`))) throw badAddress();
+  const spelled = /^:?\d+$/.test(`${text}`) ? `localhost:${`${text}`.replace(':', '')}` : `${text}`;
+  if (/^(unix:\/\/)?\/[^/]/.test(spelled)) return { path: spelled.replace(/^unix:\/\//, '') };
+  if (/^[\da-f]*(:[\da-f]*){2,}$/i.test(spelled)) return { host: spelled, port: DEFAULT_PORT };
+  const url = spelled.includes('://') ? spelled : `redis://${spelled}`;
+  if (!/^rediss?:/i.test(url) || !URL.canParse(url)) throw badAddress();
+  const { hostname, port } = new URL(url);
+  return { host: hostname || 'localhost', port: port === '' ? DEFAULT_PORT : Number(port) };
+}

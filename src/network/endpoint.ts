@@ -1,0 +1,78 @@
+import { Connection, type Peer } from '../kernel/connection';
+import { Client } from '../kernel/client';
+import type { Address } from './address';
+import { Deployment } from './deployment';
+import type { Presets } from './presets';
+import { StandIn } from './stand-in';
+
+/** Something else that leads to a server, and must go down and up with it: a TCP listener. */
+export interface Gate {
+  open(): void;
+  shut(): void;
+}
+
+/** A server at an address. It begins as a deployment of its own, and may become a node of a larger one. */
+export class Endpoint {
+  readonly server = new StandIn();
+  readonly gates = new Set<Gate>();
+  deployment: Deployment = new Deployment(this);
+  isStopped = false;
+  private ownClient?: Client;
+
+  constructor(readonly address: Address) {
+    const { server, port } = this;
+    server.atStartUp(() => (server.config.port = port));
+  }
+
+  get host(): string {
+    return 'path' in this.address ? this.address.path : this.address.host;
+  }
+
+  get port(): number {
+    return 'path' in this.address ? 0 : Number(this.address.port);
+  }
+
+  /** The client behind `call`. */
+  get client(): Client {
+    return (this.ownClient ??= new Client(this.server));
+  }
+
+  /** Undefined when the connection is refused. */
+  accept(peer: Peer): Connection | undefined {
+    this.server.onUse?.();
+    return this.isStopped ? undefined : new Connection(this.server, peer);
+  }
+
+  dropConnections(): void {
+    const { server } = this;
+    server.turn(() => server.clients.forEach((client) => client.close()));
+  }
+
+  stop(): void {
+    if (this.isStopped) return;
+    this.isStopped = true;
+    this.gates.forEach((gate) => gate.shut());
+    this.dropConnections();
+    this.server.sleep?.end();
+  }
+
+  start(): void {
+    if (!this.isStopped) return;
+    this.isStopped = false;
+    this.gates.forEach((gate) => gate.open());
+  }
+
+  /** Throws if the settings cannot be given to the server as it is. */
+  checkFit(presets: Presets): void {
+    (require('./presets') as typeof import('./presets')).checkFit(this.server, presets, this.ownClient);
+  }
+
+  reset(): void {
+    // What waits for a sleeping server runs first, so that none of it writes into the next test.
+    while (this.server.sleep) this.server.sleep.end();
+    this.ownClient?.close();
+    this.ownClient = undefined;
+    this.server.turn(() => this.server.reset());
+    this.start();
+  }
+}

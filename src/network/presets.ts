@@ -1,0 +1,56 @@
+import { configure } from '../features/config/configure';
+import { assign, settings, valueOf, type Setting } from '../kernel/config/settings';
+import { switchesOffUnsupported } from '../features/config/unsupported';
+import { fromText } from '../protocol/bytes';
+import type { Bytes } from '../protocol/reply';
+import { Server } from '../kernel/server';
+import type { ServerState } from '../kernel/server-state';
+import { misuse } from '../data/usage';
+
+/** The settings that a server starts with, by their present names. */
+export type Presets = ReadonlyMap<string, Bytes>;
+
+function spell(value: unknown): Bytes {
+  if (typeof value === 'boolean') return value ? 'yes' : 'no';
+  if (typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint') return fromText(`${value}`);
+  throw new Error('it must be a string, a number or a boolean');
+}
+
+/** Tries each setting on a spare server, so that a wrong one changes nothing. */
+export function toPresets(config: object): Presets {
+  if (Object.prototype.toString.call(config) !== '[object Object]')
+    throw misuse('config must be an object such as { databases: 256 }');
+  const spare = new Server();
+  const presets = new Map<string, Bytes>();
+  for (const [given, plain] of Object.entries(config)) {
+    if (plain === undefined) continue;
+    try {
+      const value = spell(plain);
+      if (switchesOffUnsupported(given.toLowerCase(), [value])) continue;
+      const name = settings.get(given.toLowerCase())?.name;
+      if (name === undefined) throw new Error('there is no such setting');
+      if (name === 'port') throw new Error("a server's port is that of its address");
+      configure(spare, name, value);
+      presets.set(name, value);
+    } catch (error) {
+      throw misuse(`config ${JSON.stringify(given)}: ${(error as Error).message}`);
+    }
+  }
+  return presets;
+}
+
+/** Refuses to take away a database that holds keys, or that a client uses. */
+export function checkFit({ databases, clients }: ServerState, presets: Presets, own?: { db: { id: number } }): void {
+  const count = Number(presets.get('databases') ?? Infinity);
+  const used =
+    databases.slice(count).find((db) => db.size > 0 || db.watchers.size > 0) ??
+    [...clients.values(), own].find((client) => client && client.db.id >= count)?.db;
+  if (used) throw misuse(`config "databases": database ${used.id} is in use`);
+}
+
+export function applyPresets(server: ServerState, presets: Presets): void {
+  for (const [name, value] of presets) {
+    const setting = settings.get(name) as Setting;
+    assign(server, setting, setting.kind(value, valueOf(server, setting)));
+  }
+}

@@ -1,0 +1,31 @@
+import type { Bytes, ReplyError } from '../protocol/reply';
+import { error, notSupported } from '../kernel/commands/errors';
+
+/** The parts of Redis 8.0 that we lack, each with the names of its commands. */
+const MISSING_FAMILIES: readonly (readonly [family: string, names: RegExp])[] = [
+  ['search', /^_?ft\./],
+  ['time series', /^ts\./],
+  ['cuckoo filters', /^cf\./],
+  ['count-min sketches', /^cms\./],
+  ['top-k', /^topk\./],
+  ['t-digest', /^tdigest\./],
+  ['vector sets', /^v(add|card|dim|emb|getattr|info|ismember|links|randmember|range|rem|setattr|sim)$/],
+];
+
+/** What current clients can send but Redis 8.0 does not know. */
+const NEWER_COMMANDS = `
+  arcount ardel ardelrange arget argetrange argrep arinfo arinsert arlastitems arlen armget armset arnext arop arring
+  arscan arseek arset backup bitrangeintarray bless blmovem bzmove delex digest himport hotkeys increx lmovem msetex
+  saddex sdiffcard sexpire sexpireat sexpiretime spersist spexpire spexpireat spexpiretime spttl sttl sunioncard
+  trimslots xackdel xcfgset xdelex xidmprecord xnack zmove zmovemember`;
+
+/** The error for a command that is not in the table but that some Redis has. */
+export function refuseUnsupported(args: Bytes[]): ReplyError | undefined {
+  const shown = args[0].slice(0, 128);
+  const name = shown.toLowerCase();
+  const missing = MISSING_FAMILIES.find(([, names]) => names.test(name));
+  if (missing) return notSupported(`'${shown}'`, `it has JSON and Bloom filters, but not ${missing[0]}`);
+  if (!NEWER_COMMANDS.trim().split(/\s+/).includes(name)) return undefined;
+  // It starts as Redis 8.0's own error does, since libraries look for those words before they fall back.
+  return error(`unknown command '${shown}': redis-double does not support commands newer than Redis 8.0`);
+}

@@ -1,0 +1,92 @@
+import { type Bytes, ReplyError } from '../../protocol/reply';
+import type { StoredValue } from '../../data/value';
+import { addToLayer, type BloomLayer, emptyLayer, layerHas, type LayerShape, probeFor, shapeFor } from './layer';
+
+export interface BloomOptions {
+  errorRate: number;
+  capacity: number;
+  /** How many times larger each new layer is than the last; 0 for a filter that does not scale. */
+  expansion: number;
+}
+
+export const BLOOM_DEFAULTS: Readonly<BloomOptions> = { errorRate: 0.01, capacity: 100, expansion: 2 };
+
+/** The most that a filter's bits may take, as for a string. It keeps every bit's position below 2^32. */
+export const MAX_FILTER_BYTES = 512 * 1024 * 1024;
+
+/** Redis treats any higher rate as this one. */
+const MAX_ERROR_RATE = 0.25;
+
+/** Each layer gets half the error rate of the last, so that their sum stays below the rate asked for. */
+const TIGHTENING = 0.5;
+
+/** The value of a Bloom filter key: a chain of layers, of which the last takes new items. */
+export class BloomFilter implements StoredValue {
+  readonly type = 'MBbloom--';
+  readonly encoding = 'raw';
+  readonly isEmpty = false;
+
+  constructor(
+    readonly layers: BloomLayer[],
+    readonly expansion: number,
+  ) {}
+
+  static create({ errorRate, capacity, expansion }: BloomOptions): BloomFilter {
+    const filter = new BloomFilter([], expansion);
+    filter.grow(shapeFor(capacity, Math.min(errorRate, MAX_ERROR_RATE) * (expansion ? TIGHTENING : 1)));
+    return filter;
+  }
+
+  get capacity(): number {
+    return this.sum((layer) => layer.capacity);
+  }
+
+  /** How many items were new when they were added. */
+  get count(): number {
+    return this.sum((layer) => layer.count);
+  }
+
+  get byteLength(): number {
+    return this.sum((layer) => layer.bits.length);
+  }
+
+  has(item: Bytes): boolean {
+    const probe = probeFor(item);
+    return this.layers.some((layer) => layerHas(layer, probe));
+  }
+
+  /** Tells whether the item is new. Throws a ReplyError if there is no room for it. */
+  add(item: Bytes): boolean {
+    const { layers } = this;
+    const probe = probeFor(item);
+    if (layers.some((layer) => layerHas(layer, probe))) return false;
+    const last = layers[layers.length - 1];
+    if (last.count >= last.capacity) {
+      if (!this.expansion) throw new ReplyError('ERR non scaling filter is full');
+      this.grow(shapeFor(last.capacity * this.expansion, last.errorRate * TIGHTENING));
+    }
+    addToLayer(layers[layers.length - 1], probe);
+    return true;
+  }
+
+  clone(): BloomFilter {
+    const layers = this.layers.map((layer) => ({ ...layer, bits: layer.bits.slice() }));
+    return new BloomFilter(layers, this.expansion);
+  }
+
+  /** The size that BF.INFO reports: the bits, and Redis's overhead for the chain and for each layer. */
+  memoryUsage(): number {
+    return 32 + 64 * this.layers.length + this.byteLength;
+  }
+
+  private grow(shape: LayerShape): void {
+    if (this.byteLength + shape.byteLength > MAX_FILTER_BYTES) {
+      throw new ReplyError('ERR Insufficient memory: redis-double limits a Bloom filter to 512 MB');
+    }
+    this.layers.push(emptyLayer(shape));
+  }
+
+  private sum(measure: (layer: BloomLayer) => number): number {
+    return this.layers.reduce((total, layer) => total + measure(layer), 0);
+  }
+}

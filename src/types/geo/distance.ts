@@ -1,0 +1,27 @@
+import type { Position } from './geohash';
+import { multiplyAdd, type Trigonometry } from './math';
+
+const { abs, sqrt } = Math;
+const NATIVE: Trigonometry = Math;
+
+/** In meters. */
+export const EARTH_RADIUS = 6372797.560856;
+export const RADIANS_PER_DEGREE = Math.PI / 180;
+
+const radiansBetween = (from: number, to: number): number =>
+  multiplyAdd(-from, RADIANS_PER_DEGREE, to * RADIANS_PER_DEGREE);
+
+export function distanceNorthSouth(from: Position, to: Position): number {
+  return EARTH_RADIUS * abs(radiansBetween(from.latitude, to.latitude));
+}
+
+/** Meters along a great circle, by the haversine formula. */
+export function distanceBetween(from: Position, to: Position, { sin, cos, asin } = NATIVE): number {
+  const across = sin(radiansBetween(from.longitude, to.longitude) / 2);
+  if (across === 0) return distanceNorthSouth(from, to);
+  const fromLatitude = from.latitude * RADIANS_PER_DEGREE;
+  const toLatitude = to.latitude * RADIANS_PER_DEGREE;
+  const along = sin((toLatitude - fromLatitude) / 2);
+  const narrowing = cos(fromLatitude) * cos(toLatitude);
+  return 2 * EARTH_RADIUS * asin(sqrt(multiplyAdd(along, along, narrowing * across * across)));
+}

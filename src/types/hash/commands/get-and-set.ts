@@ -1,0 +1,127 @@
+import { Hash } from '../hash';
+import type { Int64 } from '../../../data/integer';
+import type { Bytes, Reply } from '../../../protocol/reply';
+import type { Client } from '../../../kernel/client';
+import { cString, integerBetween, keyword } from '../../../kernel/commands/arguments';
+import { key, type CommandDefinition } from '../../../kernel/commands/define';
+import { error, wrongArity } from '../../../kernel/commands/errors';
+import { TIME_OPTIONS, timeOptions } from '../../../kernel/commands/expiry-options';
+import { declareOptions, exclusive, flag, values } from '../../../kernel/commands/options';
+import { expireField, findFields, parseFieldDeadline, parseFields, reportExpiry, withoutStale } from './fields';
+import { writeFields } from './write';
+
+function getAndDelete(client: Client, args: Bytes[]): Reply {
+  const found = client.db.find(args[1], Hash);
+  const fields = parseFields(args, 2);
+  const hash = withoutStale(client, args[1], found, fields);
+  let removed = 0;
+  const values = fields.map((field) => {
+    const value = hash?.fields.get(field) ?? null;
+    if (hash?.delete(field)) removed++;
+    return value;
+  });
+  if (removed > 0) client.db.changed(args[1], 'hash', 'hdel', removed);
+  return values;
+}
+
+function getAndExpire(client: Client, args: Bytes[]): Reply {
+  const [, name, optionArg] = args;
+  const found = client.db.find(name, Hash);
+  const option = keyword(optionArg);
+  const form = TIME_OPTIONS.get(option);
+  const deadline = form && parseFieldDeadline(client, args[3], form);
+  const fields = parseFields(args, form ? 4 : option === 'persist' ? 3 : 2);
+  const hash = withoutStale(client, name, found, fields);
+  if (form || option === 'persist') hash?.allowExpiries();
+  let changes = 0;
+  const values = fields.map((field) => {
+    const value = hash?.fields.get(field);
+    if (!hash || value === undefined) return null;
+    if (deadline !== undefined) expireField(client, hash, field, deadline);
+    if (deadline !== undefined || (option === 'persist' && hash.persist(field))) changes++;
+    return value;
+  });
+  if (deadline !== undefined) reportExpiry(client, name, deadline, changes);
+  else if (changes > 0) client.db.changed(name, 'hash', 'hpersist', changes);
+  return values;
+}
+
+interface SetRequest {
+  condition?: string;
+  expiry?: Int64 | 'keepttl';
+  /** The index of the first field. */
+  start: number;
+}
+
+const onlyOne = (names: string): { once: true; conflict: () => Error } => ({
+  once: true,
+  conflict: () => error(`Only one of ${names} arguments can be specified`),
+});
+
+const DEADLINES = timeOptions((form) => values(1, ([time], client) => parseFieldDeadline(client, time, form)));
+const SET_OPTIONS = declareOptions(
+  {
+    expiry: exclusive({ ...DEADLINES, keepttl: flag() }, onlyOne('EX, PX, EXAT, PXAT or KEEPTTL')),
+    condition: exclusive({ fnx: flag(), fxx: flag() }, onlyOne('FXX or FNX')),
+  },
+  { missing: () => error('missing expire time') },
+);
+
+function parseSet(client: Client, args: Bytes[]): SetRequest {
+  const { options, next } = SET_OPTIONS.parseLeading(client, args, 2);
+  if (next < args.length && keyword(args[next]) !== 'fields') throw error(`unknown argument: ${cString(args[next])}`);
+  const start = next + 2;
+  const remaining = args.length - start;
+  if (remaining < 2 || 2 * integerBetween(args[next + 1], 1, 2 ** 31 - 1, 'invalid number of fields') !== remaining)
+    throw wrongArity('hsetex');
+  return { condition: options.condition, expiry: options.expiry, start };
+}
+
+function setAndExpire(client: Client, args: Bytes[]): Reply {
+  const { db } = client;
+  const name = args[1];
+  const { condition, expiry, start } = parseSet(client, args);
+  const deadline = expiry === 'keepttl' ? undefined : expiry;
+  const fields = args.slice(start).filter((_, i) => i % 2 === 0);
+  if (condition) {
+    const present = findFields(client, name, fields);
+    if (fields.some((field) => (present?.fields.has(field) ?? false) === (condition === 'fnx'))) return 0;
+  }
+  const hash = db.obtain(name, Hash);
+  if (deadline !== undefined) hash.allowExpiries();
+  writeFields(client, hash, args, start, deadline ?? (expiry ? 'keep' : 'clear'));
+  if (deadline === undefined) {
+    db.changed(name, 'hash', 'hset', fields.length);
+  } else {
+    db.notify(name, 'hash', 'hset');
+    reportExpiry(client, name, deadline, fields.length);
+  }
+  return 1;
+}
+
+export const combinedCommands: CommandDefinition[] = [
+  {
+    name: 'hgetdel',
+    arity: -5,
+    flags: ['write', 'fast'],
+    acl: ['hash'],
+    keys: [key(1, ['RW', 'access', 'delete'])],
+    run: getAndDelete,
+  },
+  {
+    name: 'hgetex',
+    arity: -5,
+    flags: ['write', 'fast'],
+    acl: ['hash'],
+    keys: [key(1, ['RW', 'access', 'update'])],
+    run: getAndExpire,
+  },
+  {
+    name: 'hsetex',
+    arity: -6,
+    flags: ['write', 'denyoom', 'fast'],
+    acl: ['hash'],
+    keys: [key(1, ['RW', 'update'])],
+    run: setAndExpire,
+  },
+];

@@ -1,0 +1,42 @@
+import type { Bytes } from '../../protocol/reply';
+import type { StoredValue } from '../../data/value';
+import { parseJson } from './parse';
+import { fromPlain, type PlainJson, toPlain } from './javascript';
+import { printJson } from './print';
+import { cloneJson, type Json, MAX_DOCUMENT_DEPTH, sizeOf } from './value';
+
+/** The value of a JSON key. */
+export class JsonDocument implements StoredValue {
+  readonly type = 'ReJSON-RL';
+  readonly encoding = 'raw';
+  readonly isEmpty = false;
+
+  constructor(public root: Json) {}
+
+  /** Throws a ReplyError if the text is not JSON. */
+  static fromText(text: Bytes): JsonDocument {
+    return new JsonDocument(parseJson(text, { maxDepth: MAX_DOCUMENT_DEPTH, maxValues: Infinity }));
+  }
+
+  /** Throws a TypeError or a RangeError if JSON cannot hold the value. */
+  static fromPlain(value: unknown): JsonDocument {
+    return new JsonDocument(fromPlain(value));
+  }
+
+  /** Compact UTF-8 JSON, from which `fromText` makes an identical document. */
+  toText(): Bytes {
+    return printJson(this.root);
+  }
+
+  toPlain(): PlainJson {
+    return toPlain(this.root);
+  }
+
+  clone(): JsonDocument {
+    return new JsonDocument(cloneJson(this.root));
+  }
+
+  memoryUsage(): number {
+    return sizeOf(this.root);
+  }
+}

@@ -1,0 +1,50 @@
+import { addInt64, toInt64, type Int64 } from '../../data/integer';
+import { UNKNOWN, type ConsumerGroup } from './group';
+import { compareIds, type StreamId } from '../../data/stream-id';
+import type { Stream } from './stream';
+
+// A group's `entries-read` and `lag`, as XINFO GROUPS documents them. Either comes from the group's own counter or from
+// where it stands in the stream.
+
+const subtract = (a: Int64, b: Int64): Int64 =>
+  typeof a === 'number' && typeof b === 'number' && b >= 0
+    ? a - b
+    : (toInt64(BigInt.asIntN(64, BigInt(a) - BigInt(b))) as Int64);
+
+/** How many entries follow an id, where that takes no counting: at the end, or at the start if no gap follows. */
+function entriesAfter({ length, firstId, lastId, maxDeletedId }: Stream, id: StreamId): number | undefined {
+  if (length === 0 || compareIds(id, lastId) === 0) return 0;
+  const fromFirst = compareIds(id, firstId);
+  if (fromFirst > 0 || compareIds(maxDeletedId, firstId) >= 0) return undefined;
+  return fromFirst === 0 ? length - 1 : length;
+}
+
+/** A counter holds while nothing has been removed from the group's place on, whether by trimming or by XDEL. */
+function hasSoundCounter(stream: Stream, { entriesRead, lastId }: ConsumerGroup): boolean {
+  return (
+    entriesRead !== UNKNOWN &&
+    stream.length > 0 &&
+    compareIds(lastId, stream.firstId) >= 0 &&
+    compareIds(lastId, stream.maxDeletedId) > 0
+  );
+}
+
+/** How many entries were ever added up to an id, or UNKNOWN. */
+export function entriesAddedUpTo(stream: Stream, id: StreamId): Int64 {
+  const later = entriesAfter(stream, id);
+  return later === undefined ? UNKNOWN : subtract(stream.entriesAdded, later);
+}
+
+/** Moves a group on to an entry that it has just been given. */
+export function advanceGroup(stream: Stream, group: ConsumerGroup, id: StreamId): void {
+  group.entriesRead = hasSoundCounter(stream, group)
+    ? (addInt64(group.entriesRead, 1) ?? group.entriesRead)
+    : entriesAddedUpTo(stream, id);
+  group.lastId = id;
+}
+
+/** How many entries a group has yet to be given; null when that cannot be known without counting. */
+export function lagOf(stream: Stream, group: ConsumerGroup): Int64 | null {
+  if (hasSoundCounter(stream, group)) return subtract(stream.entriesAdded, group.entriesRead);
+  return entriesAfter(stream, group.lastId) ?? null;
+}

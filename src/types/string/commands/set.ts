@@ -1,0 +1,122 @@
+import { stringReply } from '../../../data/byte-buffer';
+import type { Int64 } from '../../../data/integer';
+import { OK, type Bytes, type Reply } from '../../../protocol/reply';
+import type { Client } from '../../../kernel/client';
+import type { Database } from '../../../kernel/database';
+import { keyword } from '../../../kernel/commands/arguments';
+import { key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
+import { wrongArity } from '../../../kernel/commands/errors';
+import { MILLISECONDS, SECONDS, type TimeForm } from '../../../kernel/commands/expiry-options';
+import { declareOptions, exclusive, flag } from '../../../kernel/commands/options';
+import { EXPIRY_TIMES, parseDeadline } from './expiry';
+
+function write(db: Database, name: Bytes, value: Bytes): Reply {
+  db.put(name, value);
+  db.changed(name, 'string', 'set');
+  return OK;
+}
+
+function writeUntil({ db }: Client, name: Bytes, value: Bytes, deadline: Int64): Reply {
+  write(db, name, value);
+  db.setExpiry(name, deadline);
+  db.notify(name, 'generic', 'expire');
+  return OK;
+}
+
+const SET_OPTIONS = declareOptions({
+  condition: exclusive({ nx: flag(), xx: flag() }),
+  expiry: exclusive({ ...EXPIRY_TIMES, keepttl: flag() }),
+  get: flag(),
+});
+
+function setWithOptions(client: Client, args: Bytes[]): Reply {
+  const { db } = client;
+  const [, name, value] = args;
+  const { condition, expiry, get: returnsOld } = SET_OPTIONS.parse(client, args, 3);
+  const deadline = typeof expiry === 'object' ? parseDeadline(client, expiry.time, expiry.form) : undefined;
+  const old = returnsOld ? stringReply(db.readString(name)) : null;
+  if (condition && (db.findAny(name) === undefined) === (condition === 'xx')) return old;
+
+  if (deadline !== undefined) writeUntil(client, name, value, deadline);
+  else if (expiry === undefined) write(db, name, value);
+  else {
+    db.replace(name, value);
+    db.changed(name, 'string', 'set');
+  }
+  return returnsOld ? old : OK;
+}
+
+function setWithTime(name: string, form: TimeForm): CommandDefinition {
+  return {
+    name,
+    arity: 4,
+    flags: ['write', 'denyoom'],
+    acl: ['string'],
+    keys: [key(1, ['OW', 'update'])],
+    run: (client, args) => writeUntil(client, args[1], args[3], parseDeadline(client, args[2], form)),
+  };
+}
+
+/** Returns whether it wrote. */
+function setMany({ db, command }: Client, args: Bytes[], onlyIfAllNew: boolean): boolean {
+  if (args.length % 2 === 0) throw wrongArity(`${command?.name}`);
+  if (onlyIfAllNew && args.some((name, i) => i % 2 === 1 && db.findAny(name) !== undefined)) return false;
+  for (let i = 1; i < args.length; i += 2) write(db, args[i], args[i + 1]);
+  return true;
+}
+
+export const assignCommands: CommandDefinition[] = [
+  {
+    name: 'set',
+    arity: -3,
+    flags: ['write', 'denyoom'],
+    acl: ['string'],
+    keys: [key(1, ['RW', 'access', 'update', 'variable_flags'])],
+    findKeys: (args) => [
+      { index: 1, flags: args.slice(3).map(keyword).includes('get') ? ['RW', 'access', 'update'] : ['OW', 'update'] },
+    ],
+    run: (client, args) => (args.length === 3 ? write(client.db, args[1], args[2]) : setWithOptions(client, args)),
+  },
+  setWithTime('setex', SECONDS),
+  setWithTime('psetex', MILLISECONDS),
+  {
+    name: 'setnx',
+    arity: 3,
+    flags: ['write', 'denyoom', 'fast'],
+    acl: ['string'],
+    keys: [key(1, ['OW', 'insert'])],
+    run: (client, args) => +setMany(client, args, true),
+  },
+  {
+    name: 'getset',
+    arity: 3,
+    flags: ['write', 'denyoom', 'fast'],
+    acl: ['string'],
+    keys: [key(1, ['RW', 'access', 'update'])],
+    run({ db }, [, name, value]) {
+      const old = stringReply(db.readString(name));
+      write(db, name, value);
+      return old;
+    },
+  },
+  {
+    name: 'mset',
+    arity: -3,
+    flags: ['write', 'denyoom'],
+    acl: ['string'],
+    tips: ['request_policy:multi_shard', 'response_policy:all_succeeded'],
+    keys: [keyRange(1, ['OW', 'update'], { step: 2 })],
+    run(client, args) {
+      setMany(client, args, false);
+      return OK;
+    },
+  },
+  {
+    name: 'msetnx',
+    arity: -3,
+    flags: ['write', 'denyoom'],
+    acl: ['string'],
+    keys: [keyRange(1, ['OW', 'insert'], { step: 2 })],
+    run: (client, args) => +setMany(client, args, true),
+  },
+];
