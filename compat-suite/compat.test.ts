@@ -1,4 +1,5 @@
 import { afterAll, describe, expect, test } from 'vitest';
+import { probeModules } from '../test/support/real-modules';
 import { hasRealRedis } from '../test/support/real-redis';
 import { mockTarget } from './harness/mock-backend';
 import { RealServers } from './harness/real-backend';
@@ -18,15 +19,7 @@ if (!hasRealRedis) console.warn('No Redis 8.0 was found, so the mock is compared
 const realServers = new RealServers();
 afterAll(() => realServers.stop());
 
-async function listModules(): Promise<string> {
-  const target = await realServers.target();
-  const modules = await (await target.openWire()).demand(['MODULE', 'LIST']);
-  await target.release();
-  return modules.toLowerCase();
-}
-
-const modules = hasRealRedis ? await listModules() : '';
-const hasModule = (name: string) => modules.includes(`${name}"`);
+const canRunLive = await probeModules();
 
 async function checkRecorded(scenario: Scenario, recording: Map<string, Expectations>): Promise<void> {
   const runReal = async () => {
@@ -34,7 +27,7 @@ async function checkRecorded(scenario: Scenario, recording: Map<string, Expectat
     if (RECORD) recording.set(scenario.name, mergeTranscripts(real));
     return real;
   };
-  const runs = [hasRealRedis ? runReal() : undefined, runScenario(scenario, mockTarget)] as const;
+  const runs = [canRunLive(scenario.needs ?? []) ? runReal() : undefined, runScenario(scenario, mockTarget)] as const;
   await Promise.allSettled(runs);
   const [real, mock] = await Promise.all(runs);
   const recorded = recording.get(scenario.name);
@@ -60,10 +53,11 @@ describe.each(files)(`%s, against ${hasRealRedis ? 'live' : 'recorded'} Redis`, 
   const recording = readRecording(recordingPath(file));
 
   for (const scenario of scenarios) {
-    const { name, documented } = scenario;
-    if (!documented) test(name, () => checkRecorded(scenario, recording));
-    else if (hasModule(documented.module)) test(name, () => checkLive(scenario));
-    else test(`${name} (replies taken from the documentation)`, () => checkDocumented(scenario, documented.replies));
+    const { name, needs = [], documented } = scenario;
+    const note = hasRealRedis && !canRunLive(needs) ? ' (recorded, since this Redis lacks the module)' : '';
+    if (!documented) test(name + note, () => checkRecorded(scenario, recording));
+    else if (canRunLive(needs)) test(name, () => checkLive(scenario));
+    else test(`${name} (replies taken from the documentation)`, () => checkDocumented(scenario, documented));
   }
 
   afterAll(() => {

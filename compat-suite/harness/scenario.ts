@@ -1,3 +1,4 @@
+import type { ModuleName } from '../../test/support/real-modules';
 import type { Topology } from './backends';
 import type { Expectations } from './recording';
 import type { Session, Variant } from './session';
@@ -10,8 +11,10 @@ export interface Scenario {
   isLarge?: boolean;
   /** What it runs on, if not one server. There is one of each, so variants take turns. */
   topology?: Topology;
-  /** For a module's commands: the module, and the replies that its documentation gives. */
-  documented?: { module: string; replies: Expectations };
+  /** It runs live only on a server with these modules. */
+  needs?: ModuleName[];
+  /** The replies that a module's documentation gives, in place of a recording. */
+  documented?: Expectations;
 }
 
 /** The same scenario on a cluster or behind a sentinel. The mock serves those in memory only, so not on the wire. */
@@ -20,3 +23,7 @@ export const on = (topology: Topology, scenario: Scenario): Scenario => ({
   topology,
   variants: scenario.variants.filter(({ client }) => client !== 'wire'),
 });
+
+/** The same scenarios, marked as using the commands of these modules. */
+export const needing = (needs: ModuleName[], scenarios: Scenario[]): Scenario[] =>
+  scenarios.map((scenario) => ({ ...scenario, needs }));

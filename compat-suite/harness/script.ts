@@ -1,5 +1,6 @@
 import { toBuffer } from '../../src/protocol/bytes';
 import type { Bytes } from '../../src/protocol/reply';
+import { asModuleName } from '../../test/support/real-modules';
 import { readReplies } from './recording';
 import type { Scenario } from './scenario';
 import { expand, parseScript, type Step } from './script-syntax';
@@ -105,18 +106,20 @@ export function commands(name: string, script: string): Scenario {
   const headers = new Map(lines.filter(isHeader).flatMap((step) => [...step.directives]));
   const steps = lines.filter((step) => !isHeader(step));
   const only = headers.get('only')?.split(' ') ?? [];
-  const module = headers.get('needs');
+  const needs = headers.get('needs')?.split(' ').map(asModuleName);
+  const isDocumented = steps.some((step) => step.documentedReplies.length > 0);
   if (lines.some((step) => isHeader(step) && step.words.length > 0)) {
     throw new Error(`@only and @needs take a line of their own, in "${name}"`);
   }
-  if (!module && steps.some((step) => step.documentedReplies.length > 0)) {
+  if (isDocumented && !needs) {
     throw new Error(`Replies come from real Redis unless the scenario @needs a module, in "${name}"`);
   }
   const replies = steps.filter(hasReply).map((step) => readReplies(step.label, step.documentedReplies));
   return {
     name,
     variants: VARIANTS.filter(({ client, protocol }) => only.every((w) => w === client || w === `resp${protocol}`)),
-    documented: module ? { module, replies } : undefined,
+    needs,
+    documented: isDocumented ? replies : undefined,
     async run(session) {
       const run = new ScriptRun(session);
       for (const step of steps) await run.perform(step);

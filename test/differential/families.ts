@@ -17,7 +17,7 @@ export interface Form {
   blocks?: boolean;
 }
 
-const forms = (text: string, traits: Omit<Form, 'syntax'> = {}): Form[] =>
+export const forms = (text: string, traits: Omit<Form, 'syntax'> = {}): Form[] =>
   text.split(/\s*[\n;]\s*/).map((syntax) => ({ syntax, ...traits }));
 
 const withoutIdleTimes: Looser = (value) => {
@@ -31,7 +31,7 @@ const withoutIdleTimes: Looser = (value) => {
 /** The key for stored distances, whose last digit depends on the maths library. */
 export const DISTANCES = 'distances';
 
-const ADDS = { weight: 5 };
+export const ADDS = { weight: 5 };
 const BLOCKS = { blocks: true };
 const LIFETIME = 'EX <seconds> | PX <ms>';
 const DEADLINE = 'EXAT <unix> | PXAT <unixms>';

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { WORDS } from './words';
+import { WORDS, type Vocabulary } from './words';
 
 type Words = fc.Arbitrary<string[]>;
 
@@ -21,9 +21,9 @@ function inAnyCase(word: string): fc.Arbitrary<string> {
 
 /**
  * Turns a command's syntax into a generator of calls. As in Redis's manual, `[a]` is optional, `(a | b)` is a choice and
- * `a...` repeats. Besides, `#(a)` repeats after a count, `{a b}` comes in any order, and `<name>` is one of WORDS.
+ * `a...` repeats. Besides, `#(a)` repeats after a count, `{a b}` comes in any order, and `<name>` is in the vocabulary.
  */
-export function callsOf(syntax: string): Words {
+export function callsOf(syntax: string, vocabulary: Vocabulary = WORDS): Words {
   const tokens = syntax.match(TOKEN)!;
 
   function readParts(): Words[] {
@@ -51,8 +51,8 @@ export function callsOf(syntax: string): Words {
       return inAnyOrder(parts);
     }
     const name = /^<(\w+)>$/.exec(token)?.[1];
-    if (name && !WORDS[name]) throw new Error(`No words are called ${token}, in ${syntax}`);
-    const word = name ? WORDS[name] : /^[A-Z]/.test(token) ? inAnyCase(token) : fc.constant(token);
+    if (name && !vocabulary[name]) throw new Error(`No words are called ${token}, in ${syntax}`);
+    const word = name ? vocabulary[name] : /^[A-Z]/.test(token) ? inAnyCase(token) : fc.constant(token);
     return word.map((text) => [text]);
   }
 

@@ -11,7 +11,10 @@ import type { Call, Sequence } from './sequences';
 /** A call as a line of a compat scenario. */
 export const spell = (args: string[]) => args.map((arg) => (/^[!#-&(-?A-~]+$/.test(arg) ? arg : quote(arg))).join(' ');
 
-const READERS: Record<string, (key: string) => Call> = {
+/** By the name of a type, the commands that show all of a value. */
+export type Readers = Record<string, (key: string) => Call | Call[]>;
+
+const READERS: Readers = {
   string: (key) => ({ args: ['GET', key], loosers: [] }),
   list: (key) => ({ args: ['LRANGE', key, '0', '-1'], loosers: [] }),
   set: (key) => ({ args: ['SMEMBERS', key], loosers: [unordered()] }),
@@ -51,15 +54,16 @@ export class Player {
     private readonly target: Target,
     private readonly client: WireConnection,
     private readonly listener: WireConnection,
+    private readonly readers: Readers,
   ) {}
 
-  static async open(target: Target): Promise<Player> {
+  static async open(target: Target, readers: Readers = {}): Promise<Player> {
     const [client, listener] = await Promise.all([target.openWire(), target.openWire()]);
     // Otherwise a key with a past deadline would go at a moment of the server's choosing.
     await client.demand(['DEBUG', 'SET-ACTIVE-EXPIRE', '0']);
     await client.demand(['CONFIG', 'SET', 'notify-keyspace-events', 'EAnm']);
     await listener.demand(['PSUBSCRIBE', '__keyevent@*']);
-    return new Player(target, client, listener);
+    return new Player(target, client, listener, { ...READERS, ...readers });
   }
 
   async play({ protocol, settings, calls }: Sequence): Promise<Transcript> {
@@ -124,7 +128,7 @@ export class Player {
     const reads = keys.flatMap((key, i) => [
       { args: ['OBJECT', 'ENCODING', key], loosers: [] },
       { args: ['PEXPIRETIME', key], loosers: [deadline] },
-      READERS[types[i].text](key),
+      ...[this.readers[types[i].text](key)].flat(),
     ]);
     const hashes = keys.filter((_, i) => types[i].text === 'hash');
     for (const [i, names] of (await this.client.pipeline(hashes.map((key) => ['HKEYS', key]))).entries()) {

@@ -1,15 +1,25 @@
 import fc from 'fast-check';
 import { LIFETIMES } from './lifetimes';
 
-const list = (text: string) => text.split(' ');
-const oneOf = (words: string[]) => fc.constantFrom(...words);
-const mostly = (usual: string[], rare: string[]) =>
+export type Vocabulary = Record<string, fc.Arbitrary<string>>;
+
+export const list = (text: string) => text.split(' ');
+export const oneOf = (words: string[]) => fc.constantFrom(...words);
+export const mostly = (usual: string[], rare: string[]) =>
   fc.oneof({ arbitrary: oneOf(usual), weight: 7 }, { arbitrary: oneOf(rare), weight: 1 });
 
-const EDGES = list('9223372036854775807 9223372036854775806 -9223372036854775808 -9223372036854775807');
-const NOT_INTEGERS = ['', ' 1', '1 ', '1\0', ...list('9223372036854775808 -9223372036854775809 +1 01 -0 1.0 1e2 0x10')];
-const ODD_TEXTS = ['', '\0', '\xff\xfe', 'a\r\nb', 'a b', '__proto__', 'x'.repeat(45), 'y'.repeat(70)];
-const ODD_FLOATS = list('inf -inf +inf nan -0 1e308 -1e308 5e-324 1e999 1e-999 .5 5. 1e21 1e17 1e-7 0x1p3 infinity');
+export const EDGES = list('9223372036854775807 9223372036854775806 -9223372036854775808 -9223372036854775807');
+export const NOT_INTEGERS = [
+  '',
+  ' 1',
+  '1 ',
+  '1\0',
+  ...list('9223372036854775808 -9223372036854775809 +1 01 -0 1.0 1e2 0x10'),
+];
+export const ODD_TEXTS = ['', '\0', '\xff\xfe', 'a\r\nb', 'a b', '__proto__', 'x'.repeat(45), 'y'.repeat(70)];
+export const ODD_FLOATS = list(
+  'inf -inf +inf nan -0 1e308 -1e308 5e-324 1e999 1e-999 .5 5. 1e21 1e17 1e-7 0x1p3 infinity',
+);
 const MEMBERS = list('a b c d e 1 2 3 10 -5');
 const SCORES = list('0 1 2 3 -1 1.5 0.1 10');
 const IDS = list('1-1 1-2 2-0 3 4-1 5-5 6 7-1 8-0 9-9');
@@ -36,7 +46,7 @@ const KEYS = ['', '\xff\0', ...Object.values(KEYS_BY_TYPE).flat()];
 export const STRAY_WORDS = oneOf([...EDGES, ...NOT_INTEGERS, ...list('0 -1 x nan NX XX LIMIT COUNT WITHSCORES')]);
 
 /** The words that `<name>` stands for in the grammar. */
-export const WORDS: Record<string, fc.Arbitrary<string>> = {
+export const WORDS: Vocabulary = {
   ...Object.fromEntries(Object.entries(KEYS_BY_TYPE).map(([type, keys]) => [type, mostly(keys, KEYS)])),
   key: oneOf(KEYS),
   db: mostly(list('0 0 0 1'), list('16 -1 x 4294967296')),
