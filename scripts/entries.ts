@@ -3,16 +3,18 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSync } from 'esbuild';
 
-const DATA_OPTION = `declare module 'ioredis' {
+const MOCK_OPTIONS = `declare module 'ioredis' {
   interface CommonRedisOptions {
     /** Keys that redis-double writes as the client is constructed, in the shapes that \`seed\` takes. */
     data?: Record<string, unknown>;
+    /** Flags that redis-double adds to the server's \`notify-keyspace-events\`, such as 'KEA'. */
+    notifyKeyspaceEvents?: string;
   }
 }`;
 
 /** With the names that every version of the client exports, and what we add to its types. */
 const CLIENTS = [
-  { client: 'ioredis', names: ['Redis', 'Cluster'], types: [DATA_OPTION] },
+  { client: 'ioredis', names: ['Redis', 'Cluster'], types: [MOCK_OPTIONS] },
   { client: 'redis', names: ['createClient'], types: [] },
 ];
 

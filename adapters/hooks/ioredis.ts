@@ -1,16 +1,12 @@
-// Tells the core of a cluster or of sentinels before the client dials them, and honours ioredis-mock's `data` option.
+// Tells the core of a cluster or of sentinels before the client dials them, and honours ioredis-mock's options.
 // Our nodes announce addresses that can be dialled, so `natMap` is given no effect.
-import { hostAndPort } from '../../src/data/hosts';
-import { getServer, type PlainData } from '../../src/index';
 import type { Address } from '../../src/network/address';
 import { expectCluster, expectSentinels } from '../../src/network/announce';
-import { addressOf, type ConnectOptions } from '../runtime/network';
+import { dialledAddress, type ConnectOptions } from '../runtime/network';
+import { applyMockOptions, hasMockOptions, type MockOptions, refuseMockInternals } from './ioredis-mock';
 import { aroundConstructor, type ClassFile, type Hooks } from './wrap';
 
-interface Options extends ConnectOptions {
-  data?: PlainData;
-  db?: number;
-  keyPrefix?: string | Buffer;
+interface Options extends ConnectOptions, MockOptions {
   name?: string;
   sentinels?: ConnectOptions[];
 }
@@ -27,19 +23,10 @@ interface Client {
 
 const SENTINEL_PORT = 26379;
 
-function seed(address: Address, data: PlainData, { keyPrefix, db }: Options): void {
-  if (typeof data !== 'object' || Array.isArray(data)) {
-    throw new TypeError('redis-double: the data option is an object of keys and their values');
-  }
-  const prefixed = Object.entries(data).map(([key, value]) => [`${keyPrefix ?? ''}${key}`, value]);
-  const server = getServer('path' in address ? address.path : hostAndPort(address.host, address.port));
-  server.seed(Object.fromEntries(prefixed) as PlainData, { db: db ?? 0 });
-}
-
 function findMaster({ sentinels, name }: Options): Address | undefined {
   if (!Array.isArray(sentinels) || sentinels.length === 0 || !name) return undefined;
   return expectSentinels(
-    sentinels.map(({ host, port }) => addressOf({ host, port: port || SENTINEL_PORT })),
+    sentinels.map(({ host, port }) => dialledAddress({ host, port: port || SENTINEL_PORT })),
     name,
   );
 }
@@ -49,28 +36,27 @@ function hookClient({ default: { prototype } }: { default: { prototype: Client }
   prototype.parseOptions = function (...args) {
     parseOptions.apply(this, args);
     const master = findMaster(this.options);
-    if (!this.options.data) return;
-    // Left among the options, the data would be seeded again by `duplicate()`.
-    const { data, ...options } = this.options;
-    this.options = options;
-    seed(master ?? addressOf(options), data, options);
+    if (hasMockOptions(this.options))
+      this.options = applyMockOptions(master ?? dialledAddress(this.options), this.options);
   };
+  refuseMockInternals(prototype);
 }
 
 function hookCluster(file: ClassFile<[unknown, ClusterOptions?]>, load: (file: string) => unknown): void {
   const prototype = file.default.prototype as { natMapper(node: unknown): unknown };
   const { natMapper } = prototype;
   prototype.natMapper = (node) => natMapper.call({ options: {} }, node);
+  refuseMockInternals(prototype);
 
   aroundConstructor(file, (construct, nodes, options) => {
     // The client has its own way of refusing these.
     if (!Array.isArray(nodes) || nodes.length === 0) return construct(nodes, options);
     const util = load('built/cluster/util.js') as { normalizeNodeOptions(nodes: unknown[]): ConnectOptions[] };
-    const addresses = util.normalizeNodeOptions(nodes).map(addressOf);
+    const addresses = util.normalizeNodeOptions(nodes).map(dialledAddress);
     expectCluster(addresses);
-    const { data, ...redisOptions } = options?.redisOptions ?? {};
-    if (!data) return construct(nodes, options);
-    seed(addresses[0], data, { keyPrefix: options?.keyPrefix || redisOptions.keyPrefix });
+    const given = options?.redisOptions;
+    if (!given || !hasMockOptions(given)) return construct(nodes, options);
+    const redisOptions = applyMockOptions(addresses[0], given, { keyPrefix: options.keyPrefix || given.keyPrefix });
     return construct(nodes, { ...options, redisOptions });
   });
 }

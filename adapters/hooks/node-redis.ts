@@ -2,7 +2,7 @@
 // Our nodes announce addresses that can be dialled, so `nodeAddressMap` is given no effect.
 import { type Address, DEFAULT_PORT, parseAddress } from '../../src/network/address';
 import { expectCluster, expectSentinels } from '../../src/network/announce';
-import { addressOf, type ConnectOptions } from '../runtime/network';
+import { dialledAddress, type ConnectOptions } from '../runtime/network';
 import { aroundConstructor, type ClassFile, type Hooks } from './wrap';
 
 interface NodeOptions {
@@ -28,7 +28,7 @@ const unmapped = <T extends Mapped>(options: T): T => ({ ...options, nodeAddress
 
 function addressOfNode(node: NodeOptions, defaults?: NodeOptions): Address {
   const url = node.url ?? defaults?.url;
-  return url ? parseAddress(url) : addressOf({ port: DEFAULT_PORT, ...defaults?.socket, ...node.socket });
+  return url ? parseAddress(url) : dialledAddress({ port: DEFAULT_PORT, ...defaults?.socket, ...node.socket });
 }
 
 function hookCluster(file: ClassFile<[ClusterOptions | undefined, ...unknown[]]>): void {
@@ -44,7 +44,7 @@ function hookSentinel(file: { default: { factory(config: unknown): (options: Sen
     const create = factory.call(file.default, config);
     return (options) => {
       const { name, sentinelRootNodes } = options;
-      if (name && sentinelRootNodes?.length) expectSentinels(sentinelRootNodes.map(addressOf), name);
+      if (name && sentinelRootNodes?.length) expectSentinels(sentinelRootNodes.map(dialledAddress), name);
       return create(unmapped(options));
     };
   };

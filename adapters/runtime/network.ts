@@ -12,7 +12,7 @@ export interface ConnectOptions {
 
 const MAX_PORT = 65535;
 
-export function addressOf({ host, port, path }: ConnectOptions): Address {
+export function dialledAddress({ host, port, path }: ConnectOptions): Address {
   if (path) return { path };
   const number = Number(port);
   if (Number.isInteger(number) && number >= 0 && number <= MAX_PORT) return { host: host || 'localhost', port: number };
@@ -32,7 +32,8 @@ const dns = {
 
 const dnsPromises = { lookup: (host: string) => Promise.resolve({ address: host, family: 4 }) };
 
-const connector = (encrypted: boolean) => (options: ConnectOptions) => new MemorySocket(addressOf(options), encrypted);
+const connector = (encrypted: boolean) => (options: ConnectOptions) =>
+  new MemorySocket(dialledAddress(options), encrypted);
 const { isIP, isIPv4, isIPv6 } = builtin('node:net') as typeof import('node:net');
 const net = { connect: connector(false), createConnection: connector(false), isIP, isIPv4, isIPv6 };
 const tls = { connect: connector(true) };

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { getServer } from '../../src';
-import { load } from './clients';
+import { load, next } from './clients';
 
 describe.each(['ioredis4', 'ioredis5', 'ioredis', 'iovalkey'])('%s', (name) => {
   const Redis = load(name);
@@ -62,6 +62,52 @@ describe.each(['ioredis4', 'ioredis5', 'ioredis', 'iovalkey'])('%s', (name) => {
 
   test('refuses data that is no object', () => {
     expect(() => new Redis({ data: 'text' })).toThrow(/redis-double: the data option/);
+  });
+
+  test('seeds a stream in ioredis-mock’s shape, without its notes on the entries', async () => {
+    const entries = [
+      ['1-0', ['a', '1', 'a', '2']],
+      ['2-0', ['b', '3']],
+    ];
+    const data = { log: entries, 'stream:log:1-0': { polled: false }, 'stream:log:2-0': 'the user’s own' };
+    const redis = new Redis({ host: host('stream'), keyPrefix: 'app:', data });
+    expect(await redis.xrange('log', '-', '+')).toEqual(entries);
+    expect((await redis.keys('*')).sort()).toEqual(['app:log', 'app:stream:log:2-0']);
+    expect(() => new Redis({ data: { log: [entries[0], entries[0]] } })).toThrow(/"log": a stream id comes twice/);
+  });
+
+  test('adds up the flags of notifyKeyspaceEvents, which outlast a reset', async () => {
+    const redis = new Redis({ host: host('events'), notifyKeyspaceEvents: 'gK' });
+    const subscriber = new Redis({ host: host('events'), notifyKeyspaceEvents: 'K$' });
+    const events: string[] = [];
+    subscriber.on('message', (_: string, event: string) => events.push(event));
+    await subscriber.subscribe('__keyspace@0__:key');
+    getServer(host('events')).reset();
+    await redis.pipeline().set('key', 'text').del('key').sadd('key', 'member').exec();
+    await subscriber.ping();
+    expect(events).toEqual(['set', 'del']);
+  });
+
+  test('turns notifications on in every node of a cluster', async () => {
+    const cluster = new Redis.Cluster([host('cluster-events')], { redisOptions: { notifyKeyspaceEvents: 'gK' } });
+    await next(cluster, 'ready');
+    const settings = cluster.nodes().map((node: any) => node.config('GET', 'notify-keyspace-events'));
+    expect(await Promise.all(settings)).toEqual(Array(3).fill(['notify-keyspace-events', 'gK']));
+    cluster.disconnect();
+  });
+
+  test.each(['K?', true])('refuses %j as notifyKeyspaceEvents', (notifyKeyspaceEvents) => {
+    expect(() => new Redis({ host: host('bad-events'), notifyKeyspaceEvents })).toThrow(/notify-?keyspace-?events/i);
+  });
+
+  test('names the counterparts of ioredis-mock’s internals, and leaves their names to the application', () => {
+    const redis = new Redis({ lazyConnect: true });
+    expect(() => redis.data).toThrow(/getServer\(\).dump\(\).*seed\(\)/);
+    expect(() => redis.expires).toThrow(/\$ttl/);
+    expect(() => new Redis.Cluster([host('internals')], { lazyConnect: true }).data).toThrow(/dump/);
+    expect(Redis.prototype.data).toBeUndefined();
+    redis.data = 'own';
+    expect(redis.data).toBe('own');
   });
 });
 

@@ -23,7 +23,7 @@ export const value: Promise<string | null> = ioredis.get('key');
 // @ts-expect-error GET needs a key.
 void ioredis.get();
 
-new Redis({ data: { user: { name: 'Tom' } } });
+new Redis({ data: { user: { name: 'Tom' } }, notifyKeyspaceEvents: 'KEA' });
 new Cluster([], { redisOptions: { data: { visits: 1 } } });
 
 export const create: typeof realCreateClient = createClient;
