@@ -6,21 +6,39 @@ import type { Rewrite } from '../loader/realm';
 const beforeFilling = (prototype: string): string =>
   `${prototype}.$$a = ${prototype}.$$b = 0; delete ${prototype}.$$a; delete ${prototype}.$$b; $&`;
 
-/** By file name: the text to find, and what takes its place. */
-const REWRITES: Readonly<Record<string, [string | RegExp, string][]>> = {
-  // ioredis
-  'Command.js': [
-    ['args.flat()', '(args.includes(undefined) || args.some(Array.isArray) ? args.flat() : args.slice())'],
-  ],
-  'Commander.js': [[/^commands\.forEach\(/m, beforeFilling('Commander.prototype')]],
+interface SpeedUp {
+  /** In lower case, as ioredis 4 has it. */
+  file: string;
+  slow: string | RegExp;
+  quick: string;
+}
+
+export const SPEED_UPS = {
+  ioredisArguments: {
+    file: 'command.js',
+    slow: 'args.flat()',
+    quick: '(args.includes(undefined) || args.some(Array.isArray) ? args.flat() : args.slice())',
+  },
+  ioredisMethods: { file: 'commander.js', slow: /^commands\.forEach\(/m, quick: beforeFilling('Commander.prototype') },
   // A new getter for each pipeline keeps all of its commands alive until a full garbage collection.
-  'Pipeline.js': [[/get: (function \(\) \{\s*return )_this(\._queue\.length;)/, 'get: exports.lengthOf ??= $1this$2']],
-  // node-redis
-  'commander.js': [
-    [/for \(.*\) \{\s*Class\.prototype\[name\] = createCommand/, beforeFilling('Class.prototype')],
-    [/for \(.*\) \{\s*BaseClass\.prototype\[name\] = /, beforeFilling('BaseClass.prototype')],
-  ],
-};
+  ioredisPipelineLength: {
+    file: 'pipeline.js',
+    slow: /get: (function \(\) \{\s*return )_this(\._queue\.length;)/,
+    quick: 'get: exports.lengthOf ??= $1this$2',
+  },
+  redis4Methods: {
+    file: 'commander.js',
+    slow: /for \(.*\) \{\s*BaseClass\.prototype\[name\] = /,
+    quick: beforeFilling('BaseClass.prototype'),
+  },
+  redis5Methods: {
+    file: 'commander.js',
+    slow: /for \(.*\) \{\s*(if \(.*\) \{\s*)?Class\.prototype\[name\] = /,
+    quick: beforeFilling('Class.prototype'),
+  },
+} satisfies Record<string, SpeedUp>;
+
+const ALL: SpeedUp[] = Object.values(SPEED_UPS);
 
 export const speedUp: Rewrite = (name, source) =>
-  (REWRITES[name] ?? []).reduce((text, [slow, quick]) => text.replace(slow, quick), source);
+  ALL.reduce((text, { file, slow, quick }) => (file === name.toLowerCase() ? text.replace(slow, quick) : text), source);
