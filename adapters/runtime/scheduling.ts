@@ -1,4 +1,5 @@
 import { Deque } from '../../src/data/deque';
+import { isFakeTimer, unfaked } from '../../src/kernel/time/host-time';
 import { builtin } from '../loader/host';
 
 type Task = () => void;
@@ -8,19 +9,10 @@ const { scheduler } = builtin('node:timers/promises') as typeof import('node:tim
 const realm = globalThis;
 const resolved = Promise.resolve();
 
-// Fake timers that were installed before this module keep the original on their clock.
-const currentNextTick: typeof process.nextTick & { clock?: { _nextTick: typeof process.nextTick } } = (
-  builtin('node:process') as NodeJS.Process
-).nextTick;
+/** The real `process.nextTick`, even where fake timers were installed before this module. */
+export const nextTick = unfaked(builtin('node:process') as NodeJS.Process, 'nextTick');
 
-/** The real `process.nextTick`, whatever is faked. */
-export const nextTick = currentNextTick.clock?._nextTick ?? currentNextTick;
-
-/** The marks of sinon's timers (which Jest and Vitest use too), of Jest's legacy ones and of node:test's. */
-const isFake = (timer: { name: string }): boolean =>
-  'clock' in timer || '_isMockFunction' in timer || timer.name.startsWith('bound ');
-
-export const timersAreFaked = (): boolean => isFake(realm.setTimeout) || isFake(timers.setImmediate);
+export const timersAreFaked = (): boolean => isFakeTimer(realm.setTimeout) || isFakeTimer(timers.setImmediate);
 
 /** Runs a task once the promise jobs of the present turn are done, however long their chains. */
 export function afterPromiseJobs(task: Task): void {

@@ -45,8 +45,16 @@ export function applicationNow(): number {
 
 export type HostTimers = Pick<typeof globalThis, 'setTimeout' | 'clearTimeout'>;
 
-// Fake timers that were installed before this module keep the originals on their clock.
-const { clock } = timers.setTimeout as { clock?: { [Name in keyof HostTimers as `_${Name}`]: HostTimers[Name] } };
+const isNodeTestTimer = (timer: { name: string }): boolean => timer.name.startsWith('bound ');
+
+/** The marks of sinon's timers, of Jest's legacy ones and of node:test's. */
+export const isFakeTimer = (timer: { name: string }): boolean =>
+  'clock' in timer || '_isMockFunction' in timer || isNodeTestTimer(timer);
+
+/** Fake timers that were installed before this module keep the originals on their clock. */
+export function unfaked<Owner, Name extends keyof Owner & string>(owner: Owner, name: Name): Owner[Name] {
+  return (owner[name] as { clock?: Record<string, Owner[Name]> }).clock?.[`_${name}`] ?? owner[name];
+}
 
 /** node:test's fakes hide the originals, but an `AbortSignal` still goes by those. */
 const signalTimers = {
@@ -58,9 +66,6 @@ const signalTimers = {
   clearTimeout: (cancel: () => void): void => cancel(),
 } as unknown as HostTimers;
 
-export const realTimers: HostTimers = timers.setTimeout.name.startsWith('bound ')
+export const realTimers: HostTimers = isNodeTestTimer(timers.setTimeout)
   ? signalTimers
-  : {
-      setTimeout: clock?._setTimeout ?? timers.setTimeout,
-      clearTimeout: clock?._clearTimeout ?? timers.clearTimeout,
-    };
+  : { setTimeout: unfaked(timers, 'setTimeout'), clearTimeout: unfaked(timers, 'clearTimeout') };
