@@ -1,3 +1,4 @@
+import { isAutomocked } from './detection';
 import { ioredisHooks } from './hooks/ioredis';
 import { nodeRedisHooks } from './hooks/node-redis';
 import { hasShortCut, shortCutHooks } from './hooks/short-cut';
@@ -5,13 +6,21 @@ import { speedUp } from './hooks/speed-ups';
 import type { Hooks } from './hooks/wrap';
 import { path, runnerRequire } from './loader/host';
 import { createEnvironment, type Environment, ModuleLoader, resolve } from './loader/modules';
+import { showToRequireHooks } from './loader/require-hooks';
 import { assertSupported, clientAt, type ClientPackage } from './packages';
+import { isRegistered } from './redirect/entry';
 import { networkModules } from './runtime/network';
 import { timerGlobals, timerModules } from './runtime/timers';
 
 // The application may hold these too, and must see the same classes and state as the client.
 const SHARED = ['redis-errors', '@opentelemetry/api'];
-const sharedModules = Object.fromEntries(SHARED.map((id) => [id, (from: string): unknown => runnerRequire(from)(id)]));
+
+function loadShared(id: string, from: string): unknown {
+  const exports = runnerRequire(from)(id) as object;
+  return isAutomocked(exports) ? loader.load(resolve(id, from)) : exports;
+}
+
+const sharedModules = Object.fromEntries(SHARED.map((id) => [id, (from: string) => loadShared(id, from)]));
 
 const environments = new Map<string | undefined, Environment>();
 
@@ -36,14 +45,15 @@ function hooksOf(client: ClientPackage): Hooks {
   return hasShortCut(client) ? { ...ioredisHooks, ...shortCutHooks } : ioredisHooks;
 }
 
-function runHook(file: string, exports: unknown): void {
+function runHooks(file: string, exports: unknown): unknown {
   const client = clientAt(file);
-  if (!client) return;
+  if (!client) return exports;
   const hook = hooksOf(client)[file.slice(client.root.length + 1).replaceAll(path.sep, '/')];
   hook?.(exports as never, (other) => loader.load(path.join(client.root, other)));
+  return showToRequireHooks(file, exports, isRegistered());
 }
 
-const loader = new ModuleLoader(environmentOf, runHook);
+const loader: ModuleLoader = new ModuleLoader(environmentOf, runHooks);
 
 /** Loads a private copy of a client's file, whose sockets all lead to the in-memory servers. */
 export function loadClientFile(file: string): unknown {
@@ -51,7 +61,7 @@ export function loadClientFile(file: string): unknown {
 }
 
 /** Files to look for the application's packages from, nearest first. Under Jest, the main module is the test file. */
-export function applicationFiles(): string[] {
+function applicationFiles(): string[] {
   const main = runnerRequire(__filename).main?.filename;
   const files = [path.join(process.cwd(), 'package.json'), __filename];
   return main && !main.includes('node_modules') ? [main, ...files] : files;

@@ -1,14 +1,14 @@
-import { inJest } from './loader/host';
+import { loadClientFile } from './client';
+import { inJest } from './detection';
 import { registerInChildren } from './redirect/children';
+import { isRegistered, markRegistered } from './redirect/entry';
 import { guardSockets } from './redirect/guard';
 import { interceptUntil } from './redirect/intercept';
 import { redirectInJest } from './redirect/jest';
 import { assertNoClientLoaded } from './redirect/loaded';
 import { redirectInNode } from './redirect/node';
 
-const REGISTERED = Symbol.for('redis-double.registered');
-
-if (!(REGISTERED in globalThis)) {
+if (!isRegistered()) {
   assertNoClientLoaded();
   const file = process.env.REDIS_DOUBLE_FILE;
   if (file) (require('../src/transports/keep') as typeof import('../src/transports/keep')).keepData(file);
@@ -18,5 +18,8 @@ if (!(REGISTERED in globalThis)) {
   const intercept = interceptUntil(isOver);
   guardSockets(intercept);
   registerInChildren(intercept);
-  Object.defineProperty(globalThis, REGISTERED, { value: true, configurable: true });
+  markRegistered();
 }
+
+// For the stand-ins of redirect/jest.ts. The public entry exports nothing.
+export default loadClientFile;

@@ -1,6 +1,6 @@
 // Writes the public entries: a line of CommonJS each, with an ESM wrapper and types beside it.
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import { buildSync } from 'esbuild';
 
 const MOCK_OPTIONS = `declare module 'ioredis' {
@@ -17,6 +17,8 @@ const CLIENTS = [
   { client: 'ioredis', names: ['Redis', 'Cluster'], types: [MOCK_OPTIONS] },
   { client: 'redis', names: ['createClient'], types: [] },
 ];
+
+const SUBPATHS = ['ioredis', 'redis', 'register'];
 
 const load = (entry: string): string => `require('./boot.js').loadEntry('${entry}');`;
 const reexport = (id: string): string => `export * from '${id}';\nexport { default } from '${id}';`;
@@ -36,8 +38,10 @@ function namesExportedBy(file: string): string[] {
 const declareNames = (names: string[]): string => `0 && (${names.map((name) => `exports.${name} = `).join('')}0);`;
 
 export function writeEntries(outDir: string): void {
-  const write = (file: string, ...lines: string[]): void =>
+  const write = (file: string, ...lines: string[]): void => {
+    mkdirSync(dirname(join(outDir, file)), { recursive: true });
     writeFileSync(join(outDir, file), `${lines.join('\n')}\n`, { mode: file === 'bin.js' ? 0o755 : 0o644 });
+  };
 
   write('bin.js', '#!/usr/bin/env node', `require('./parts/cli-main.js');`);
   write('index.js', `module.exports = ${load('index')}`, declareNames(namesExportedBy('src/index.ts')));
@@ -56,5 +60,14 @@ export function writeEntries(outDir: string): void {
     write(`${client}.mjs`, reexport(`./${client}.js`));
     write(`${client}.d.ts`, `import client = require('${client}');`, 'export = client;', ...types);
     write(`${client}.d.mts`, reexport(client), ...types);
+  }
+
+  // Jest 27 knows nothing of "exports", and looks for a folder of the subpath's name.
+  for (const name of SUBPATHS) {
+    write(`../${name}/package.json`, JSON.stringify({ main: `../${basename(outDir)}/${name}.js` }));
+  }
+  // Under `automock: true`, Jest takes these in place of mocks whose functions do nothing.
+  for (const name of ['boot', 'index', ...SUBPATHS]) {
+    write(`__mocks__/${name}.js`, `module.exports = require('@jest/globals').jest.requireActual('../${name}.js');`);
   }
 }

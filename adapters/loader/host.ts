@@ -1,15 +1,13 @@
 import Module from 'node:module';
+import { inJest } from '../detection';
 
-// Jest hands its tests a subclass of Module, whose `require` obeys mocks and moduleNameMapper.
-const parent = Object.getPrototypeOf(Module) as typeof Module;
-
-export const inJest = 'createRequire' in parent;
+const NodeModule = inJest ? (Object.getPrototypeOf(Module) as typeof Module) : Module;
 
 /** A `require` for the given file that goes through the test runner, mocks included. */
 export const runnerRequire = (from: string): NodeJS.Require => Module.createRequire(from);
 
 /** Node's own `require` for the given file, which no Jest mock reaches. */
-export const nodeRequire = (from: string): NodeJS.Require => (inJest ? parent : Module).createRequire(from);
+export const nodeRequire = (from: string): NodeJS.Require => NodeModule.createRequire(from);
 
 export const builtin = nodeRequire(__filename);
 export const fs = builtin('node:fs') as typeof import('node:fs');

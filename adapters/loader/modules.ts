@@ -39,7 +39,8 @@ export class ModuleLoader {
 
   constructor(
     private readonly environmentOf: (file: string) => Environment,
-    private readonly onEvaluated?: (file: string, exports: unknown) => void,
+    /** Gives what the file is to export. */
+    private readonly onEvaluated?: (file: string, exports: unknown) => unknown,
   ) {}
 
   load(file: string): unknown {
@@ -72,6 +73,6 @@ export class ModuleLoader {
       return this.load(target);
     };
     compile(file).call(module.exports, module.exports, require, module, file, path.dirname(file));
-    this.onEvaluated?.(file, module.exports);
+    if (this.onEvaluated) module.exports = this.onEvaluated(file, module.exports);
   }
 }

@@ -1,20 +1,54 @@
-import { applicationFiles, loadClientFile } from '../client';
-import { runnerRequire } from '../loader/host';
-import { registerFile } from './entry';
-import { findInstalledClients } from './installed';
+// Jest loads modules itself. A mock would take the place of the user's own `jest.mock` and be passed over by
+// `requireActual`, so the clients are replaced beneath the mocks, where Jest has Node compile a file.
+import type { Context, Script } from 'node:vm';
+import { vm } from '../loader/host';
+import { clientAt, mayBeClient } from '../packages';
+import { jestGlobals } from '../runtime/jest-file';
+import { bootFile } from './entry';
+import { interceptUntil } from './intercept';
 
-interface JestGlobals {
-  jest: { doMock(id: string, factory: () => unknown): void; isEnvironmentTornDown?(): boolean };
-  afterAll(hook: () => void): void;
+interface CompileOptions {
+  filename?: string;
+  parsingContext?: Context;
 }
 
-/** Jest loads modules itself, and its mocks end with the test file. Returns a function that tells when that is. */
+interface Boot {
+  loadEntry(name: 'register'): (file: string) => unknown;
+}
+
+/** Before version 30, Jest compiles a script that gives an object with the module's function under this name. */
+const WRAPPER = 'Object.<anonymous>';
+
+const realm = globalThis;
+const isOurs = (context: Context): boolean => vm.runInContext('globalThis', context) === realm;
+const isClient = (file: string | undefined): file is string => !!file && mayBeClient(file) && !!clientAt(file);
+
+/** It asks Jest for the adapters again, so that a reset of modules gives a new copy of the client. */
+const standIn = (file: string) => (module: { exports: unknown }, _: unknown, require: (id: string) => unknown) => {
+  module.exports = (require(bootFile()) as Boot).loadEntry('register')(file);
+};
+
+/** Redirects the clients of this test file. Returns a function that tells when the file is over. */
 export function redirectInJest(): () => boolean {
-  // Jest 29 gives its globals only to a file that it has run itself.
-  const { jest, afterAll } = runnerRequire(registerFile())('@jest/globals') as JestGlobals;
-  for (const main of findInstalledClients(applicationFiles())) jest.doMock(main, () => loadClientFile(main));
+  const { jest, afterAll } = jestGlobals();
+  const intercept = interceptUntil(jest.isEnvironmentTornDown ?? (() => false));
+
+  intercept(vm, 'compileFunction', (args, proceed) => {
+    const { filename, parsingContext } = (args[2] ?? {}) as CompileOptions;
+    return isClient(filename) && parsingContext && isOurs(parsingContext) ? standIn(filename) : proceed(args);
+  });
+
+  intercept(vm, 'Script', (args, proceed) => {
+    const script = proceed(args) as Script;
+    const { filename } = (args[1] ?? {}) as CompileOptions;
+    if (!isClient(filename) || !String(args[0]).startsWith(`({"${WRAPPER}"`)) return script;
+    const runInContext = script.runInContext.bind(script);
+    script.runInContext = (context, options) =>
+      isOurs(context) ? { [WRAPPER]: standIn(filename) } : runInContext(context, options);
+    return script;
+  });
+
   if (jest.isEnvironmentTornDown) return jest.isEnvironmentTornDown;
-  // Before Jest 29.5.
   let isOver = false;
   afterAll(() => void (isOver = true));
   return () => isOver;

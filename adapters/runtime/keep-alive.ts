@@ -1,49 +1,70 @@
+// Outside a test run, a client that waits for the server keeps the process alive. Within one, the process stays alive
+// to the run's end once any client has dialled, and after it no client holds anything.
 import type { MessageChannel } from 'node:worker_threads';
-import { builtin, inJest } from '../loader/host';
+import { findMocha, hasMochaGlobals, inAva, inJest, inMochaCommand, inNodeTest, inVitestOrJasmine } from '../detection';
+import { builtin } from '../loader/host';
+import { followNodeTest } from './node-test';
+import { followAva, followMocha } from './runs';
 
-const holders = new Set<object>();
+const waiting = new Set<object>();
+let run: 'none' | 'held' | 'left to the runner' = 'none';
+let hasClients = false;
 let handle: MessageChannel | undefined;
 
-/** Keeps the process alive while anyone asks. A message port does this where a timer might be a fake. */
+/** A message port holds the process where a timer might be a fake. */
+function update(): void {
+  if (run === 'held' ? hasClients : run === 'none' && waiting.size > 0) {
+    handle ??= new (builtin('node:worker_threads') as typeof import('node:worker_threads')).MessageChannel();
+    handle.port1.ref();
+  } else handle?.port1.unref();
+}
+
 export function setHolding(holder: object, holding: boolean): void {
-  if (holding) holders.add(holder);
-  else holders.delete(holder);
-  handle ??= new (builtin('node:worker_threads') as typeof import('node:worker_threads')).MessageChannel();
-  if (holders.size > 0) handle.port1.ref();
-  else handle.port1.unref();
+  if (holding) waiting.add(holder);
+  else waiting.delete(holder);
+  update();
 }
 
-// Runners are known by their marks in this process: a test's child processes inherit its environment variables.
-const inNodeTest = (): boolean =>
-  process.listeners('beforeExit').some((listener) => listener.name === 'exitHandler') &&
-  (process as { moduleLoadList?: string[] }).moduleLoadList?.includes('NativeModule internal/test_runner/harness') ===
-    true;
-
-const inOtherRunner = (): boolean =>
-  inJest || '__vitest_worker__' in globalThis || ('describe' in globalThis && 'it' in globalThis);
-
-/** Other runners keep the process alive during a test; node:test cancels one that waits on nothing Node can see. */
-function holdDuringNodeTests(): void {
-  const test = builtin('node:test') as typeof import('node:test');
-  const { AsyncResource } = builtin('node:async_hooks') as typeof import('node:async_hooks');
-  // Outside the running test's context, a hook belongs to the whole file.
-  const wholeFile = new AsyncResource('redis-double', { triggerAsyncId: 0 });
-  const holdUntilLastTest = (): void => {
-    if (holders.has(test)) return;
-    setHolding(test, true);
-    wholeFile.runInAsyncScope(() => test.after(() => setHolding(test, false)));
-  };
-  holdUntilLastTest();
-  wholeFile.runInAsyncScope(() => test.beforeEach(holdUntilLastTest));
+function report(isRunning: boolean): void {
+  run = isRunning ? 'held' : 'left to the runner';
+  update();
 }
 
-let runnerFound = false;
+let isFollowing = false;
+
+function follow(followRun: () => void): void {
+  isFollowing = true;
+  followRun();
+}
+
+function lookForMocha(): void {
+  const mocha = findMocha();
+  if (mocha) follow(() => followMocha(mocha, report));
+}
+
+// A run must be followed from before its end, and the first client may dial later than that.
+if (inJest || inVitestOrJasmine()) follow(() => report(false));
+else if (inAva()) follow(() => followAva(report));
+else lookForMocha();
+
+let mayMochaComeLater = true;
+
+/** For a runner that was loaded after this module, as under `node --import redis-double/register`. */
+function lookForRunner(): void {
+  if (inVitestOrJasmine()) follow(() => report(false));
+  else if (inNodeTest()) follow(() => followNodeTest(report));
+  else if (mayMochaComeLater && (inMochaCommand() || hasMochaGlobals())) {
+    mayMochaComeLater = false;
+    lookForMocha();
+  }
+}
 
 /** Whether a test runner decides when the process ends, so that clients must not hold it. */
 export function leaveProcessToRunner(): boolean {
-  if (runnerFound) return true;
-  if (inOtherRunner()) return (runnerFound = true);
-  if (!inNodeTest()) return false;
-  holdDuringNodeTests();
-  return (runnerFound = true);
+  if (!isFollowing) lookForRunner();
+  if (!hasClients) {
+    hasClients = true;
+    update();
+  }
+  return run !== 'none';
 }

@@ -2,6 +2,7 @@ import type { TimerOptions } from 'node:timers';
 import { builtin } from '../loader/host';
 import type { Globals } from '../loader/realm';
 import type { ClientPackage } from '../packages';
+import { endWithFile, isFileOver } from './jest-file';
 import { leaveProcessToRunner } from './keep-alive';
 import { nextTick, nextTurn, runPastPoll, timersAreFaked } from './scheduling';
 
@@ -10,9 +11,9 @@ type Callback = (...args: unknown[]) => void;
 const realm = globalThis;
 const timers = builtin('node:timers') as typeof import('node:timers');
 
-/** jsdom's timers are numbers, while the clients call Node's methods on theirs. */
+/** Takes each timer that is set for a client. jsdom's are numbers, while the clients call Node's methods on theirs. */
 export function asNodeTimer(timer: NodeJS.Timeout | number): NodeJS.Timeout {
-  if (typeof timer !== 'number') return timer;
+  if (typeof timer !== 'number') return endWithFile(timer);
   const boxed = Object(timer) as NodeJS.Timeout;
   return Object.assign(boxed, { ref: () => boxed, unref: () => boxed, hasRef: () => false });
 }
@@ -52,6 +53,7 @@ const promises = builtin('node:timers/promises') as typeof import('node:timers/p
 
 /** Jest's fake timers leave `timers/promises` alone, so this pause ends by the real clock or the fake one. */
 function pause<T>(ms?: number, value?: T, options?: TimerOptions): Promise<T | undefined> {
+  if (isFileOver()) return new Promise(() => {});
   const real = promises.setTimeout(ms, value, { ref: !leaveProcessToRunner(), ...options });
   if (!timersAreFaked()) return real;
   return Promise.race([real, new Promise<T | undefined>((resolve) => setTimeout(() => resolve(value), ms))]);

@@ -128,6 +128,12 @@ test(
   },
 );
 
+test('the tarball holds the licence, the credits and the folders that Jest 27 looks for', async () => {
+  const files = ['LICENSE', 'NOTICE', 'ioredis/package.json', 'redis/package.json', 'register/package.json'];
+  const packed = (await outputOf('tar', ['-tzf', tarball])).split('\n');
+  expect(packed).toEqual(expect.arrayContaining(files.map((file) => `package/${file}`)));
+});
+
 test('publint finds nothing wrong with the tarball', async () => {
   expect(await node([tool('publint'), 'run', '--strict', tarball], scratch)).toMatch(/All good|Suggestions/);
 });

@@ -1,0 +1,35 @@
+// Tracing libraries such as OpenTelemetry's patch a client's files as they pass through Node's `require`, which the
+// private copy's files never do.
+import Module from 'node:module';
+import { inJest } from '../detection';
+import { nodeRequire } from './host';
+
+const { cache } = nodeRequire(__filename);
+
+let known: { require: unknown; isHooked: boolean } | undefined;
+
+function isRequireHooked(): boolean {
+  const { require } = Module.prototype;
+  // Node's own begins by checking its argument.
+  if (known?.require !== require) known = { require, isHooked: !String(require).includes('validateString(') };
+  return known.isHooked;
+}
+
+/**
+ * Passes a file that has just been evaluated through the hooks on `require`, and gives what they make of its exports.
+ * It stays in Node's cache only if it is the one copy of the file that the process is to have.
+ */
+export function showToRequireHooks(file: string, exports: unknown, isOnlyCopy: boolean): unknown {
+  // Jest's modules never meet these hooks.
+  if (inJest || !isRequireHooked()) return exports;
+  const previous = cache[file];
+  // Node is loading it at this moment, so the hooks have their turn.
+  if (previous && isOnlyCopy) return exports;
+  cache[file] = Object.assign(new Module(file), { filename: file, loaded: true, exports });
+  try {
+    return nodeRequire(file)(file);
+  } finally {
+    if (previous) cache[file] = previous;
+    else if (!isOnlyCopy) delete cache[file];
+  }
+}
