@@ -5,6 +5,10 @@ import Module from 'node:module';
 /** Jest hands its tests a subclass of Module, whose `require` obeys mocks and moduleNameMapper. */
 export const inJest = 'createRequire' in Object.getPrototypeOf(Module);
 
+/** Jest's command ends by adding this listener of `exit`, which sets the exit code. */
+export const isJestListener = (listener: object): boolean =>
+  /code !== 0\) \{\s*process\.exitCode = code;/.test(String(listener));
+
 /** These keep their process alive themselves, or fail a run that ends early. */
 export const inVitestOrJasmine = (): boolean => '__vitest_worker__' in globalThis || 'jasmine' in globalThis;
 

@@ -1,7 +1,7 @@
 // Jest runs many test files in one process, each in a realm of its own, and leaves their timers running. One pending
 // timer keeps all of its file in memory, so each file ends what the file before it left behind.
 import { allEndpoints } from '../../src/network/registry';
-import { inJest } from '../detection';
+import { inJest, isJestListener } from '../detection';
 import { builtin, processCache, runnerRequire } from '../loader/host';
 import { bootFile } from '../redirect/entry';
 
@@ -44,18 +44,24 @@ export function endWithFile(timer: HostTimer): NodeJS.Timeout {
   return timer;
 }
 
-if (inJest) {
+/** While a set-up file or a top-level await waits, Jest may have no timer of its own, and would exit with 0. */
+export function holdUntilFileEnds(): void {
   const hostProcess = builtin('node:process') as NodeJS.Process;
   const { scheduler } = builtin('node:timers/promises') as typeof import('node:timers/promises');
-  const { isEnvironmentTornDown } = jestGlobals().jest;
-  // While a set-up file or a top-level await waits, Jest may have no timer of its own, and would exit with 0.
+  const boot = bootFile();
+  const { cache } = runnerRequire(boot);
+  // An older Jest shows that a file is over only by forgetting its modules.
+  const isTornDown = jestGlobals().jest.isEnvironmentTornDown ?? (() => !(boot in cache));
   const stayAlive = (): void => {
-    if (isEnvironmentTornDown?.() === false) void scheduler.wait(POLL_MS);
+    // Jest never tears down a file whose set-up has thrown.
+    if (!isTornDown() && !hostProcess.listeners('exit').some(isJestListener)) void scheduler.wait(POLL_MS);
   };
   const listeners = processCache<() => void>('Jest listener');
   hostProcess.off('beforeExit', listeners.get('') ?? stayAlive).on('beforeExit', stayAlive);
   listeners.set('', stayAlive);
+}
 
+if (inJest) {
   beforeNextFile(() => {
     isOver = true;
     for (const timer of timers) timer.close();

@@ -3,6 +3,7 @@
 import type { MessageChannel } from 'node:worker_threads';
 import { findMocha, hasMochaGlobals, inAva, inJest, inMochaCommand, inNodeTest, inVitestOrJasmine } from '../detection';
 import { builtin } from '../loader/host';
+import { holdUntilFileEnds } from './jest-file';
 import { followNodeTest } from './node-test';
 import { followAva, followMocha } from './runs';
 
@@ -64,6 +65,7 @@ export function leaveProcessToRunner(): boolean {
   if (!isFollowing) lookForRunner();
   if (!hasClients) {
     hasClients = true;
+    if (inJest) holdUntilFileEnds();
     update();
   }
   return run !== 'none';

@@ -7,6 +7,7 @@ import { hasRealRedis, startRealRedis } from '../support/real-redis';
 import { ROOT, run, succeed } from '../support/run';
 
 const SLOW = 300_000;
+const JEST_27 = 'node_modules/jest/bin/jest.js';
 const JEST_30 = join(ROOT, 'node_modules/jest/bin/jest.js');
 
 const scratch = mkdtempSync(join(tmpdir(), 'redis-double-'));
@@ -112,7 +113,7 @@ test.concurrent('node:test ends when a hook has thrown', async () => {
 
 describe.concurrent('Jest', () => {
   test.each([
-    ['27, with ioredis 4', 'node_modules/jest/bin/jest.js', old],
+    ['27, with ioredis 4', JEST_27, old],
     ['30', JEST_30, current],
   ])('%s mocks, automocks and unmocks the clients', async (_, jest, app) => {
     const { code, output } = await node([jest, '--runInBand', '--no-cache'], app);
@@ -126,6 +127,19 @@ describe.concurrent('Jest', () => {
     const options = { setupFiles: ['./jest/slow-setup.cjs'], reporters: ['summary'] };
     const { code, output } = await node([JEST_30, ...config(options), 'failing']);
     expect(output).toMatch(/Tests: +1 failed/);
+    expect(code).toBe(1);
+  });
+
+  test('27 waits for a top-level await when its reporter has no timer', async () => {
+    const options = { testMatch: ['**/slow-start.mjs'], moduleFileExtensions: ['js', 'mjs'], reporters: [] };
+    const { code, output } = await node(['--experimental-vm-modules', JEST_27, ...config(options)], old);
+    expect(output).toContain('the test has run');
+    expect(code).toBe(1);
+  });
+
+  test('ends when a set-up file has thrown', async () => {
+    const { code, output } = await node([JEST_30, ...config({ setupFiles: ['./jest/broken-setup.cjs'] }), 'failing']);
+    expect(output).toMatch(/failed to run\s+as it should/);
     expect(code).toBe(1);
   });
 
