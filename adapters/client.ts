@@ -1,12 +1,14 @@
 import { isAutomocked } from './detection';
 import { ioredisHooks } from './hooks/ioredis';
+import { lazy } from './hooks/lazy';
 import { nodeRedisHooks } from './hooks/node-redis';
 import { hasShortCut, shortCutHooks } from './hooks/short-cut';
 import { speedUp } from './hooks/speed-ups';
 import type { Hooks } from './hooks/wrap';
 import { path, runnerRequire } from './loader/host';
-import { createEnvironment, type Environment, ModuleLoader, resolve } from './loader/modules';
+import { createEnvironment, type Environment, ModuleLoader } from './loader/modules';
 import { showToRequireHooks } from './loader/require-hooks';
+import { resolve } from './loader/resolve';
 import { assertSupported, clientAt, type ClientPackage } from './packages';
 import { isRegistered } from './redirect/entry';
 import { networkModules } from './runtime/network';
@@ -15,21 +17,36 @@ import { timerGlobals, timerModules } from './runtime/timers';
 // The application may hold these too, and must see the same classes and state as the client.
 const SHARED = ['redis-errors', '@opentelemetry/api'];
 
+const shared = new Map<string, unknown>();
+
+/** Asks the runner once for each, as Jest would refuse a file that is loaded later, between two tests. */
 function loadShared(id: string, from: string): unknown {
-  const exports = runnerRequire(from)(id) as object;
-  return isAutomocked(exports) ? loader.load(resolve(id, from)) : exports;
+  const file = resolve(id, from);
+  if (!shared.has(file)) {
+    const exports = runnerRequire(from)(id) as object;
+    shared.set(file, isAutomocked(exports) ? loader.load(file) : exports);
+  }
+  return shared.get(file);
 }
 
 const sharedModules = Object.fromEntries(SHARED.map((id) => [id, (from: string) => loadShared(id, from)]));
+
+/** The private copy of the `debug` package could be turned on only by its variable. */
+const silentDebug = { default: () => Object.assign(() => {}, { enabled: false }) };
 
 const environments = new Map<string | undefined, Environment>();
 
 function createClientEnvironment(client: ClientPackage | undefined): Environment {
   if (client) assertSupported(client);
   return createEnvironment(
-    timerGlobals(client),
-    { ...networkModules, ...timerModules, ...sharedModules },
-    client && speedUp,
+    { ...timerGlobals(client), $$lazy: lazy },
+    {
+      ...networkModules,
+      ...timerModules,
+      ...sharedModules,
+      ...(process.env.DEBUG ? {} : { debug: () => silentDebug }),
+    },
+    speedUp,
   );
 }
 

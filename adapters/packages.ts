@@ -1,5 +1,5 @@
 import { fs, path, processCache } from './loader/host';
-import { resolve } from './loader/modules';
+import { resolve } from './loader/resolve';
 
 /** Clients of one family share their way of connecting and their options. */
 type ClientFamily = 'ioredis' | 'node-redis';

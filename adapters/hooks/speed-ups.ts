@@ -13,6 +13,12 @@ interface SpeedUp {
   quick: string;
 }
 
+/** TypeScript names a module `x_1` only where all that is used of it is its exports. */
+const lazyImports = (...ids: string[]): Omit<SpeedUp, 'file'> => ({
+  slow: new RegExp(`^(?:const|var) (\\w+_1) = ((?:__importDefault\\()?require\\("(?:${ids.join('|')})"\\)+);`, 'gm'),
+  quick: 'var $1 = $$$$lazy.module(() => ($1 = $2));',
+});
+
 export const SPEED_UPS = {
   ioredisArguments: {
     file: 'command.js',
@@ -35,6 +41,34 @@ export const SPEED_UPS = {
     file: 'commander.js',
     slow: /for \(.*\) \{\s*(if \(.*\) \{\s*)?Class\.prototype\[name\] = /,
     quick: beforeFilling('Class.prototype'),
+  },
+  ioredisVersion: { file: 'index.js', slow: 'await fs_1.promises.readFile(', quick: 'await fs_1.readFileSync(' },
+  ioredisLazyInIndex: { file: 'index.js', ...lazyImports('./cluster', './ScanStream') },
+  ioredisLazyInClient: { file: 'redis.js', ...lazyImports('./cluster', './ScanStream') },
+  ioredisLazyInScript: { file: 'script.js', ...lazyImports('crypto') },
+  ioredisLazyCluster: {
+    file: 'redis.js',
+    slow: /(Redis|this)\.Cluster = cluster_1\.default;/,
+    quick:
+      'Object.defineProperty($1, "Cluster", { configurable: true, enumerable: true, get: () => cluster_1.default });',
+  },
+  redis5LazyInPool: { file: 'pool.js', ...lazyImports('node:perf_hooks') },
+  redis5LazyInMaintenance: { file: 'enterprise-maintenance-manager.js', ...lazyImports('node:assert') },
+  redis5LazyCommands: {
+    file: 'index.js',
+    slow: /__importDefault\(require\(("\.\/[A-Z][A-Z\d_-]+")\)\)/g,
+    quick: '$$$$lazy.command(__dirname, $1, require)',
+  },
+  redis5LazyMethods: {
+    file: 'commander.js',
+    slow: /^function attachConfig\(\{.* createCommand, createModuleCommand, .*\}\) \{/m,
+    quick:
+      '$& createCommand = $$$$lazy.methods(createCommand); createModuleCommand = $$$$lazy.methods(createModuleCommand);',
+  },
+  redis5LazyOptions: {
+    file: 'single-entry-cache.js',
+    slow: 'function serialize(_, value) {',
+    quick: '$& value = $$$$lazy.name(value);',
   },
 } satisfies Record<string, SpeedUp>;
 

@@ -14,11 +14,14 @@ export const fs = builtin('node:fs') as typeof import('node:fs');
 export const path = builtin('node:path') as typeof import('node:path');
 export const vm = builtin('node:vm') as typeof import('node:vm');
 
+const caches = vm.runInThisContext(`process[Symbol.for('redis-double caches')] ??= new Map()`) as Map<string, unknown>;
+
 /**
  * A map that outlives a Jest file, as it is made in Node's own realm. Store only strings and objects of that realm in
  * it: anything else would keep a finished file's memory alive.
  */
 export function processCache<T>(name: string): Map<string, T> {
-  const key = JSON.stringify(`redis-double ${name}`);
-  return vm.runInThisContext(`process[Symbol.for(${key})] ??= new Map()`) as Map<string, T>;
+  let cache = caches.get(name);
+  if (!cache) caches.set(name, (cache = new (caches.constructor as MapConstructor)()));
+  return cache as Map<string, T>;
 }

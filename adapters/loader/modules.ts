@@ -1,8 +1,8 @@
-import { builtin, fs, nodeRequire, path, processCache } from './host';
+import { builtin, fs, processCache } from './host';
 import { createCompiler, type Globals, type Rewrite } from './realm';
+import { folderOf, resolve } from './resolve';
 
 const { isBuiltin } = builtin('node:module') as typeof import('node:module');
-const resolutions = processCache<string>('resolutions');
 const jsonTexts = processCache<string>('json');
 
 /** What the files of one package see of the world. */
@@ -18,13 +18,6 @@ export function createEnvironment(
   rewrite?: Rewrite,
 ): Environment {
   return { compile: createCompiler(globals, rewrite), modules: new Map(Object.entries(modules)) };
-}
-
-export function resolve(id: string, from: string): string {
-  const key = `${from}\0${id}`;
-  let file = resolutions.get(key);
-  if (file === undefined) resolutions.set(key, (file = nodeRequire(from).resolve(id)));
-  return file;
 }
 
 function readJson(file: string): unknown {
@@ -72,7 +65,7 @@ export class ModuleLoader {
       }
       return this.load(target);
     };
-    compile(file).call(module.exports, module.exports, require, module, file, path.dirname(file));
+    compile(file).call(module.exports, module.exports, require, module, file, folderOf(file));
     if (this.onEvaluated) module.exports = this.onEvaluated(file, module.exports);
   }
 }

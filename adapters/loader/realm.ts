@@ -1,4 +1,5 @@
 import type { Context, Script } from 'node:vm';
+import { compileScript } from './code-cache';
 import { builtin, fs, path, processCache, vm } from './host';
 
 export type Globals = Readonly<Record<string, unknown>>;
@@ -48,7 +49,7 @@ export function createCompiler(globals: Globals, rewrite?: Rewrite): (file: stri
     let script = scripts.get(file);
     if (!script) {
       const source = fs.readFileSync(file, 'utf8');
-      script = new vm.Script(`${head}${rewrite?.(path.basename(file), source) ?? source}\n} })`, {
+      script = compileScript(`${head}${rewrite?.(path.basename(file), source) ?? source}\n} })`, head, {
         filename: file,
         columnOffset: -head.length,
         importModuleDynamically: vm.constants?.USE_MAIN_CONTEXT_DEFAULT_LOADER,

@@ -1,5 +1,5 @@
 import { path } from '../loader/host';
-import { resolve } from '../loader/modules';
+import { resolve } from '../loader/resolve';
 
 /** The built file behind `redis-double/register`. */
 export const registerFile = (): string => resolve('redis-double/register', __filename);

@@ -34,7 +34,10 @@ const dnsPromises = { lookup: (host: string) => Promise.resolve({ address: host,
 
 const connector = (encrypted: boolean) => (options: ConnectOptions) =>
   new MemorySocket(dialledAddress(options), encrypted);
-const { isIP, isIPv4, isIPv6 } = builtin('node:net') as typeof import('node:net');
+const realNet = (): typeof import('node:net') => builtin('node:net') as typeof import('node:net');
+const [isIP, isIPv4, isIPv6] = (['isIP', 'isIPv4', 'isIPv6'] as const).map(
+  (name) => (text: string) => realNet()[name](text),
+);
 const net = { connect: connector(false), createConnection: connector(false), isIP, isIPv4, isIPv6 };
 const tls = { connect: connector(true) };
 

@@ -5,17 +5,18 @@ import { basename, dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { SPEED_UPS, speedUp } from '../../adapters/hooks/speed-ups';
 
-const IOREDIS = ['ioredisArguments', 'ioredisMethods', 'ioredisPipelineLength'];
+const named = (prefix: string, except: string[] = []) =>
+  Object.keys(SPEED_UPS).filter((name) => name.startsWith(prefix) && !except.includes(name));
 
 const MEANT_FOR = {
-  ioredis4: ['ioredisMethods', 'ioredisPipelineLength'],
-  ioredis5: IOREDIS,
-  ioredis: IOREDIS,
-  iovalkey: IOREDIS,
+  ioredis4: ['ioredisMethods', 'ioredisPipelineLength', 'ioredisLazyInIndex', 'ioredisLazyInScript'],
+  ioredis5: named('ioredis'),
+  ioredis: named('ioredis', ['ioredisVersion']),
+  iovalkey: named('ioredis', ['ioredisVersion']),
   redis3: [],
   redis4: ['redis4Methods'],
-  redis5: ['redis5Methods'],
-  redis: ['redis5Methods'],
+  redis5: named('redis5'),
+  redis: named('redis5'),
 };
 
 function filesOf(client: string): string[] {
@@ -35,7 +36,7 @@ test.each(Object.entries(MEANT_FOR))('%s gets its rewrites, and keeps its line n
       .filter(([, { file, slow }]) => file === basename(path).toLowerCase() && source.replace(slow, '') !== source)
       .map(([name]) => name);
   });
-  expect(applied.sort()).toEqual(expected);
+  expect(new Set(applied)).toEqual(new Set(expected));
 });
 
 test('every rewrite is meant for some version', () => {
