@@ -2,8 +2,9 @@
 const { execFileSync } = require('node:child_process');
 const { cpSync, existsSync, rmSync } = require('node:fs');
 const { join } = require('node:path');
+const { devDependencies } = require('./package.json');
 
-if (!existsSync(join(__dirname, 'node_modules/ioredis-mock'))) {
+if (!Object.keys(devDependencies).every((name) => existsSync(join(__dirname, 'node_modules', name)))) {
   execFileSync(process.execPath, [process.env.npm_execpath, 'ci', '--include=dev', '--no-audit', '--no-fund'], {
     cwd: __dirname,
     stdio: 'inherit',

@@ -1,65 +1,88 @@
-// What a mock adds to each test file: whole runs of a runner, less a run of files that use no mock.
-const { execFileSync } = require('node:child_process');
-const { mkdirSync, rmSync, writeFileSync } = require('node:fs');
-const { join } = require('node:path');
+// The tables that time whole test files, from the loading of the mock.
+const { clearCodeCache, writeProject } = require('./projects.cjs');
+const { median, ratio } = require('./tables.cjs');
 
-const ROOT = join(__dirname, 'generated');
-const body = (connect) => `test('set and get', async () => {
-  const redis = ${connect};
-  await redis.set('key', 'value');
-  expect(await redis.get('key')).toBe('value');
-  await redis.quit();
-});`;
+const PEERS = ['ioredis-mock', 'real Redis'];
+const HEADLINE = [
+  ['new process', 'ioredis 5'],
+  ['Vitest', 'ioredis 5'],
+  ['Jest', 'ioredis 5'],
+  ['new process', 'redis 5'],
+  ['Jest', 'redis 5'],
+];
+const TEST_RUNNERS = ['Jest', 'Vitest', 'node:test'];
+const CLIENTS = ['ioredis 5', 'ioredis 6', 'redis 5', 'redis 6'];
+const SUITE_FILES = 200;
 
-const NO_MOCK = body(`{ set: async () => {}, get: async () => 'value', quit: async () => {} }`);
+/** How many files a run has, and how many runs are timed. */
+const SAMPLES = { 'new process': [1, 15], Jest: [12, 3], Vitest: [5, 3], 'node:test': [5, 3] };
 
-const RUNNERS = {
-  Jest: {
-    files: 60,
-    config: ['jest.config.cjs', 'module.exports = { transform: {} };'],
-    args: [require.resolve('jest/bin/jest'), '--runInBand', '--silent'],
-    source: (mock) => `jest.mock('ioredis', () => require('${mock}'));\nconst Redis = require('ioredis');\n`,
-  },
-  Vitest: {
-    files: 15,
-    config: ['vitest.config.mjs', 'export default { test: { globals: true, fileParallelism: false } };'],
-    args: [join(require.resolve('vitest/package.json'), '../vitest.mjs'), 'run'],
-    source: (mock) => `import Redis from 'ioredis';\nvi.mock('ioredis', () => import('${mock}'));\n`,
-  },
-};
+const competes = (contender, library) => contender !== 'ioredis-mock' || library === 'ioredis 5';
 
-const MOCKS = { 'redis-double': 'redis-double/ioredis', 'ioredis-mock': 'ioredis-mock' };
-
-/** Writes a project and returns a function that runs it and gives the milliseconds for each file. */
-function project({ files, config, args }, name, source) {
-  const cwd = join(ROOT, name);
-  rmSync(cwd, { recursive: true, force: true });
-  mkdirSync(cwd, { recursive: true });
-  writeFileSync(join(cwd, 'package.json'), '{}');
-  writeFileSync(join(cwd, config[0]), config[1]);
-  for (let i = 0; i < files; i++) writeFileSync(join(cwd, `${i}.test.js`), source);
-  return () => {
-    const start = performance.now();
-    execFileSync(process.execPath, args, { cwd, stdio: 'pipe' });
-    return (performance.now() - start) / files;
-  };
-}
-
-/** For each mock, its cost in each round. */
-function timeTestFiles(runnerName, rounds) {
-  const runner = RUNNERS[runnerName];
-  const baseline = project(runner, 'none', NO_MOCK);
-  const runs = Object.entries(MOCKS).map(([name, mock]) => [
-    name,
-    project(runner, name, runner.source(mock) + body('new Redis()')),
-  ]);
-  const samples = Object.fromEntries(runs.map(([name]) => [name, []]));
-  // The first round fills the runner's caches.
-  for (let round = 0; round <= rounds; round++) {
-    const bare = baseline();
-    for (const [name, run] of runs) samples[name][Math.max(round - 1, 0)] = run() - bare;
+/** The contenders take turns. Gives the median of all that `measure` returns for each. */
+function takeTurns(project, contenders, rounds, measure) {
+  const runs = contenders.map(
+    (contender) => competes(contender, project.library) && writeProject({ ...project, contender }),
+  );
+  const samples = runs.map(() => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [i, run] of runs.entries()) if (run) samples[i].push(...measure(run, round));
   }
-  return samples;
+  return samples.map((figures) => median(figures) ?? '');
 }
 
-module.exports = { timeTestFiles };
+function timeFiles(runner, library, contenders, port) {
+  const [files, rounds] = SAMPLES[runner];
+  // The first round fills the runner's caches, and ours.
+  return takeTurns({ runner, library, files, port }, contenders, 1 + rounds, (run, round) => {
+    const times = run().files;
+    return round === 0 ? [] : times;
+  });
+}
+
+const withoutCache = (run) => (clearCodeCache(), run());
+
+function* files({ ports, isChosen }) {
+  yield ['ms', 'redis-double', ...PEERS, 'ratio'];
+  for (const row of HEADLINE.filter(isChosen)) {
+    const [ours, ...peers] = timeFiles(...row, ['swap', ...PEERS], ports.real);
+    yield [row.join(', '), ours, ...peers, ratio(ours, peers)];
+  }
+}
+
+function* firstFile({ ports, isChosen }) {
+  yield ['ms', 'redis-double', ...PEERS, 'ratio'];
+  for (const [runner, library] of HEADLINE.filter(isChosen)) {
+    const project = { runner, library, files: 1, port: ports.real };
+    const [ours, ...peers] = takeTurns(project, ['swap', ...PEERS], 5, (run) => withoutCache(run).files);
+    yield [`${runner}, ${library}`, ours, ...peers, ratio(ours, peers)];
+  }
+}
+
+function* setUps({ ports, isChosen }) {
+  yield ['ms', 'swap', 'register', ...PEERS, 'ratio, swap', 'ratio, register'];
+  for (const row of TEST_RUNNERS.flatMap((runner) => CLIENTS.map((client) => [runner, client])).filter(isChosen)) {
+    const [swap, register, ...peers] = timeFiles(...row, ['swap', 'register', ...PEERS], ports.real);
+    yield [row.join(', '), swap, register, ...peers, ratio(swap, peers), ratio(register, peers)];
+  }
+}
+
+function* bullmqFile({ ports, isChosen }) {
+  yield ['ms', 'redis-double', 'real Redis', 'ratio'];
+  for (const runner of TEST_RUNNERS.filter(isChosen)) {
+    const [ours, real] = timeFiles(runner, 'BullMQ', ['register', 'real Redis'], ports.real);
+    yield [runner, ours, real, ratio(ours, [real])];
+  }
+}
+
+function* suite({ ports, isChosen }) {
+  const contenders = ['no Redis', 'swap', ...PEERS];
+  yield ['seconds', 'empty tests', 'redis-double', ...PEERS, 'ratio'];
+  for (const runner of TEST_RUNNERS.filter(isChosen)) {
+    const project = { runner, library: 'ioredis 5', files: SUITE_FILES, port: ports.real, parallel: true };
+    const [empty, ours, ...peers] = takeTurns(project, contenders, 1, (run) => [withoutCache(run).wall / 1000]);
+    yield [runner, empty, ours, ...peers, ratio(ours, peers)];
+  }
+}
+
+module.exports = { files, firstFile, setUps, bullmqFile, suite };

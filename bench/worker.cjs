@@ -1,6 +1,6 @@
 // One contender in a process of its own, so that none pays for another's heap or compiled code.
 const contenders = require('./contenders.cjs');
-const { fillKeys, workloads } = require('./workloads.cjs');
+const { smallValues, workloads } = require('./workloads.cjs');
 
 let redis;
 let step;
@@ -19,6 +19,7 @@ const actions = {
   async open({ via, name, ports }) {
     redis = await contenders[via][name](ports);
     await redis.flushall();
+    if (name === 'real Redis') await redis.script('FLUSH');
   },
   async fill({ workload, size }) {
     const { fill, run } = workloads[workload];
@@ -26,6 +27,15 @@ const actions = {
     const state = {};
     let count = 0;
     step = () => run(redis, size, count++, state);
+  },
+  /** Microseconds for each unit of work, with the filling and with no warm-up. */
+  async timeFromStart({ workload }) {
+    const { size, steps } = workloads[workload].headline;
+    let units = 0;
+    const start = performance.now();
+    await actions.fill({ workload, size });
+    for (let i = 0; i < steps; i++) units += await step();
+    return (1000 * (performance.now() - start)) / units;
   },
   /** Microseconds for each unit of work. */
   async time({ milliseconds }) {
@@ -38,10 +48,14 @@ const actions = {
     }
     return (1000 * elapsed) / units;
   },
-  async weigh({ size, isRemote }) {
+  async weigh({ kind, size, isRemote }) {
     const measure = isRemote ? serverBytes : heapBytes;
     const before = await measure();
-    await fillKeys(redis, size);
+    for (let start = 0; start < size; start += 100) {
+      await redis.inPipeline((pipeline) => {
+        for (let i = start; i < start + 100; i++) smallValues[kind](pipeline, i);
+      });
+    }
     return ((await measure()) - before) / size;
   },
 };

@@ -1,5 +1,7 @@
 // What is timed. `fill` prepares `size` elements; `run` does some work, checks it, and returns how many units it did.
+// A cold figure is for `headline.steps` runs.
 const assert = require('node:assert/strict');
+const { runJobs } = require('./scenarios.cjs');
 
 const BATCH = 1000;
 const scatter = (i, size) => (i * 7919) % size;
@@ -30,7 +32,7 @@ function check(actual, expected) {
 
 const workloads = {
   'SET and GET': {
-    headline: 1000,
+    headline: { size: 1000, steps: 10000 },
     fill: fillKeys,
     async run(redis, size, i) {
       const key = `key:${scatter(i, size)}`;
@@ -40,7 +42,7 @@ const workloads = {
     },
   },
   'pipelines of 100': {
-    headline: 1000,
+    headline: { size: 1000, steps: 200 },
     fill: fillKeys,
     async run(redis, size, i) {
       const last = await redis.inPipeline((pipeline) => {
@@ -55,7 +57,7 @@ const workloads = {
     },
   },
   'growing hash': {
-    headline: 1000,
+    headline: { size: 1000, steps: 1 },
     // A small hash grows from nothing, over and over; a large one grows from its size.
     fill: (redis, size) =>
       size > BATCH &&
@@ -75,7 +77,7 @@ const workloads = {
     },
   },
   leaderboard: {
-    headline: 1000,
+    headline: { size: 1000, steps: 1000 },
     fill: (redis, size) =>
       inBatches(
         size,
@@ -91,7 +93,7 @@ const workloads = {
     },
   },
   queue: {
-    headline: 2000,
+    headline: { size: 2000, steps: 2000 },
     fill: (redis, size) =>
       inBatches(
         size,
@@ -105,7 +107,7 @@ const workloads = {
     },
   },
   'Lua limiter': {
-    headline: 100,
+    headline: { size: 100, steps: 500 },
     sizes: [],
     fill: (redis) => redis.defineScript('limit', LIMITER),
     async run(redis, size, i) {
@@ -115,7 +117,7 @@ const workloads = {
     },
   },
   'new client, SET, GET, quit': {
-    headline: 1,
+    headline: { size: 1, steps: 200 },
     sizes: [],
     async run(redis, _, i) {
       const client = await redis.openAnother();
@@ -189,25 +191,22 @@ const workloads = {
     size: 100,
     sizes: [],
     async run(redis, size) {
-      const { Queue, Worker } = require('bullmq');
       const connection = await redis.openAnother({ maxRetriesPerRequest: null });
-      const queue = new Queue('jobs', { connection });
-      await queue.addBulk(
-        Array.from({ length: size }, (_, n) => ({ name: 'job', data: n, opts: { removeOnComplete: true } })),
-      );
-      const worker = new Worker('jobs', async (job) => job.data, { connection });
-      let sum = 0;
-      await new Promise((resolve, reject) => {
-        worker
-          .on('error', reject)
-          .on('completed', (job, result) => ((sum += result), job.data === size - 1 && resolve()));
-      });
-      check(sum, (size * (size - 1)) / 2);
-      await Promise.all([worker.close(), queue.close()]);
+      const close = await runJobs(require('bullmq'), connection, size);
+      await close();
       await connection.quit();
       return size;
     },
   },
 };
 
-module.exports = { workloads, fillKeys };
+/** What is weighed: each adds one small key to a pipeline. */
+const smallValues = {
+  string: (pipeline, i) => pipeline.set(`key:${i}`, `value:${i}`),
+  hash: (pipeline, i) => pipeline.hset(`key:${i}`, 'name', `user:${i}`, 'plan', 'free', 'visits', i),
+  list: (pipeline, i) => pipeline.rpush(`key:${i}`, `a:${i}`, `b:${i}`, `c:${i}`),
+  set: (pipeline, i) => pipeline.sadd(`key:${i}`, `a:${i}`, `b:${i}`, `c:${i}`),
+  'sorted set': (pipeline, i) => pipeline.zadd(`key:${i}`, 1, `a:${i}`, 2.5, `b:${i}`, i, `c:${i}`),
+};
+
+module.exports = { smallValues, workloads };
