@@ -42,6 +42,20 @@ export const SPEED_UPS = {
     slow: /for \(.*\) \{\s*(if \(.*\) \{\s*)?Class\.prototype\[name\] = /,
     quick: beforeFilling('Class.prototype'),
   },
+  // Few commands have any flag, and each is asked for four.
+  ioredisFlags: {
+    file: 'command.js',
+    slow: /^class Command \{[^]*?static checkFlag\(flagName, commandName\) \{/m,
+    quick:
+      'const $$$$plain = new Set(); $& if ($$$$plain.has(commandName)) return false; ' +
+      'if (!Object.values(this.getFlagMap()).some((names) => names[commandName.toLowerCase()])) $$$$plain.add(commandName);',
+  },
+  ioredisInfoLines: {
+    file: 'redis.js',
+    slow: /const \[fieldName, \.\.\.fieldValueParts\] = lines\[i\]\.split\(":"\);(\s*const fieldValue = )fieldValueParts\.join\(":"\);/,
+    quick:
+      'const colon = lines[i].indexOf(":"), fieldName = lines[i].slice(0, colon);$1colon >= 0 && lines[i].slice(colon + 1);',
+  },
   ioredisVersion: { file: 'index.js', slow: 'await fs_1.promises.readFile(', quick: 'await fs_1.readFileSync(' },
   ioredisLazyInIndex: { file: 'index.js', ...lazyImports('./cluster', './ScanStream') },
   ioredisLazyInClient: { file: 'redis.js', ...lazyImports('./cluster', './ScanStream') },

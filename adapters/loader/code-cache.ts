@@ -37,16 +37,28 @@ function writeAll(): void {
   toWrite.clear();
 }
 
+/** Vitest's workers never exit by themselves. Before version 4, the end of a file is marked only by a flag. */
+function beforeVitestKills(task: () => void): void {
+  const worker = (globalThis as { __vitest_worker__?: { onCleanup?(task: () => void): void } }).__vitest_worker__;
+  if (worker?.onCleanup) return worker.onCleanup(task);
+  if (!worker) return;
+  const flag = 'environmentTeardownRun';
+  Object.defineProperty(worker, flag, {
+    configurable: true,
+    set(value: unknown) {
+      Object.defineProperty(worker, flag, { value, writable: true });
+      task();
+    },
+  });
+}
+
 /** Each Jest file takes this duty over from the one before it, whose memory the listener would otherwise hold. */
 function writeAtEnd(): void {
   const listeners = processCache<() => void>('cache listener');
   if (listeners.get('') === writeAll) return;
   hostProcess.off('exit', listeners.get('') ?? writeAll).on('exit', writeAll);
   listeners.set('', writeAll);
-  // Vitest kills its workers.
-  (globalThis as { __vitest_worker__?: { onCleanup?(task: () => void): void } }).__vitest_worker__?.onCleanup?.(
-    writeAll,
-  );
+  beforeVitestKills(writeAll);
 }
 
 if (toWrite.size > 0) writeAtEnd();
@@ -78,7 +90,7 @@ export function compileScript(text: string, variant: string, options: ScriptOpti
   if (!root) return new vm.Script(text, options);
 
   const key = checksum(`${(engine ??= describeEngine())} ${root} ${variant}`).toString(16);
-  const cacheFile = `${cacheFolderIn(nodeModules)}${path.sep}${name.replace(/\W/g, '-')}-${key}`;
+  const cacheFile = `${cacheFolderIn(nodeModules)}${path.sep}${name.replace(path.sep, '+')}-${key}`;
   const cached = open(cacheFile).scripts.get(file);
   const source = checksum(text);
   const isCached = cached?.source === source;

@@ -25,3 +25,16 @@ export function processCache<T>(name: string): Map<string, T> {
   if (!cache) caches.set(name, (cache = new (caches.constructor as MapConstructor)()));
   return cache as Map<string, T>;
 }
+
+/** mock-fs hides the disk from all of a process, yet a file that is loaded on first use must still be found. */
+export function withRealDisk<T>(read: () => T): T {
+  if (fs.existsSync(__filename)) return read();
+  const binding = (builtin('node:process') as { binding(name: string): { _mockedBinding?: unknown } }).binding('fs');
+  const mocked = binding._mockedBinding;
+  binding._mockedBinding = undefined;
+  try {
+    return read();
+  } finally {
+    binding._mockedBinding = mocked;
+  }
+}

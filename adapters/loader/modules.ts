@@ -1,4 +1,4 @@
-import { builtin, fs, processCache } from './host';
+import { builtin, fs, processCache, withRealDisk } from './host';
 import { createCompiler, type Globals, type Rewrite } from './realm';
 import { folderOf, resolve } from './resolve';
 
@@ -55,17 +55,23 @@ export class ModuleLoader {
     const { compile, modules } = this.environmentOf(file);
     // A part that is loaded on first use is required again on every use.
     const files = new Map<string, string>();
+    const find = (id: string): unknown => {
+      const standIn = modules.get(id.startsWith('node:') ? id.slice('node:'.length) : id);
+      if (standIn) return standIn(file);
+      if (isBuiltin(id)) return builtin(id);
+      const target = resolve(id, file);
+      const exports = this.load(target);
+      files.set(id, target);
+      return exports;
+    };
+    let isEvaluated = false;
     const require = (id: string): unknown => {
-      let target = files.get(id);
-      if (target === undefined) {
-        const standIn = modules.get(id.startsWith('node:') ? id.slice('node:'.length) : id);
-        if (standIn) return standIn(file);
-        if (isBuiltin(id)) return builtin(id);
-        files.set(id, (target = resolve(id, file)));
-      }
-      return this.load(target);
+      const target = files.get(id);
+      if (target !== undefined) return this.load(target);
+      return isEvaluated ? withRealDisk(() => find(id)) : find(id);
     };
     compile(file).call(module.exports, module.exports, require, module, file, folderOf(file));
+    isEvaluated = true;
     if (this.onEvaluated) module.exports = this.onEvaluated(file, module.exports);
   }
 }

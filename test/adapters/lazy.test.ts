@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { describe, expect, test } from 'vitest';
 import { load } from './clients';
@@ -32,4 +33,17 @@ describe.each(['redis5', 'redis'])('%s', (name) => {
 test.each(['ioredis5', 'ioredis', 'iovalkey'])('%s exports what the real client does', (name) => {
   const exported = (library: any) => Object.entries<any>(library).map(([key, value]) => [key, value?.name]);
   expect(exported(load(name))).toEqual(exported(real(name)));
+});
+
+test('what loads on first use is found while mock-fs hides the disk', () => {
+  const program = `
+    const { createClient } = require('redis-double/redis');
+    const Redis = require('redis-double/ioredis');
+    require('mock-fs')({ 'only.txt': 'mocked' });
+    createClient().connect().then(async (client) => {
+      await client.set('key', 'value');
+      const script = await client.eval("return redis.call('GET', 'key')");
+      console.log(script, Redis.Cluster.name, require('node:fs').readdirSync('.').join());
+    });`;
+  expect(execFileSync(process.execPath, ['-e', program], { encoding: 'utf8' })).toBe('value Cluster only.txt\n');
 });
