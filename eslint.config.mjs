@@ -4,11 +4,13 @@ import tseslint from 'typescript-eslint';
 // Top to bottom. A folder may import from the rows below its own, and never from another folder in its row.
 const LAYERS = [
   ['cli'],
-  ['io'],
-  ['testing'],
-  ['server'],
-  ['commands'],
-  ['state'],
+  ['transports'],
+  ['controls'],
+  ['network'],
+  ['profiles'],
+  ['features'],
+  ['types'],
+  ['kernel'],
   ['lua', 'rdb'],
   ['data'],
   ['protocol'],
@@ -20,7 +22,7 @@ const noClients = {
 };
 const noOutside = {
   regex: '^(node:)?(fs|net|tls|dns|http|https|child_process)(/|$)',
-  message: 'Only src/io touches the outside.',
+  message: 'Only src/transports touches the outside.',
 };
 
 const layerRules = LAYERS.flatMap((row, depth) =>
@@ -28,8 +30,11 @@ const layerRules = LAYERS.flatMap((row, depth) =>
     const above = LAYERS.slice(0, depth + 1)
       .flat()
       .filter((other) => other !== folder);
-    const upward = { regex: `^(\\.\\./)+(${[...above, 'index$'].join('/|')})`, message: 'Imports run downward only.' };
-    const patterns = folder === 'io' ? [noClients, upward] : [noClients, upward, noOutside];
+    const upward = {
+      regex: `^(\\.\\./)+(${[...above, '(index|core|redis-double)$'].join('/|')})`,
+      message: 'Imports run downward only.',
+    };
+    const patterns = folder === 'transports' ? [noClients, upward] : [noClients, upward, noOutside];
     return { files: [`src/${folder}/**/*.ts`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
   }),
 );
@@ -40,7 +45,8 @@ export default [
   ...tseslint.configs.recommended,
   {
     rules: {
-      // `require('./x') as typeof import('./x')` is how a part is loaded on first use.
+      // A module adds its settings to the kernel's `Config` with an empty interface.
+      '@typescript-eslint/no-empty-object-type': ['error', { allowInterfaces: 'with-single-extends' }],
       '@typescript-eslint/no-require-imports': 'off',
       '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_' }],
       eqeqeq: 'error',
@@ -52,5 +58,26 @@ export default [
   },
   { files: ['**/*.{js,cjs,mjs}'], rules: { 'no-undef': 'off' } },
   { files: ['test/**', 'compat-suite/**', 'examples/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  {
+    files: ['src/**/*.ts', 'adapters/**/*.ts'],
+    rules: {
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: 'CallExpression[callee.name="require"] > Literal[value=/^\\./]',
+          message: 'Import it. What should load on first use goes in src/profiles/heavy.ts.',
+        },
+      ],
+    },
+  },
+  {
+    files: ['adapters/**/*.ts'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { patterns: [{ regex: '/src/(?!core$)', message: 'Adapters use src/core.ts alone.' }] },
+      ],
+    },
+  },
   ...layerRules,
 ];

@@ -1,7 +1,7 @@
 import { transformSync } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
 import { writeEntries } from './scripts/entries';
-import { importParts, splitIntoParts } from './scripts/parts';
+import { bundleCore, importCore } from './scripts/core-bundle';
 
 const common: Options = { target: 'node20', removeNodeProtocol: false, outExtension: () => ({ js: '.js' }) };
 
@@ -14,13 +14,13 @@ const chunked: Options = {
 };
 
 const code: Options[] = [
-  { ...chunked, entry: ['src/index.ts'], outDir: 'dist/parts', clean: true, esbuildPlugins: [splitIntoParts] },
+  { ...chunked, entry: ['src/core.ts'], outDir: 'dist/core', clean: true, esbuildPlugins: [bundleCore] },
   {
     ...chunked,
     entry: ['adapters/{index,ioredis,redis,register}.ts'],
     outDir: 'dist/adapters',
     clean: true,
-    esbuildPlugins: [importParts],
+    esbuildPlugins: [importCore],
   },
   { ...common, entry: ['adapters/loader/boot.ts'], format: 'cjs', onSuccess: async () => writeEntries('dist') },
 ];

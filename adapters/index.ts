@@ -1,4 +1,4 @@
-import * as core from '../src/index';
+import { publicApi } from '../src/core';
 
 // The build makes this value the whole of `redis-double`.
-export default { ...core };
+export default { ...publicApi };

@@ -1,3 +1,4 @@
+import { keepData } from '../src/core';
 import { loadClientFile } from './client';
 import { inJest } from './detection';
 import { registerInChildren } from './redirect/children';
@@ -11,7 +12,7 @@ import { redirectInNode } from './redirect/node';
 if (!isRegistered()) {
   assertNoClientLoaded();
   const file = process.env.REDIS_DOUBLE_FILE;
-  if (file) (require('../src/transports/keep') as typeof import('../src/transports/keep')).keepData(file);
+  if (file) keepData(file);
   let isOver = (): boolean => false;
   if (inJest) isOver = redirectInJest();
   else redirectInNode();

@@ -1,4 +1,4 @@
-import type { Address } from '../src/network/address';
+import type { Address } from '../src/core';
 import { builtin } from './loader/host';
 
 export const ipOf = (host: string): string => (host === 'localhost' ? '127.0.0.1' : host);

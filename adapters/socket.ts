@@ -1,9 +1,14 @@
-import { fromText } from '../src/protocol/bytes';
-import { ReplyEncoder } from '../src/protocol/encoder';
-import type { Bytes, Protocol, Reply } from '../src/protocol/reply';
-import type { Connection, Peer } from '../src/kernel/connection';
-import type { Address } from '../src/network/address';
-import { dial } from '../src/network/registry';
+import {
+  dial,
+  fromText,
+  ReplyEncoder,
+  type Address,
+  type Bytes,
+  type Connection,
+  type Peer,
+  type Protocol,
+  type Reply,
+} from '../src/core';
 import { gather } from './gather';
 import { builtin } from './loader/host';
 import { AsyncContext } from './runtime/async-context';

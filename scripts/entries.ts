@@ -43,7 +43,7 @@ export function writeEntries(outDir: string): void {
     writeFileSync(join(outDir, file), `${lines.join('\n')}\n`, { mode: file === 'bin.js' ? 0o755 : 0o644 });
   };
 
-  write('bin.js', '#!/usr/bin/env node', `require('./parts/cli-main.js');`);
+  write('bin.js', '#!/usr/bin/env node', `require('./core/cli.js').main();`);
   write('index.js', `module.exports = ${load('index')}`, declareNames(namesExportedBy('src/index.ts')));
   write('register.js', load('register'));
   write('register.d.ts', 'export {};');

@@ -1,21 +1,25 @@
-import { RedisDouble } from './redis-double';
-import { DEFAULT_PORT, parseAddress } from './network/address';
-import type { Endpoint } from './network/endpoint';
-import { expectCluster, expectSentinels } from './network/announce';
-import { addTo, defaults, SHARED_OPTIONS, toSetup, type Options, type Setup } from './network/options';
-import { allEndpoints, endpointAt, ownEndpoint, resetAll as resetUsed } from './network/registry';
 import { checkOptions } from './data/usage';
+import { DEFAULT_PORT, parseAddress } from './network/address';
+import { expectCluster, expectSentinels } from './network/announce';
+import type { Endpoint } from './network/endpoint';
+import { addTo, defaults, Options, SHARED_OPTIONS, toSetup, type Setup } from './network/options';
+import { allEndpoints, endpointAt, ownEndpoint, resetAll as resetUsed } from './network/registry';
+import { RedisDouble } from './redis-double';
 
 export type { Options, RedisDouble };
 export type { Argument, CallResult } from './controls/call';
-export type { ClockControls } from './controls/clock-controls';
 export type { Delay, Failure, FaultTarget, Undo } from './controls/faults';
-export type { DatabaseChoice, Dump, Expiring, PlainData, PlainValue } from './controls/shapes';
+export type { DatabaseChoice, Dump, PlainData, PlainValue } from './controls/shapes';
 export type { RecordedCommand } from './controls/record';
 export type { Snapshot } from './controls/snapshot';
-export type { ClusterControls, ClusterMaster } from './network/cluster';
-export type { NodeControls } from './network/nodes';
-export type { SentinelControls } from './network/sentinel';
+export type {
+  ClockControls,
+  ClusterControls,
+  ClusterMaster,
+  NodeControls,
+  SentinelControls,
+} from './controls/handle-types';
+export type { Expiring } from './data/plain/shapes';
 
 export interface ServerOptions extends Options {
   /** Makes it a cluster now, without waiting for a cluster client. */

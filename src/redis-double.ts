@@ -1,26 +1,26 @@
+// Node 20 leaves these out of the contexts that Jest runs tests in, where `using` would then throw.
+import type { Argument, CallResult } from './controls/call';
+import type { Delay, Failure, FaultTarget, Undo } from './controls/faults';
+import { clockControls, clusterControls, sentinelControls } from './controls/handle-parts';
+import type { ClockControls, ClusterControls, SentinelControls } from './controls/handle-types';
+import { performerFor, type Perform } from './controls/operations';
+import type { RecordedCommand } from './controls/record';
+import { localHolder } from './controls/scope';
+import type { DatabaseChoice, Dump, Seed } from './controls/shapes';
+import type { Snapshot } from './controls/snapshot';
 import { hostAndPort } from './data/hosts';
-import type { OpenGate } from './transports/gate';
+import { checkOptions, misuse } from './data/usage';
 import type { Address } from './network/address';
-import { call, type Argument, type CallResult } from './controls/call';
-import { clockControls, type ClockControls } from './controls/clock-controls';
 import type { Deployment } from './network/deployment';
 import type { Endpoint } from './network/endpoint';
-import type { Delay, Failure, FaultTarget, Undo } from './controls/faults';
-import { toSetup } from './network/options';
-import type { DatabaseChoice, Dump, Seed } from './controls/shapes';
-import { recorder, type RecordedCommand } from './controls/record';
 import { endpointAt, forget, isOwn } from './network/registry';
-import type { Snapshot } from './controls/snapshot';
-import type { ClusterControls, ClusterLayout } from './network/cluster';
-import type { SentinelControls, SentinelLayout } from './network/sentinel';
-import { checkOptions, misuse } from './data/usage';
+import { openPort } from './transports/gate';
+import { withFile } from './transports/load';
+import type { Listener } from './transports/tcp';
 
-// Node 20 leaves these out of the contexts that Jest runs tests in, where `using` would then throw.
 for (const name of ['dispose', 'asyncDispose']) {
   if (!(name in Symbol)) Reflect.set(Symbol, name, Symbol.for(`nodejs.${name}`));
 }
-
-const data = (): typeof import('./controls/data') => require('./controls/data') as typeof import('./controls/data');
 
 /** A test's hold on a server. At the address of a cluster or a sentinel, it acts on all the nodes that hold data. */
 export class RedisDouble {
@@ -28,8 +28,9 @@ export class RedisDouble {
   readonly port: number;
   readonly url: string;
   readonly #endpoint: Endpoint;
+  readonly #perform: Perform;
   /** Each is undefined if its `listen` failed. */
-  readonly #gates: Promise<OpenGate | undefined>[] = [];
+  readonly #gates: Promise<Listener | undefined>[] = [];
 
   /** It takes no endpoint, which would bring all of the server's types into the published ones. */
   constructor(address: Address) {
@@ -37,6 +38,7 @@ export class RedisDouble {
     this.host = host;
     this.port = port;
     this.url = 'path' in address ? `unix://${host}` : `redis://${hostAndPort(host, port)}`;
+    this.#perform = performerFor(this.#endpoint, this.url, localHolder);
   }
 
   get #deployment(): Deployment {
@@ -45,101 +47,98 @@ export class RedisDouble {
 
   /** The server's one clock. It follows fake timers, and can be moved without them. */
   get clock(): ClockControls {
-    return clockControls(this.#deployment);
+    return clockControls(this.#perform);
   }
 
   /** What SPOP, RANDOMKEY and their like draw from. Setting it, or `reset`, starts its sequence again. */
   get randomSeed(): number {
-    return this.#deployment.randomSeed;
+    return this.#perform('randomSeed');
   }
 
   set randomSeed(seed: number) {
-    this.#deployment.prepare(toSetup({ randomSeed: seed ?? NaN }), 'own')();
+    this.#perform('setRandomSeed', seed ?? NaN);
   }
 
   /** Slots and failovers, once a cluster client has named this address. */
   get cluster(): ClusterControls {
-    return (this.#layout('cluster') as ClusterLayout).controls;
+    return clusterControls(this.#perform);
   }
 
   /** Failovers, once a client has named this address as a sentinel's. */
   get sentinel(): SentinelControls {
-    return (this.#layout('sentinel') as SentinelLayout).controls;
+    return sentinelControls(this.#perform);
   }
 
   /** Runs a command at once, past any faults, and throws if the reply is an error. */
   call(...args: Argument[]): CallResult {
-    return call(this.#deployment, args);
+    return this.#perform('call', args);
   }
 
   /** Writes keys from plain values, leaving other keys alone. */
   seed<Keys>(keys: Seed<Keys>, choice: DatabaseChoice = {}): void {
-    data().seed(this.#deployment, keys, choice);
+    this.#perform('seed', keys, choice);
   }
 
   /** All keys as plain values, in the shapes that `seed` takes. */
   dump(choice: DatabaseChoice = {}): Dump {
-    return data().dump(this.#deployment, choice);
+    return this.#perform('dump', choice);
   }
 
   /** Replaces the keys and functions with those of an RDB file, which is only read. */
   load(file: string | URL): void {
     // A file's contents, passed by mistake, must not end up in an error message.
     if (typeof file !== 'string' && typeof file?.href !== 'string') throw misuse("load() takes a file's path or URL");
-    const { loadFile } = require('./transports/load') as typeof import('./transports/load');
-    data().loadWith(this.#deployment, (server) => loadFile(server, file));
+    withFile(file, (bytes) => this.#perform('load', bytes));
   }
 
   /** Copies the keys and scripts. */
   snapshot(): Snapshot {
-    return data().takeSnapshot(this.#deployment);
+    return this.#perform('snapshot');
   }
 
   /** Replaces the keys and scripts with a snapshot's, which can be restored again. */
   restore(snapshot: Snapshot): void {
-    data().restoreSnapshot(this.#deployment, snapshot);
+    this.#perform('restore', snapshot);
   }
 
   /** Clears data, scripts, settings, faults and the clock. Connected clients stay usable. */
   reset(): void {
-    this.#deployment.reset();
+    this.#perform('reset');
   }
 
   /** A live array of the commands that run from now on, those from Lua included. */
   record(): RecordedCommand[] {
-    const log: RecordedCommand[] = [];
-    const end: () => void = this.#deployment.observe(recorder(log, () => end()));
-    return log;
+    return this.#perform('record').entries;
   }
 
   /** Answers matching commands with an error, without running them. */
   fail(failure: Failure = {}): Undo {
-    return this.#deployment.faults.fail(failure);
+    return this.#undoing(this.#perform('fail', failure));
   }
 
   /** Holds matching commands back for a time, and with them the later ones of their connection. */
   delay(delay: Delay): Undo {
-    return this.#deployment.faults.delay(delay);
+    return this.#undoing(this.#perform('delay', delay));
   }
 
   /** Runs matching commands, then drops the connection before the reply. */
   loseReply(target: FaultTarget = {}): Undo {
-    return this.#deployment.faults.loseReply(target);
+    return this.#undoing(this.#perform('loseReply', target));
   }
 
   /** Closes every connection. Clients may connect again at once. */
   dropConnections(): void {
-    for (const node of this.#deployment.nodes) node.dropConnections();
+    this.#perform('dropConnections');
   }
 
   /** Closes every connection and refuses new ones, with ECONNREFUSED. The data stays. */
   stop(): void {
-    for (const node of this.#deployment.nodes) node.stop();
+    this.#perform('stop');
   }
 
   /** Accepts connections again. */
   start(): void {
-    for (const node of this.#deployment.nodes) node.start();
+    this.#perform('start');
   }
 
   /** Also serves over TCP, on loopback unless told otherwise, until `close`. Port 0 picks a free one. */
@@ -147,8 +146,7 @@ export class RedisDouble {
     checkOptions('listen', options, ['port', 'host']);
     const { kind } = this.#deployment.layout;
     if (kind !== 'standalone') throw misuse(`listen() serves a lone server, not a ${kind} set-up`);
-    const { openGate } = require('./transports/gate') as typeof import('./transports/gate');
-    const opening = openGate(this.#endpoint, { ...options, port: options.port ?? 0 });
+    const opening = openPort(this.#endpoint, { ...options, port: options.port ?? 0 });
     this.#gates.push(opening.catch(() => undefined));
     const { host, port } = await opening;
     return { host, port };
@@ -176,9 +174,7 @@ export class RedisDouble {
     return closed;
   }
 
-  #layout(kind: 'cluster' | 'sentinel'): Deployment['layout'] {
-    const { layout } = this.#deployment;
-    if (layout.kind === kind) return layout;
-    throw misuse(`${this.url} is no ${kind} yet; make a ${kind} client for it first, or pass the ${kind} option`);
+  #undoing(ticket: object): Undo {
+    return () => this.#perform('undo', ticket);
   }
 }

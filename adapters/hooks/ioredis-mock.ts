@@ -1,7 +1,5 @@
 // What tests that were written for ioredis-mock expect of a client.
-import { hostAndPort } from '../../src/data/hosts';
-import { getServer, type PlainData } from '../../src/index';
-import type { Address } from '../../src/network/address';
+import { getServer, hostAndPort, type Address, type PlainData } from '../../src/core';
 
 interface Placement {
   db?: number;

@@ -1,7 +1,6 @@
 // Tells the core of a cluster or of sentinels before the client dials them, and honours ioredis-mock's options.
 // Our nodes announce addresses that can be dialled, so `natMap` is given no effect.
-import type { Address } from '../../src/network/address';
-import { expectCluster, expectSentinels } from '../../src/network/announce';
+import { expectCluster, expectSentinels, type Address } from '../../src/core';
 import { dialledAddress, type ConnectOptions } from '../runtime/network';
 import { applyMockOptions, hasMockOptions, type MockOptions, refuseMockInternals } from './ioredis-mock';
 import { aroundConstructor, type ClassFile, type Hooks } from './wrap';

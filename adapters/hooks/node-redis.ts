@@ -1,7 +1,6 @@
 // Tells the core of a cluster or of sentinels before the client dials them.
 // Our nodes announce addresses that can be dialled, so `nodeAddressMap` is given no effect.
-import { type Address, DEFAULT_PORT, parseAddress } from '../../src/network/address';
-import { expectCluster, expectSentinels } from '../../src/network/announce';
+import { DEFAULT_PORT, expectCluster, expectSentinels, parseAddress, type Address } from '../../src/core';
 import { dialledAddress, type ConnectOptions } from '../runtime/network';
 import { aroundConstructor, type ClassFile, type Hooks } from './wrap';
 

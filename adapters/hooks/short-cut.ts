@@ -1,8 +1,15 @@
 // Lets ioredis and the core pass commands and common replies as values, where RESP would cost more than the command.
 // Errors, pushes and all else that is unusual still travel as RESP, in order.
-import { fromBuffer, fromText, toBuffer, toText } from '../../src/protocol/bytes';
-import { formatDouble } from '../../src/protocol/double';
-import type { Bytes, Protocol, Reply } from '../../src/protocol/reply';
+import {
+  formatDouble,
+  fromBuffer,
+  fromText,
+  toBuffer,
+  toText,
+  type Bytes,
+  type Protocol,
+  type Reply,
+} from '../../src/core';
 import type { ClientPackage } from '../packages';
 import { MemorySocket } from '../socket';
 import { aroundConstructor, type ClassFile, type Hooks } from './wrap';

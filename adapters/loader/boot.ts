@@ -1,21 +1,21 @@
 // The one file that the test runner loads; it loads the rest of the build. Jest's own `require` would compile the core
-// again for each test file, make a second copy of its classes after `jest.resetModules()`, and refuse to load a part
-// between two tests.
+// again for each test file, make a second copy of its classes after `jest.resetModules()`, and refuse to load a heavy
+// module between two tests.
 import Module from 'node:module';
 import { path } from './host';
 import { createEnvironment, ModuleLoader } from './modules';
 
 // The adapters need the runner's own Module, to reach its mocks.
 const environment = createEnvironment({}, { module: () => Module });
-const partsFolder = path.join(__dirname, 'parts', path.sep);
+const coreFolder = path.join(__dirname, 'core', path.sep);
 
 const holder = globalThis as Record<symbol, ModuleLoader | undefined>;
-const parts = (holder[Symbol.for(`redis-double ${partsFolder}`)] ??= new ModuleLoader(() => environment));
+const core = (holder[Symbol.for(`redis-double ${coreFolder}`)] ??= new ModuleLoader(() => environment));
 
 /** The core lasts as long as the realm. The adapters start afresh after a reset of modules, as a real client would. */
 class AdapterLoader extends ModuleLoader {
   override load(file: string): unknown {
-    return file.startsWith(partsFolder) ? parts.load(file) : super.load(file);
+    return file.startsWith(coreFolder) ? core.load(file) : super.load(file);
   }
 }
 

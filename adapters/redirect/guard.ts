@@ -1,6 +1,5 @@
 import type { Socket } from 'node:net';
-import { addressKey } from '../../src/network/address';
-import { isListening } from '../../src/network/registry';
+import { addressKey, isListening } from '../../src/core';
 import { builtin } from '../loader/host';
 import type { ConnectOptions } from '../runtime/network';
 import { nextTick } from '../runtime/scheduling';

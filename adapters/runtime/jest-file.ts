@@ -1,6 +1,6 @@
 // Jest runs many test files in one process, each in a realm of its own, and leaves their timers running. One pending
 // timer keeps all of its file in memory, so each file ends what the file before it left behind.
-import { allEndpoints } from '../../src/network/registry';
+import { allEndpoints } from '../../src/core';
 import { inJest, isJestListener } from '../detection';
 import { builtin, processCache, runnerRequire } from '../loader/host';
 import { bootFile } from '../redirect/entry';

@@ -1,5 +1,5 @@
 import type { SrvRecord } from 'node:dns';
-import { type Address, DEFAULT_PORT } from '../../src/network/address';
+import { DEFAULT_PORT, type Address } from '../../src/core';
 import { builtin } from '../loader/host';
 import { MemorySocket } from '../socket';
 import { nextTurn } from './scheduling';

@@ -1,5 +1,4 @@
-import { Deque } from '../../src/data/deque';
-import { isFakeTimer, unfaked } from '../../src/kernel/time/host-time';
+import { Deque, isFakeTimer, unfaked } from '../../src/core';
 import { builtin } from '../loader/host';
 
 type Task = () => void;

@@ -1,9 +1,9 @@
 import { isAbsolute, join } from 'node:path';
-import { readBytes } from '../transports/process';
-import { filesMatching, hasWildcard } from '../transports/wildcards';
 import { fromText, toText } from '../protocol/bytes';
 import { quote, splitWords } from '../protocol/inline';
 import type { Bytes } from '../protocol/reply';
+import { readBytes } from '../transports/process';
+import { filesMatching, hasWildcard } from '../transports/wildcards';
 
 /** One flag, or one line of a redis.conf. */
 export interface Directive {

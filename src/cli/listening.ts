@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
-import { configure } from '../features/config/configure';
 import { hostAndPort } from '../data/hosts';
-import { codeOf, failure } from '../transports/failure';
-import { listen, listenOnPath } from '../transports/tcp';
+import type { Endpoint } from '../network/endpoint';
 import { toText } from '../protocol/bytes';
-import type { Server } from '../kernel/server';
+import { codeOf, failure } from '../transports/failure';
+import { openPath, openPort } from '../transports/gate';
 import { usageError } from './directives';
 import { settingOf } from './settings';
 
@@ -16,14 +15,15 @@ const WILDCARDS = new Map([
 /** What an address that starts with `-` may fail with. */
 const UNAVAILABLE = new Set<string | undefined>(['EADDRNOTAVAIL', 'EAFNOSUPPORT', 'EPROTONOSUPPORT']);
 
-async function listenOnPort(server: Server): Promise<string[]> {
+async function listenOnPort(endpoint: Endpoint): Promise<string[]> {
+  const { server } = endpoint;
   const urls: string[] = [];
   for (const word of toText(server.config.bind).match(/\S+/g) ?? []) {
     const name = word.replace(/^-/, '');
     const host = WILDCARDS.get(name) ?? name;
     try {
-      const { port } = await listen(server, { host, port: server.config.port });
-      configure(server, 'port', `${port}`);
+      const { port } = await openPort(endpoint, { host, port: server.config.port });
+      server.settings.start('port', `${port}`);
       urls.push(`redis://${hostAndPort(host, port)}`);
     } catch (error) {
       if (word === name || !UNAVAILABLE.has(codeOf(error))) {
@@ -35,12 +35,13 @@ async function listenOnPort(server: Server): Promise<string[]> {
 }
 
 /** Listens wherever the settings say, and gives the first URL. Port 0 is none beside a Unix socket, else a free one. */
-export async function startListening(server: Server): Promise<string> {
+export async function startListening(endpoint: Endpoint): Promise<string> {
+  const { server } = endpoint;
   const socket = settingOf(server, 'unixsocket');
-  const urls = socket && server.config.port === 0 ? [] : await listenOnPort(server);
+  const urls = socket && server.config.port === 0 ? [] : await listenOnPort(endpoint);
   if (socket) {
     const path = resolve(settingOf(server, 'dir'), socket);
-    await listenOnPath(server, path, parseInt(settingOf(server, 'unixsocketperm'), 8)).catch((error: unknown) => {
+    await openPath(endpoint, path, parseInt(settingOf(server, 'unixsocketperm'), 8)).catch((error: unknown) => {
       throw failure(`listen on ${path}`, error);
     });
     urls.push(`unix://${path}`);

@@ -1,17 +1,21 @@
 import { join, resolve } from 'node:path';
 import { version } from '../../package.json';
+import { monitorLine } from '../features/monitor';
+import type { Call } from '../kernel/dispatch';
+import { DEFAULT_PORT } from '../network/address';
+import { Endpoint } from '../network/endpoint';
+import { toText } from '../protocol/bytes';
+import type { Reply } from '../protocol/reply';
 import { DataFile, keepsData } from '../transports/data-file';
 import { assertFolder, daemonize, openLog, readBytes, writePidFile } from '../transports/process';
-import { toText } from '../protocol/bytes';
-import { monitorLine } from '../features/monitor';
-import { Server } from '../kernel/server';
 import { parseArguments, parseConfig, usageError, withIncludes } from './directives';
 import { HELP } from './help';
 import { startListening } from './listening';
 import { applySettings, settingOf } from './settings';
 import { shutDownOnSignals } from './signals';
 
-async function serve(server: Server): Promise<void> {
+async function serve(endpoint: Endpoint): Promise<void> {
+  const { server } = endpoint;
   const folder = settingOf(server, 'dir');
   assertFolder(folder);
   const [logFile, pidFile] = ['logfile', 'pidfile'].map((name) => settingOf(server, name));
@@ -19,34 +23,40 @@ async function serve(server: Server): Promise<void> {
   const path = join(folder, toText(server.config.dbfilename));
   // The exit waits for the connections to be closed, and comes before any more input.
   DataFile.attach(server, path, { report, onShutdown: () => process.nextTick(() => process.exit(0)) });
-  const url = await startListening(server);
+  const url = await startListening(endpoint);
   shutDownOnSignals(server, report);
   if (pidFile) writePidFile(resolve(folder, pidFile));
   if (server.config.appendonly) report(`redis-double: no append-only file is read or written; the data is in ${path}`);
   console.log(`redis-double is ready at ${url} with its data in ${path}${keepsData(server) ? '' : ' (saving is off)'}`);
 }
 
-async function main(args: string[]): Promise<void> {
+function print(call: Call): Reply {
+  process.stdout.write(`${monitorLine(call)}\n`);
+  return call.proceed();
+}
+
+async function start(args: string[]): Promise<void> {
   const { file, flags } = parseArguments(args);
   if (flags.some(({ name }) => name === 'help')) return console.log(HELP);
   if (flags.some(({ name }) => name === 'version')) return console.log(`redis-double ${version}`);
 
-  const server = new Server();
+  const endpoint = new Endpoint({ host: 'localhost', port: DEFAULT_PORT });
+  const { server } = endpoint;
   const text = file === undefined ? '' : readBytes(file);
   const settings = flags.filter(({ name }) => name !== 'monitor');
   applySettings(server, withIncludes([...parseConfig(text, file ?? ''), ...settings]));
   const monitor = flags.find(({ name }) => name === 'monitor');
   if (monitor?.values.length) throw usageError(monitor.origin, 'it takes no value');
-  if (settingOf(server, 'daemonize') === 'yes')
-    return daemonize([...args, '--daemonize', 'no'], file === '-' ? text : '');
-  if (monitor) server.observers.add((...seen) => process.stdout.write(`${monitorLine(...seen)}\n`));
-  await serve(server);
+  if (server.config.daemonize) return daemonize([...args, '--daemonize', 'no'], file === '-' ? text : '');
+  if (monitor) endpoint.deployment.around('observe', print);
+  await serve(endpoint);
 }
 
-// A reader that has gone, as after `| head`, must not end the server.
-for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
-
-main(process.argv.slice(2)).catch((error: Error) => {
-  console.error(error.message.replace(/\p{Cc}/gu, ' '));
-  process.exit(1);
-});
+export function main(): void {
+  // A reader that has gone, as after `| head`, must not end the server.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  start(process.argv.slice(2)).catch((error: Error) => {
+    console.error(error.message.replace(/\p{Cc}/gu, ' '));
+    process.exit(1);
+  });
+}

@@ -1,12 +1,10 @@
 import { resolve } from 'node:path';
-import { configure } from '../features/config/configure';
-import { settings } from '../kernel/config/settings';
+import { applyRules } from '../features/acl/rules';
+import { Users } from '../features/acl/users';
 import { switchesOffUnsupported } from '../features/config/unsupported';
+import type { Server } from '../kernel/server';
 import { fromText, toText } from '../protocol/bytes';
 import { ReplyError, type Bytes } from '../protocol/reply';
-import type { Server } from '../kernel/server';
-import { Client } from '../kernel/client';
-import type { Command } from '../kernel/commands/command';
 import { usageError, type Directive } from './directives';
 
 /** Where they differ from those of an in-process server. */
@@ -23,10 +21,8 @@ const LISTS = new Set([
   'shutdown-on-sigterm',
 ]);
 
-function addUser(server: Server, rules: Bytes[]): void {
-  const [name, ...rest] = rules;
-  const setUser = server.commands.named('acl|setuser') as Command;
-  server.atStartUp(() => setUser.run(new Client(server), ['acl', 'setuser', name, 'reset', ...rest]));
+function addUser(server: Server, [name, ...rules]: Bytes[]): void {
+  server.get(Users).start(applyRules(server, name, ['reset', ...rules]));
 }
 
 function apply(server: Server, { name, values }: Directive): void {
@@ -35,10 +31,10 @@ function apply(server: Server, { name, values }: Directive): void {
   if (name === 'user' && values.length > 0) {
     addUser(server, values);
   } else {
-    if (!settings.has(name)) throw new Error('unknown setting; see --help');
+    if (!server.modules.settings.get(name)) throw new Error('unknown setting; see --help');
     if (values.length === 0 && name !== 'save') throw new Error('a value is missing');
     if (values.length > 1 && !LISTS.has(name)) throw new Error('it takes one value; put quotes round spaces');
-    configure(server, name, name === 'dir' ? fromText(resolve(toText(value))) : value);
+    server.settings.start(name, name === 'dir' ? fromText(resolve(toText(value))) : value);
   }
 }
 
@@ -54,8 +50,11 @@ function mergeSaves(directives: Directive[]): Directive[] {
 
 /** Throws an Error of one line that says where the fault is. */
 export function applySettings(server: Server, directives: Directive[]): void {
-  for (const [name, value] of Object.entries({ ...DEFAULTS, dir: fromText(resolve()) })) configure(server, name, value);
-  for (const directive of mergeSaves(directives)) {
+  for (const [name, value] of Object.entries({ ...DEFAULTS, dir: fromText(resolve()) }))
+    server.settings.start(name, value);
+  // As in Redis, the users come after the settings, wherever they stand.
+  const rank = ({ name }: Directive): number => Number(name === 'user');
+  for (const directive of mergeSaves(directives).sort((a, b) => rank(a) - rank(b))) {
     try {
       apply(server, directive);
     } catch (error) {
@@ -65,5 +64,5 @@ export function applySettings(server: Server, directives: Directive[]): void {
   }
 }
 
-/** A setting as text; empty if it was not given. */
-export const settingOf = (server: Server, name: string): string => toText(server.settings.get(name) ?? '');
+/** A setting as text. */
+export const settingOf = (server: Server, name: string): string => toText(server.settings.textOf(name));

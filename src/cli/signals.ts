@@ -1,6 +1,6 @@
 import { shutDown } from '../features/persistence/shutdown';
-import { ReplyError } from '../protocol/reply';
 import type { Server } from '../kernel/server';
+import { ReplyError } from '../protocol/reply';
 import { settingOf } from './settings';
 
 /** npm passes on a Ctrl-C that the terminal has already sent, and that echo is no second signal. */

@@ -1,10 +1,9 @@
-import { commandTable } from '../profiles/redis-8.0';
+import { misuse } from '../data/usage';
+import type { Deployment } from '../network/deployment';
+import type { Endpoint } from '../network/endpoint';
 import { fromBuffer, fromText, toText } from '../protocol/bytes';
 import { formatDouble } from '../protocol/double';
 import type { Bytes, Reply } from '../protocol/reply';
-import type { Deployment } from '../network/deployment';
-import type { Endpoint } from '../network/endpoint';
-import { misuse } from '../data/usage';
 
 export type Argument = string | number | bigint | Uint8Array;
 
@@ -44,7 +43,7 @@ const run = ({ server, client }: Endpoint, args: Bytes[]): CallResult =>
 /** The nodes that a command concerns: its key's master, or else those that its tips name. */
 function nodesFor({ layout, nodes }: Deployment, args: Bytes[]): readonly Endpoint[] {
   if (nodes.length === 1) return nodes;
-  const command = commandTable.find(args);
+  const command = layout.masters[0].server.commands.find(args);
   const [first] = (command?.accepts(args.length) && command.locateKeys(args)) || [];
   if (first) return [layout.masterOf(args[first.index])];
   const tips = command?.definition.tips ?? [];
@@ -64,6 +63,6 @@ function combine(total: CallResult, next: CallResult): CallResult {
 export function call(deployment: Deployment, args: Argument[]): CallResult {
   const bytes = toCommand(args);
   const results = nodesFor(deployment, bytes).map((node) => run(node, bytes));
-  const isAboutKeys = results.length > 1 && commandTable.find(bytes)?.family === 'keys';
+  const isAboutKeys = results.length > 1 && deployment.nodes[0].server.commands.find(bytes)?.family === 'keys';
   return isAboutKeys ? results.reduce(combine) : results[0];
 }

@@ -1,12 +1,14 @@
 import { isRegExp } from 'node:util/types';
-import { commandTable } from '../profiles/redis-8.0';
 import { globFilter } from '../data/glob';
-import { fromText, toText } from '../protocol/bytes';
-import { ReplyError, type Bytes } from '../protocol/reply';
-import type { Server } from '../kernel/server';
-import type { Client } from '../kernel/client';
-import type { Command } from '../kernel/commands/command';
 import { checkMilliseconds, checkOptions, misuse } from '../data/usage';
+import { transactionOf } from '../features/transactions/transactions';
+import { BLOCKED } from '../kernel/blocking';
+import type { Command } from '../kernel/commands/command';
+import type { CommandTable } from '../kernel/commands/table';
+import type { Call } from '../kernel/dispatch';
+import type { Deployment } from '../network/deployment';
+import { fromText, toText } from '../protocol/bytes';
+import { ReplyError, type Bytes, type Reply } from '../protocol/reply';
 
 /** Which commands a fault strikes. */
 export interface FaultTarget {
@@ -37,10 +39,10 @@ const SPARED = new Set([...HANDSHAKE, 'multi']);
 const takesKeys = ({ definition, subcommands }: Command): boolean =>
   Boolean(definition.keys?.length || definition.findKeys) || [...(subcommands?.values() ?? [])].some(takesKeys);
 
-function commandFilter({ command: names, key }: FaultTarget): (command: Command) => boolean {
+function commandFilter(table: CommandTable, { command: names, key }: FaultTarget): (command: Command) => boolean {
   if (names === undefined) return (command) => !SPARED.has((command.parent ?? command).name);
   const named = [names].flat().map((name) => {
-    const command = commandTable.named(String(name).replace(' ', '|'));
+    const command = table.named(String(name).replace(' ', '|'));
     if (!command) throw misuse(`there is no command ${JSON.stringify(name)}`);
     return command;
   });
@@ -64,10 +66,12 @@ class Rules<Effect> {
     matches: (command: Command, args: Bytes[]) => boolean;
   }>();
 
+  constructor(private readonly table: CommandTable) {}
+
   add({ command, key, times = Infinity }: FaultTarget, effect: Effect): Undo {
     if (times !== Infinity && !(Number.isInteger(times) && times >= 0))
       throw misuse('times must be a whole number, 0 or more');
-    const isNamed = commandFilter({ command, key });
+    const isNamed = commandFilter(this.table, { command, key });
     const isKey = key === undefined ? undefined : keyFilter(key);
     const matches = (command: Command, args: Bytes[]): boolean =>
       isNamed(command) &&
@@ -79,7 +83,7 @@ class Rules<Effect> {
   }
 
   /** The effect of the first rule that matches, which is used up once. */
-  strike(command: Command, args: Bytes[]): Effect | undefined {
+  strike({ command, args }: Pick<Call, 'command' | 'args'>): Effect | undefined {
     for (const rule of this.rules) {
       if (!rule.matches(command, args)) continue;
       if (--rule.remaining === 0) this.rules.delete(rule);
@@ -89,12 +93,18 @@ class Rules<Effect> {
   }
 }
 
-export class Faults {
-  private readonly failures = new Rules<Bytes>();
-  private readonly delays = new Rules<number>();
-  private readonly losses = new Rules<true>();
+class Faults {
+  private readonly failures: Rules<Bytes>;
+  private readonly delays: Rules<number>;
+  private readonly losses: Rules<true>;
   /** Each runs a command that is being delayed. */
   private readonly postponed = new Set<() => void>();
+
+  constructor(table: CommandTable) {
+    this.failures = new Rules(table);
+    this.delays = new Rules(table);
+    this.losses = new Rules(table);
+  }
 
   fail(failure: Failure): Undo {
     checkOptions('fail', failure, [...TARGET_OPTIONS, 'error']);
@@ -114,40 +124,63 @@ export class Faults {
     return this.losses.add(target, true);
   }
 
-  errorFor(command: Command, args: Bytes[]): ReplyError | undefined {
-    const message = this.failures.strike(command, args);
-    return message === undefined ? undefined : new ReplyError(message);
-  }
-
-  /** A queued command has not run yet, so it is its EXEC whose reply is lost. */
-  losesReply({ transaction }: Client, command: Command, args: Bytes[]): boolean {
-    if (transaction && command.name !== 'exec') return false;
-    return [{ command, args }, ...(transaction?.queue ?? [])].some((call) =>
-      this.losses.strike(call.command, call.args),
-    );
-  }
-
-  /** Returns whether it took the command over. The client's later commands wait, which keeps replies in order. */
-  postpone(server: Server, client: Client, args: Bytes[]): boolean {
-    const command = server.commands.find(args);
-    const milliseconds = command && this.delays.strike(command, args);
-    if (!milliseconds) return false;
-    const release = client.hold();
-    const run = (): void =>
-      server.turn(() => {
-        timer.cancel();
-        this.postponed.delete(run);
-        if (!client.isClosed) server.process(client, args);
-        release();
-      });
-    const now = server.clock.now();
-    const timer = server.clock.schedule(now + milliseconds, run, now);
-    this.postponed.add(run);
-    return true;
+  /** A transaction's commands meet the faults as they are queued, and `server.call` never does. */
+  inject(call: Call): Reply {
+    const { client } = call;
+    if (!client.origin.link) return call.proceed();
+    const isSent = call.source === 'sent';
+    if (isSent && !call.isRetry && this.postpone(call)) return BLOCKED;
+    const message = this.failures.strike(call);
+    if (message !== undefined) return call.refuse(new ReplyError(message));
+    // The connection drops in place of the reply, which a blocking command may give much later.
+    if (isSent && this.losesReply(call)) client.reply = () => client.close();
+    return call.proceed();
   }
 
   /** Runs at once whatever is being delayed. */
   hurry(): void {
     for (const run of [...this.postponed]) run();
   }
+
+  /** A queued command has not run yet, so it is its EXEC whose reply is lost. */
+  private losesReply(call: Call): boolean {
+    const transaction = transactionOf(call.client);
+    if (transaction && call.command.name !== 'exec') return false;
+    return [call, ...(transaction?.queue ?? [])].some((each) => this.losses.strike(each));
+  }
+
+  /** Returns whether it did. The client's later commands wait too, which keeps replies in order. */
+  private postpone(call: Call): boolean {
+    const milliseconds = this.delays.strike(call);
+    if (!milliseconds) return false;
+    const { server } = call.client;
+    const release = call.postpone();
+    const run = (): void => {
+      timer.cancel();
+      this.postponed.delete(run);
+      release();
+    };
+    const now = server.clock.now();
+    const timer = server.clock.schedule(now + milliseconds, run, now);
+    this.postponed.add(run);
+    return true;
+  }
+}
+
+const active = new WeakMap<Deployment, Faults>();
+
+/** They last until the next reset. */
+export function faultsOf(deployment: Deployment): Faults {
+  const known = active.get(deployment);
+  if (known) return known;
+  const faults = new Faults(deployment.layout.masters[0].server.commands);
+  const unhook = deployment.around('inject', (call) => faults.inject(call));
+  active.set(deployment, faults);
+  deployment.beforeReset(() => {
+    active.delete(deployment);
+    unhook();
+    // Delayed commands run first, so that none writes into the next test.
+    faults.hurry();
+  });
+  return faults;
 }

@@ -1,5 +1,5 @@
+import type { Around } from '../kernel/dispatch';
 import { toText } from '../protocol/bytes';
-import type { CommandObserver } from '../kernel/server-state';
 
 export interface RecordedCommand {
   /** As the client sent them, read as UTF-8. `args[0]` is the name, in the client's own case. */
@@ -16,18 +16,20 @@ export interface RecordedCommand {
 }
 
 /** Appends to a log for as long as anyone holds it, then calls `end`. */
-export function recorder(log: RecordedCommand[], end: () => void): CommandObserver {
+export function recorder(log: RecordedCommand[], end: () => void): Around {
   const reference = new WeakRef(log);
-  return (client, command, args) => {
+  return (call) => {
+    const { client, command, args } = call;
     const entries = reference.deref();
-    if (!entries) return end();
-    entries.push({
+    if (!entries) end();
+    entries?.push({
       args: args.map(toText),
       command: command.name.toUpperCase().replace('|', ' '),
       db: client.db.id,
       client: client.origin.id,
-      fromScript: client.caller !== undefined,
+      fromScript: client.script !== undefined,
       time: client.server.stamp,
     });
+    return call.proceed();
   };
 }

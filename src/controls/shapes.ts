@@ -1,37 +1,7 @@
+import type { Expiring, Scalar } from '../data/plain/shapes';
+import type { PlainHash } from '../types/hash/shapes';
 import type { PlainJson } from '../types/json/javascript';
-
-/** A string's content. A dump gives text where the bytes are UTF-8, and a Buffer where they are not. */
-export type Scalar = string | number | bigint | boolean | Uint8Array;
-
-/** A value with its time to live, in seconds. */
-export interface Expiring<T> {
-  $value: T;
-  $ttl?: number;
-}
-
-export type PlainHash = Record<string, Scalar | Expiring<Scalar>>;
-
-export interface PlainConsumer {
-  /** By entry id. Times are in Unix milliseconds, and default to now. */
-  pending?: Record<string, { deliveries?: number | string; deliveredAt?: number }>;
-  seenAt?: number;
-  activeAt?: number;
-}
-
-export interface PlainGroup {
-  lastId?: string;
-  entriesRead?: number | string;
-  consumers?: Record<string, PlainConsumer>;
-}
-
-export interface PlainStream {
-  /** Entries by id. Fields come as a flat array where an object would lose their order or a repeated name. */
-  $stream: Record<string, Record<string, Scalar> | readonly Scalar[]>;
-  $groups?: Record<string, PlainGroup>;
-  $lastId?: string;
-  $maxDeletedId?: string;
-  $entriesAdded?: number | string;
-}
+import type { PlainStream } from '../types/stream/shapes';
 
 /** A string, list, set, sorted set, hash, stream, JSON document or Bloom filter. */
 export type PlainValue =
@@ -62,6 +32,3 @@ export interface DatabaseChoice {
   /** One database alone. */
   db?: number;
 }
-
-/** An object with one of these names is no hash, so a hash with such a field is written `{ $hash: … }`. */
-export const TAGS = ['$value', '$ttl', '$hash', '$stream', '$json', '$jsonText', '$bloom'];

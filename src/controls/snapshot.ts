@@ -1,9 +1,8 @@
-import type { Scripts } from '../features/scripting/scripts';
-import type { ServerState } from '../kernel/server-state';
+import { loadContents } from '../features/persistence/contents';
+import type { Extras } from '../kernel/module';
 import type { Deployment } from '../network/deployment';
 import { Endpoint } from '../network/endpoint';
 import { checkDatabase, postponed, readEntries, writeEntries, type Entry } from '../network/entries';
-import { misuse } from '../data/usage';
 
 /** A copy of a server's keys and scripts, to be passed to `restore`. */
 export interface Snapshot {
@@ -11,41 +10,49 @@ export interface Snapshot {
   readonly takenAt: number;
 }
 
-const contents = new WeakMap<Snapshot, { entries: Entry[]; scripts: Scripts }>();
+/** What a snapshot stands for. */
+export class Contents {
+  readonly takenAt: number;
+  private readonly entries: Entry[];
+  private readonly extras: Extras;
 
-export function takeSnapshot(deployment: Deployment): Snapshot {
-  const entries = readEntries(deployment).map((entry) => postponed(entry, 0));
-  const { server } = deployment.layout.masters[0];
-  const snapshot = Object.freeze({ takenAt: server.now });
-  contents.set(snapshot, { entries, scripts: server.scripts.clone() });
-  return snapshot;
+  constructor(deployment: Deployment) {
+    this.entries = readEntries(deployment).map((entry) => postponed(entry, 0));
+    const { server } = deployment.layout.masters[0];
+    this.takenAt = server.now;
+    this.extras = server.attachments.save(true);
+  }
+
+  /** Each key gets back the time that it had left, so a snapshot is the same however late it is restored. */
+  restore(deployment: Deployment): void {
+    const elapsed = deployment.clock.now() - this.takenAt;
+    replaceContents(
+      deployment,
+      this.entries.map((entry) => postponed(entry, elapsed)),
+      this.extras,
+    );
+  }
 }
 
-/** Each key gets back the time that it had left, so a snapshot is the same however late it is restored. */
-export function restoreSnapshot(deployment: Deployment, snapshot: Snapshot): void {
-  const saved = contents.get(snapshot);
-  if (!saved) throw misuse('restore() takes what snapshot() returned; for plain data, use seed()');
-  const elapsed = deployment.clock.now() - snapshot.takenAt;
-  const entries = saved.entries.map((entry) => postponed(entry, elapsed));
-  replaceContents(deployment, entries, saved.scripts);
-}
-
-/** Has `fill` write to a spare server, and takes that one's contents only if it succeeds. */
-export function loadWith(deployment: Deployment, fill: (server: ServerState) => void): void {
+/** Loads an RDB file's bytes into a spare server, and takes that one's contents only if that succeeds. */
+export function loadRdb(deployment: Deployment, file: Uint8Array): void {
   const [model] = deployment.layout.masters;
-  const spare = new Endpoint(model.address);
-  spare.server.adoptSettings(model.server);
-  spare.server.clock.freeze(deployment.clock.now());
-  spare.server.scripts = model.server.scripts.clone();
-  fill(spare.server);
-  replaceContents(deployment, readEntries(spare.deployment), spare.server.scripts);
+  const spare = new Endpoint(model.address, model.server.profile);
+  const { server } = spare;
+  server.adopt(model.server);
+  server.clock.freeze(deployment.clock.now());
+  server.attachments.load(model.server.attachments.save(true), true);
+  server.turn(() => loadContents(server, Buffer.from(file.buffer, file.byteOffset, file.length)));
+  replaceContents(deployment, readEntries(spare.deployment), server.attachments.save(true));
 }
 
-function replaceContents(deployment: Deployment, entries: Entry[], scripts: Scripts): void {
+function replaceContents(deployment: Deployment, entries: Entry[], extras: Extras): void {
   for (const { db } of entries) checkDatabase(deployment, db);
   for (const { server } of deployment.layout.masters) {
-    server.turn(() => server.flush());
-    server.scripts = scripts.clone();
+    server.turn(() => {
+      server.flush();
+      server.attachments.load(extras, true);
+    });
   }
   writeEntries(deployment, entries);
 }

@@ -1,5 +1,5 @@
-import { Dict } from './dict';
 import type { Bytes } from '../protocol/reply';
+import { Dict } from './dict';
 
 /** Sets of values by key, in order of arrival. A key with no values is not kept. */
 export class MultiMap<V> extends Dict<Set<V>> {

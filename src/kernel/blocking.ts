@@ -3,7 +3,7 @@ import { sequence, type Bytes, type Reply } from '../protocol/reply';
 import type { Client } from './client';
 import type { Command } from './commands/command';
 import type { Database } from './database';
-import type { ServerState } from './server-state';
+import type { Server } from './server';
 import type { Deadline } from './time/ticks';
 
 /** What a handler returns when its client now waits. */
@@ -37,7 +37,7 @@ export class Blocking {
   /** The deadline of the command that is being run again, which holds if it blocks once more. */
   private resumedDeadline?: number;
 
-  constructor(private readonly server: ServerState) {}
+  constructor(private readonly server: Server) {}
 
   get hasReadyKeys(): boolean {
     return this.ready.length > 0;

@@ -1,14 +1,8 @@
-import { Dict } from '../data/dict';
 import type { Bytes, Protocol, Reply } from '../protocol/reply';
-import type { Permissions } from '../features/acl/permissions';
-import type { User } from '../features/acl/users';
 import { BLOCKED, type Block, type BlockRequest } from './blocking';
 import type { Command } from './commands/command';
 import type { Database } from './database';
-import { MultiMap } from '../data/multi-map';
-import type { SubscriptionKind } from '../features/pubsub/pubsub';
-import type { ServerState } from './server-state';
-import type { Tracker } from '../features/tracking/tracking';
+import type { Server } from './server';
 
 const FIRST_EPHEMERAL_PORT = 49152;
 const EPHEMERAL_PORTS = 16384;
@@ -26,10 +20,11 @@ export interface Link {
   readonly localAddress?: string;
 }
 
-export interface Transaction {
-  readonly queue: { readonly command: Command; readonly args: Bytes[] }[];
-  /** Whether a command was refused while queuing, which makes EXEC abort. */
-  hasFailed: boolean;
+/** One run of a script, which has a client of its own. */
+export interface ScriptRun {
+  readonly caller: Client;
+  /** The flags that it declares. Undefined for a script with no shebang. */
+  readonly flags?: readonly string[];
 }
 
 /** One caller of commands, and the context that each handler gets. Scripts and `server.call` have no link. */
@@ -38,74 +33,52 @@ export class Client {
   db: Database;
   protocol: Protocol = 2;
   name: Bytes = '';
-  libraryName: Bytes = '';
-  libraryVersion: Bytes = '';
   /** The command being run, or else the last one. */
   command?: Command = undefined;
   args: Bytes[] = [];
   /** The last command that it sent itself, as opposed to one that its EXEC ran. */
   lastCommand?: Command = undefined;
-  /** For a script's client, the one that ran the script. */
-  caller?: Client = undefined;
-  /** For a script's client, whether it may go on writing past `maxmemory`. */
-  isExemptFromOom = false;
-  /** For a script's client on a cluster's node, whether its keys must all be in one slot. */
-  keepsToOneSlot = false;
+  /** Set on a script's client while the script runs. */
+  script?: ScriptRun = undefined;
   readonly createdAt: number;
   activeAt: number;
 
-  user: User;
   isAuthenticated: boolean;
-  tracker?: Tracker = undefined;
-  isMonitor = false;
-  isNoEvict = false;
+  /** Whether its reads leave a key's time of last use alone. */
   isNoTouch = false;
   /** How many of the coming replies CLIENT REPLY has asked not to be sent. */
   mutedReplies = 0;
 
-  transaction?: Transaction = undefined;
-  isInExec = false;
-  readonly watched = new MultiMap<Database>();
-  isWatchBroken = false;
-
-  readonly subscriptions: Record<SubscriptionKind, Dict<true>> = {
-    channel: new Dict(),
-    pattern: new Dict(),
-    shard: new Dict(),
-  };
+  /** Whether it is running queued commands, none of which may block. */
+  isInBatch = false;
+  /** The modules from which it awaits messages. */
+  readonly listensTo = new Set<object>();
   blocked?: Block = undefined;
   /** How many things other than blocking keep its input waiting: a pause, a delay, a full socket. */
   holds = 0;
-  /** The command that a pause keeps waiting. */
+  /** The command that waits to be dispatched again. */
   postponed?: Bytes[] = undefined;
   closesAfterReply = false;
   isClosed = false;
   private deferredPushes?: Reply[] = undefined;
 
   constructor(
-    readonly server: ServerState,
+    readonly server: Server,
     readonly link?: Link,
   ) {
     this.id = link ? server.nextClientId++ : 0;
     this.db = server.databases[0];
     this.createdAt = this.activeAt = link ? server.clock.stamp() : server.stamp;
-    this.user = server.users.default;
-    this.isAuthenticated = !server.users.requiresAuthentication;
+    this.isAuthenticated = !server.requiresAuthentication;
   }
 
   /** The client on whose behalf it acts: itself, unless it is a script's. */
   get origin(): Client {
-    return this.caller ?? this;
-  }
-
-  /** Undefined if it may do everything, as `server.call` always may. */
-  get permissions(): Permissions | undefined {
-    const { link, user } = this.origin;
-    return link && user.permissions;
+    return this.script?.caller ?? this;
   }
 
   get mustAuthenticate(): boolean {
-    return !this.isAuthenticated && this.link !== undefined && this.server.users.requiresAuthentication;
+    return !this.isAuthenticated && this.link !== undefined && this.server.requiresAuthentication;
   }
 
   /** A connection in memory gets a made-up one, which CLIENT KILL knows it by. */
@@ -117,14 +90,9 @@ export class Client {
     return this.link?.localAddress ?? `127.0.0.1:${this.server.config.port}`;
   }
 
-  get isSubscribed(): boolean {
-    const { channel, pattern, shard } = this.subscriptions;
-    return channel.size + pattern.size + shard.size > 0;
-  }
-
   /** False inside a transaction or a script, where a blocking command answers at once. */
   get canBlock(): boolean {
-    return this.link !== undefined && !this.isInExec;
+    return this.link !== undefined && !this.isInBatch;
   }
 
   /** A blocking handler returns this when it has nothing to give. It is run again when one of the keys is ready. */
@@ -162,36 +130,9 @@ export class Client {
     else this.link?.send(frame, this.protocol);
   }
 
-  watch(key: Bytes): void {
-    // A key that is already past its time goes first, so that its going is no change.
-    this.db.peek(key);
-    this.watched.add(key, this.db);
-    this.db.watchers.add(key, this);
-  }
-
-  unwatch(): void {
-    this.watched.forEach((databases, key) => databases.forEach((db) => db.watchers.remove(key, this)));
-    this.watched.clear();
-    this.isWatchBroken = false;
-  }
-
-  breakWatch(): void {
-    this.unwatch();
-    this.isWatchBroken = true;
-  }
-
-  endTransaction(): void {
-    this.transaction = undefined;
-    this.unwatch();
-  }
-
-  /** Ends its transaction, subscriptions, monitoring and tracking. */
+  /** Has every module drop what it holds for the client. */
   leaveModes(): void {
-    this.endTransaction();
-    this.server.pubsub.unsubscribeAll(this);
-    this.server.tracking?.stop(this);
-    this.server.monitors.delete(this);
-    this.isMonitor = false;
+    for (const attachment of this.server.attachments.all()) attachment.release?.(this);
   }
 
   /** Closes it; but if that is the work of its own command, only once that has been answered. */
@@ -205,7 +146,6 @@ export class Client {
     this.isClosed = true;
     this.leaveModes();
     this.server.blocking.release(this);
-    this.server.pause?.waiting.delete(this);
     this.server.clients.delete(this.id);
     this.link?.close();
   }

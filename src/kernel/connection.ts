@@ -1,7 +1,7 @@
 import { MAX_BYTES_LENGTH } from '../protocol/bytes';
-import { RequestParser, type RequestLimits } from './request-parser';
 import { ReplyError, type Bytes, type Protocol, type Reply } from '../protocol/reply';
 import { Client, type Link } from './client';
+import { RequestParser, type RequestLimits } from './request-parser';
 import type { Server } from './server';
 
 /** The far end of a connection: an in-memory socket or a TCP one. */
@@ -42,7 +42,7 @@ export class Connection implements Link, RequestLimits {
     }
     server.clients.set(this.client.id, this.client);
     server.stats.connectionsReceived++;
-    server.idleTimeout?.schedule();
+    server.turnEnds.emit();
   }
 
   get address(): string | undefined {
@@ -55,9 +55,9 @@ export class Connection implements Link, RequestLimits {
 
   /** Whether it waits for something that may end by itself, or for something that only another client can do. */
   get waiting(): 'no' | 'timed' | 'forever' {
-    const { blocked, holds, isSubscribed, isMonitor } = this.client;
+    const { blocked, holds, listensTo } = this.client;
     if (blocked?.timer || holds > 0) return 'timed';
-    return blocked || isSubscribed || isMonitor ? 'forever' : 'no';
+    return blocked || listensTo.size > 0 ? 'forever' : 'no';
   }
 
   get maxBulkLength(): number {
@@ -132,7 +132,7 @@ export class Connection implements Link, RequestLimits {
       client.postponed = undefined;
       const args = postponed ?? this.nextCommand();
       if (!args) break;
-      if (postponed || !server.interceptor?.(client, args)) server.process(client, args);
+      server.process(client, args, postponed !== undefined);
     }
     if (this.hasPeerLeft && !server.sleep) client.close();
     this.peer.idle?.();

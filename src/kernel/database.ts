@@ -1,14 +1,12 @@
 import { ByteBuffer, type StringValue } from '../data/byte-buffer';
-import type { Hash } from '../types/hash/hash';
 import type { Int64 } from '../data/integer';
+import { MultiMap } from '../data/multi-map';
 import type { StoredValue, Value, ValueClass } from '../data/value';
 import { ReplyError, type Bytes } from '../protocol/reply';
 import type { Client } from './client';
 import { Keyspace } from './keyspace';
-import { MultiMap } from '../data/multi-map';
-import { publishEvent, type EventClass } from '../features/notifications';
-import type { ServerState } from './server-state';
-import type { StreamMarks } from '../types/stream/marks';
+import type { Server } from './server';
+import type { EventClass, KeyWrite } from './writes';
 
 export const wrongType = (): ReplyError =>
   new ReplyError('WRONGTYPE Operation against a key holding the wrong kind of value');
@@ -27,13 +25,11 @@ const asString = (value: Value | undefined): StringValue | undefined =>
  */
 export class Database {
   keyspace = new Keyspace();
-  readonly watchers = new MultiMap<Client>();
   readonly waiters = new MultiMap<Client>();
-  streamMarks?: StreamMarks = undefined;
 
   constructor(
     readonly id: number,
-    private readonly server: ServerState,
+    readonly server: Server,
   ) {}
 
   get size(): number {
@@ -55,12 +51,14 @@ export class Database {
     const { keyspace } = this;
     const slot = keyspace.values.slotOf(key);
     if (slot < 0) return undefined;
-    const { current, executing, frequencies, stamp } = this.server;
-    if (!current?.isNoTouch || executing?.command?.name === 'touch') {
-      keyspace.usedAt[slot] = stamp / 1000;
-      frequencies?.noteUse(keyspace, key);
-    }
+    if (!this.server.current?.isNoTouch) this.markUsed(key, slot);
     return keyspace.values.valueAt(slot);
+  }
+
+  /** The key must exist. */
+  markUsed(key: Bytes, slot = this.keyspace.values.slotOf(key)): void {
+    this.keyspace.usedAt[slot] = this.server.stamp / 1000;
+    this.noteLookup('use', key);
   }
 
   readAny(key: Bytes): Value | undefined {
@@ -106,11 +104,10 @@ export class Database {
   replace<T extends Value>(key: Bytes, value: T): T {
     this.expireIfDue(key);
     if (this.keyspace.set(key, value, this.server.stamp)) {
-      this.server.frequencies?.set(this.keyspace, key);
       this.wake(key);
-      this.notify(key, 'new', 'new');
+      this.noted(key, 'new', 'new');
     } else {
-      this.server.frequencies?.noteUse(this.keyspace, key);
+      this.noteLookup('use', key);
     }
     return value;
   }
@@ -157,38 +154,31 @@ export class Database {
     return at !== undefined && at <= server.now && server.expiry.next <= server.now;
   }
 
-  /** Ends every write: tells whoever cares about the key, and removes it if that left it empty. */
-  changed(key: Bytes, eventClass: EventClass, event: string, changes = 1): void {
-    this.server.changes += changes;
-    this.notify(key, eventClass, event);
+  /** Ends every write: removes the key if that left it empty, and reports to the write feed. */
+  changed(key: Bytes, eventClass?: EventClass, event?: string, changes = 1): void {
     const value = this.keyspace.values.get(key);
-    if (typeof value === 'object') {
-      if (value.isEmpty) {
-        this.keyspace.delete(key);
-        this.notify(key, 'generic', 'del');
-      } else if (value.expiries) {
+    if (typeof value === 'object' && value.isEmpty) {
+      this.keyspace.delete(key);
+      this.report('detail', key, eventClass, event, changes);
+      this.report('value', key, 'generic', 'del', 0);
+    } else {
+      if (typeof value === 'object' && value.expiries) {
         this.keyspace.noteFieldExpiry(key, value);
         this.server.expiry.expect(value.expiries.earliest);
       }
+      this.report('value', key, eventClass, event, changes);
     }
-    this.touch(key);
-    if (event === 'xadd' || event === 'restore') this.wake(key);
-  }
-
-  /** Publishes an event and nothing else, for a write that has several. */
-  notify(key: Bytes, eventClass: EventClass, event: string): void {
-    const letters = this.server.config['notify-keyspace-events'];
-    if (letters !== '') publishEvent(this.server.pubsub, letters, { eventClass, event, db: this.id, key });
-  }
-
-  /** Tells all who depend on a key that it has changed, with no event. */
-  touch(key: Bytes): void {
-    const { tracking, memoryLimit, frequencies } = this.server;
-    this.breakWatches(key);
     if (this.waiters.size > 0) this.server.blocking.signalIfLost(this, key);
-    tracking?.invalidate(key);
-    memoryLimit?.noteWrite(this.keyspace, key);
-    frequencies?.noteWrite(this.keyspace, key);
+  }
+
+  /** Reports what WATCH and caches overlook, or one more event of a write that also calls `changed`. */
+  noted(key: Bytes, eventClass: EventClass, event?: string, changes = 0): void {
+    this.report('detail', key, eventClass, event, changes);
+  }
+
+  /** Has the clients that wait on a key try again. A new key does so by itself; as in Redis, an overwritten one does not. */
+  wake(key: Bytes): void {
+    if (this.waiters.size > 0) this.server.blocking.signal(this, key);
   }
 
   /** Puts other contents in place of the present ones, as FLUSHDB, SWAPDB and loading do. */
@@ -197,14 +187,9 @@ export class Database {
     this.keyspace = keyspace;
     this.server.changes += previous.values.size + keyspace.values.size;
     this.server.expiry.expect(keyspace.nextExpiry);
-    for (const key of [...this.watchers.keys(), ...this.server.random.order.of(this.waiters.keys())]) {
-      if (previous.values.has(key) || (keyspace.values.has(key) && !this.isStale(key))) {
-        this.breakWatches(key);
-        this.wake(key);
-      } else {
-        this.expireUnwatched(key);
-      }
-    }
+    this.server.writes.emit({ kind: 'database', db: this, previous });
+    for (const key of this.server.random.order.of(this.waiters.keys()))
+      if (previous.values.has(key) || this.peek(key) !== undefined) this.wake(key);
   }
 
   expire(key: Bytes): void {
@@ -213,40 +198,21 @@ export class Database {
     this.changed(key, 'expired', 'expired', 0);
   }
 
-  evict(key: Bytes): void {
-    this.keyspace.delete(key);
-    this.server.stats.evictedKeys++;
-    this.changed(key, 'evicted', 'evicted', 0);
+  private report(
+    kind: KeyWrite['kind'],
+    key: Bytes,
+    eventClass: EventClass | undefined,
+    event: string | undefined,
+    changes: number,
+  ): void {
+    const { server } = this;
+    server.changes += changes;
+    if (server.writes.isHeard) server.writes.emit({ kind, db: this, key, eventClass, event });
   }
 
-  /** Removes the fields of a hash that are past their time. */
-  expireFields(key: Bytes, hash: Hash): void {
-    const { expiries, size } = hash;
-    while (expiries && expiries.earliest <= this.server.now) hash.delete(expiries.earliestKey);
-    this.fieldsExpired(key, size - hash.size);
-  }
-
-  fieldsExpired(key: Bytes, count: number): void {
-    if (count === 0) return;
-    this.server.stats.expiredFields += count;
-    this.changed(key, 'hash', 'hexpired', 0);
-  }
-
-  private breakWatches(key: Bytes): void {
-    if (this.watchers.size > 0) this.watchers.get(key)?.forEach((client) => client.breakWatch());
-  }
-
-  /** As in Redis, blocked clients wake when a key appears or a stream grows, and not when a value is overwritten. */
-  private wake(key: Bytes): void {
-    if (this.waiters.size > 0) this.server.blocking.signal(this, key);
-  }
-
-  /** Removes a key that arrived past its time, which is no change to a client that watched its absence. */
-  private expireUnwatched(key: Bytes): void {
-    const watchers = this.watchers.get(key);
-    this.watchers.delete(key);
-    this.expireIfDue(key);
-    if (watchers) this.watchers.set(key, watchers);
+  private noteLookup(kind: 'use' | 'miss', key: Bytes): void {
+    const { lookups } = this.server;
+    if (lookups.isHeard) lookups.emit({ kind, db: this, key });
   }
 
   private expireIfDue(key: Bytes): boolean {
@@ -260,7 +226,7 @@ export class Database {
       this.server.stats.keyspaceHits++;
     } else {
       this.server.stats.keyspaceMisses++;
-      this.notify(key, 'miss', 'keymiss');
+      this.noteLookup('miss', key);
     }
     return value;
   }

@@ -1,19 +1,20 @@
-import type { Hash } from '../types/hash/hash';
 import type { Int64 } from '../data/integer';
+import type { StoredValue } from '../data/value';
 import type { Bytes } from '../protocol/reply';
 import type { Client } from './client';
-import type { Timer } from './time/clock';
 import type { Command } from './commands/command';
 import type { Database } from './database';
-import type { ServerState } from './server-state';
+import type { Call } from './dispatch';
+import type { Server } from './server';
+import type { Timer } from './time/clock';
 
 /** Whether a command's outcome could depend on something having expired. */
-export function couldSeeExpiry({ db, watched }: Client, command: Command, args: Bytes[]): boolean {
+function couldSeeExpiry({ db }: Client, command: Command, args: Bytes[]): boolean {
   const keys = command.locateKeys(args) ?? [];
   const { expiries, fieldExpiries } = db.keyspace;
   if (keys.length > 0)
     return keys.some(({ index }) => (expiries.get(args[index]) ?? fieldExpiries.get(args[index])) !== undefined);
-  return command.name === 'exec' ? watched.size > 0 : command.isReadonly && command.categories.includes('keyspace');
+  return command.isReadonly && command.categories.includes('keyspace');
 }
 
 /**
@@ -24,12 +25,21 @@ export class Expiry {
   /** Nothing expires before this time. */
   next = Infinity;
   isActive = true;
+  /** Under a spy on `Date.now`, the sweep waits for a command that could tell. */
+  isOwed = false;
   private timer?: Timer;
+  private readonly observers = new Set<object>();
 
-  constructor(private readonly server: ServerState) {}
+  constructor(private readonly server: Server) {}
 
   get isSweeping(): boolean {
-    return this.isActive && !this.server.pause;
+    return this.isActive && !this.server.holdsWrites;
+  }
+
+  /** Says whether a module would let clients see a key go without their sending a command. */
+  observe(module: object, isObserving: boolean): void {
+    if (isObserving) this.observers.add(module);
+    else this.observers.delete(module);
   }
 
   expect(at: Int64): void {
@@ -41,20 +51,27 @@ export class Expiry {
     if (!this.server.mayHavePassed(this.next) || !this.isSweeping || this.next > this.server.now) return false;
     const { now, databases, random } = this.server;
     for (const db of databases) {
-      const { values, expiries, fieldExpiries } = db.keyspace;
+      const { expiries, fieldExpiries } = db.keyspace;
       while (db.keyspace.nextExpiry <= now) {
         if (expiries.earliest <= fieldExpiries.earliest) {
           for (const key of random.order.of(expiries.earliestKeys())) db.expire(key);
-        } else this.sweepFields(db, fieldExpiries.earliestKey, values.get(fieldExpiries.earliestKey) as Hash);
+        } else this.sweepElements(db, fieldExpiries.earliestKey);
       }
     }
     this.next = databases.reduce((next, db) => Math.min(next, db.keyspace.nextExpiry), Infinity);
     return true;
   }
 
+  sweepIfSeen({ client, command, args }: Call): void {
+    if (!couldSeeExpiry(client, command, args)) return;
+    this.isOwed = false;
+    this.sweepIfDue();
+  }
+
   /** Keeps the timer in step with `next`. */
   schedule(): void {
-    const at = this.isSweeping && this.server.isExpiryObserved ? this.next : Infinity;
+    const isObserved = this.observers.size > 0 || this.server.blocking.observesExpiry;
+    const at = isObserved && this.isSweeping ? this.next : Infinity;
     if (this.timer ? this.timer.at === at && !this.timer.isOrphaned : at === Infinity) return;
     this.timer?.cancel();
     this.timer = undefined;
@@ -65,9 +82,10 @@ export class Expiry {
     });
   }
 
-  private sweepFields(db: Database, key: Bytes, hash: Hash): void {
+  private sweepElements(db: Database, key: Bytes): void {
+    const value = db.keyspace.values.get(key) as StoredValue;
     db.keyspace.fieldExpiries.delete(key);
-    db.expireFields(key, hash);
-    if (!hash.isEmpty) db.keyspace.noteFieldExpiry(key, hash);
+    this.server.modules.types.of(value).expireElements?.(db, key, value);
+    if (!value.isEmpty) db.keyspace.noteFieldExpiry(key, value);
   }
 }

@@ -9,7 +9,7 @@ export class Keyspace {
   usedAt = new Uint32Array(0);
   readonly values = Dict.indexed<Value>();
   readonly expiries = new Deadlines();
-  /** For each hash whose fields expire, when the first one does. */
+  /** For each value whose elements expire, when the first one does. */
   readonly fieldExpiries = new Deadlines();
 
   /** Returns whether the key is new. Its expiry is left as it is. */

@@ -1,4 +1,4 @@
-import Denque from 'denque';
+import { Deque } from '../data/deque';
 import { cut, detached, MAX_BYTES_LENGTH } from '../protocol/bytes';
 import { splitWords } from '../protocol/inline';
 import { ReplyError, type Bytes } from '../protocol/reply';
@@ -8,8 +8,8 @@ const MAX_ARGUMENTS = 2 ** 31 - 1;
 const UNAUTHENTICATED_ARGUMENTS = 10;
 const UNAUTHENTICATED_BULK_LENGTH = 16 * 1024;
 
-/** Redis's `client-query-buffer-limit`, for input that waits and for one command, whose arguments each cost extra. */
-const MAX_HELD_BYTES = 2 ** 30;
+/** For one command, whose arguments each cost extra. */
+const MAX_COMMAND_BYTES = 2 ** 30;
 const ARGUMENT_OVERHEAD = 32;
 
 const STAR = 42;
@@ -24,19 +24,17 @@ export interface RequestLimits {
 }
 
 const protocolError = (detail: string): ReplyError => new ReplyError(`ERR Protocol error: ${detail}`);
-const tooMuchInput = (): ReplyError => protocolError('redis-double holds at most 1 GB of input for a connection');
 
 /** Turns a stream of bytes, split anywhere, into commands. It never allocates what a length merely declares. */
 export class RequestParser {
   private text: Bytes = '';
   private at = 0;
-  private readonly queued = new Denque<Bytes>();
+  private readonly queued = new Deque<Bytes>();
   private queuedLength = 0;
   private args: Bytes[] = [];
   private missingArgs = 0;
   private bulkLength = -1;
   private commandBytes = 0;
-  private hasOverflowed = false;
 
   constructor(private readonly limits: RequestLimits) {}
 
@@ -51,10 +49,7 @@ export class RequestParser {
   }
 
   feed(chunk: Bytes): void {
-    this.hasOverflowed ||= this.size + chunk.length > MAX_HELD_BYTES;
-    if (this.hasOverflowed) {
-      this.queued.clear();
-    } else if (this.size === 0) {
+    if (this.size === 0) {
       this.text = chunk;
       this.at = 0;
     } else {
@@ -65,7 +60,6 @@ export class RequestParser {
 
   /** The next whole command, if there is one. Throws a ReplyError on a malformed frame. */
   next(): Bytes[] | undefined {
-    if (this.hasOverflowed) throw tooMuchInput();
     while (this.missingArgs === 0) {
       if (this.at >= this.text.length && !this.pull()) return undefined;
       if (this.text.charCodeAt(this.at) === STAR) {
@@ -111,7 +105,7 @@ export class RequestParser {
       throw protocolError('unauthenticated bulk length');
     }
     this.commandBytes += length + ARGUMENT_OVERHEAD;
-    if (this.commandBytes > MAX_HELD_BYTES) throw tooMuchInput();
+    if (this.commandBytes > MAX_COMMAND_BYTES) throw protocolError('redis-double takes at most 1 GB in one command');
     this.bulkLength = length;
     return true;
   }

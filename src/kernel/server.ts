@@ -1,41 +1,113 @@
-import { commandTable } from '../profiles/redis-8.0';
-import { NO_REPLY, ReplyError, status, type Bytes, type Reply } from '../protocol/reply';
-import { BLOCKED } from './blocking';
+import { Random } from '../data/random';
+import type { Bytes, Reply, ReplyError } from '../protocol/reply';
+import { Attachments, type AttachmentClass } from './attachments';
+import { BLOCKED, Blocking } from './blocking';
 import type { Client } from './client';
 import type { Command } from './commands/command';
-import { couldSeeExpiry } from './expiry';
-import { ServerState } from './server-state';
-import { mayChangeData, refuse, refuseNested, unknownCommand } from './checks';
+import type { CommandTable } from './commands/table';
+import type { Config } from './config/definitions';
+import { Settings } from './config/settings';
+import { Database } from './database';
+import { Call, Pipeline, type Around, type Source, type Stage } from './dispatch';
+import { checkNameAndArity, enter, runHandler, UNKNOWN_COMMAND } from './execution';
+import { Expiry } from './expiry';
+import { Keyspace } from './keyspace';
+import type { Profile } from './module';
+import { ModuleSet } from './module-set';
+import type { Sleep } from './sleep';
+import { Stats } from './stats';
+import { Feed, type Switch } from './switchboard';
+import { Clock, type Timer } from './time/clock';
+import type { PreciseTime } from './time/microseconds';
+import { Ticks } from './time/ticks';
+import type { Lookup, Write } from './writes';
 
-const { hrtime } = process;
+/** The kernel, with the modules that its profile names. */
+export class Server {
+  readonly modules: ModuleSet;
+  commands: CommandTable;
+  readonly settings: Settings;
+  readonly attachments = new Attachments(this);
 
-const QUEUED = status('QUEUED');
-const NEVER_QUEUED = new Set(['exec', 'discard', 'multi', 'watch', 'quit', 'reset']);
-/** These end the connection, so that a web page cannot send commands in the body of a request. */
-const HTTP_WORD = /^(post|host:)$/i;
+  /** The nodes of a deployment share one. */
+  clock = new Clock();
+  /** For what every command notes in passing, such as a key's last use: `now`, but never from a spy on `Date.now`. */
+  stamp = this.clock.stamp();
+  readonly startedAt = this.stamp;
+  readonly ticks = new Ticks(this);
+  sleep?: Sleep = undefined;
+  /** The sum of all sleeps, which count in a command's duration. */
+  sleptMilliseconds = 0;
+  random = new Random();
+  stats = new Stats();
 
-/** Takes over a command that a connection has just read, by returning true. Faults work this way. */
-export type Interceptor = (client: Client, args: Bytes[]) => boolean;
+  readonly databases: Database[] = [];
+  readonly expiry = new Expiry(this);
+  readonly blocking = new Blocking(this);
+  readonly writes = new Feed<Write>();
+  readonly lookups = new Feed<Lookup>();
+  /** Told when the work in hand is done, with all that followed from it. */
+  readonly turnEnds = new Feed<void>();
+  /** How many changes the data has had; it only grows. */
+  changes = 0;
+  /** While set, no key goes by itself. */
+  holdsWrites = false;
 
-function runHandler(client: Client, command: Command, args: Bytes[]): Reply {
-  try {
-    return command.run(client, args);
-  } catch (error) {
-    if (error instanceof ReplyError) return error;
-    return new ReplyError(`ERR redis-double could not run '${command.name}': ${String(error)}`);
-  }
-}
+  readonly clients = new Map<number, Client>();
+  nextClientId = 1;
+  requiresAuthentication = false;
+  /** The client whose command is being run; for a script's commands, the client that ran the script. */
+  current?: Client = undefined;
+  /** The client of the innermost command being run, which may be a script's. */
+  executing?: Client = undefined;
 
-/** Runs commands: checks, queuing, the handler, and what follows from it. */
-export class Server extends ServerState {
-  readonly commands = commandTable;
-  interceptor?: Interceptor = undefined;
+  private readonly pipeline = new Pipeline(runHandler);
   private isInTurn = false;
-  /** Under a spy on `Date.now`, expiry waits for a command that could tell. */
-  private isSweepOwed = false;
   private readonly woken = new Set<Client>();
   private readonly unflushed: { flush(): void }[] = [];
+  private knownNow?: number = undefined;
+  private knownPreciseNow?: PreciseTime = undefined;
+  private knownRunId?: string = undefined;
 
+  constructor(readonly profile: Profile) {
+    this.modules = ModuleSet.of(profile);
+    this.commands = this.modules.commands;
+    this.settings = new Settings(this);
+    this.resizeDatabases();
+    this.around('check', checkNameAndArity).set(true);
+    this.around('enter', enter).set(true);
+    this.attachments.all();
+  }
+
+  get config(): Config {
+    return this.settings.values;
+  }
+
+  /** The time of the command being run. It stands still through a transaction or a script. */
+  get now(): number {
+    return (this.knownNow ??= this.clock.now());
+  }
+
+  get preciseNow(): PreciseTime {
+    return (this.knownPreciseNow ??= this.clock.refine(this.now, 'time'));
+  }
+
+  /** Not from `random`, so that a client's INFO does not disturb a seeded run. */
+  get runId(): string {
+    return (this.knownRunId ??= new Random().hex(40));
+  }
+
+  /** A module's state in this server. */
+  get<T>(type: AttachmentClass<T>): T {
+    return this.attachments.get(type);
+  }
+
+  /** The one way to hook dispatch. */
+  around(stage: Stage, hook: Around): Switch {
+    return this.pipeline.add(stage, hook);
+  }
+
+  /** Runs an action from outside any command, then everything that follows from it. */
   turn<T>(action: () => T): T {
     if (this.isInTurn) return action();
     this.isInTurn = true;
@@ -48,6 +120,23 @@ export class Server extends ServerState {
     }
   }
 
+  /** False if a time is known to lie ahead, without asking a spy on `Date.now`. */
+  mayHavePassed(at: number): boolean {
+    return at <= (this.knownNow ?? Number.MAX_VALUE);
+  }
+
+  /** A spy on `Date.now` is not asked a second time for the command that sets the timer. */
+  schedule(at: number, action: () => void, now = this.clock.isSpied ? this.now : this.clock.now()): Timer {
+    return this.clock.schedule(at, () => this.turn(action), now);
+  }
+
+  /** Redis writes once it has done the work in hand, and begins with the connection that it answered last. */
+  flushAfterTurn(connection: { flush(): void }): void {
+    this.unflushed.push(connection);
+    if (!this.isInTurn) this.flushReplies();
+  }
+
+  /** Has a client go on with its input once the work in hand is done. */
   wake(client: Client): void {
     if (this.isInTurn) {
       this.woken.add(client);
@@ -61,131 +150,89 @@ export class Server extends ServerState {
     }
   }
 
-  /** Redis writes once it has done the work in hand, and begins with the connection that it answered last. */
-  flushAfterTurn(connection: { flush(): void }): void {
-    this.unflushed.push(connection);
-    if (!this.isInTurn) this.flushReplies();
-  }
-
   /** Answers one command of a connected client. Only within a turn. */
-  process(client: Client, args: Bytes[]): void {
+  process(client: Client, args: Bytes[], isRetry: boolean): void {
     this.tick();
     client.activeAt = this.stamp;
-    this.finish(client, this.dispatch(client, args));
+    this.finish(client, this.dispatch(client, args, isRetry));
     this.settle();
   }
 
-  /** Checks a command, then queues or runs it. */
-  dispatch(client: Client, args: Bytes[]): Reply {
+  /** Takes a command that a client sent. An error is returned, not thrown. */
+  dispatch(client: Client, args: Bytes[], isRetry = false): Reply {
     const command = this.commands.find(args);
     client.command = client.lastCommand = command;
     client.args = args;
-    if (!command) return this.rejectUnknown(client, args);
-    const refusal = refuse(client, command, args);
-    if (refusal) return this.reject(client, refusal);
-    if (this.pause && client.link && (this.pause.holdsReads || mayChangeData(client, command, args))) {
-      this.pause.postpone(client, args);
-      return BLOCKED;
-    }
-    if (client.transaction && !NEVER_QUEUED.has(command.name)) {
-      client.transaction.queue.push({ command, args });
-      return QUEUED;
-    }
-    this.current = client;
-    const reply = this.execute(client, command, args);
-    this.current = undefined;
+    return this.call(client, command ?? UNKNOWN_COMMAND, args, 'sent', isRetry);
+  }
+
+  /** Takes a command through the stages of its source. */
+  call(client: Client, command: Command, args: Bytes[], source: Source, isRetry = false): Reply {
+    const call = new Call(client, command, args, source, this.pipeline.chainFor(source), isRetry);
+    const reply = call.proceed();
+    if (call.isRefused) this.stats.countRefusal(command === UNKNOWN_COMMAND ? undefined : command, reply as ReplyError);
     return reply;
   }
 
-  /** Refuses the client's latest command without running it, which also spoils its transaction. */
-  reject(client: Client, error: ReplyError): ReplyError {
-    const { command } = client;
-    if (command?.name === 'exec') {
-      client.endTransaction();
-      const reason = error.message.replace(/^ERR /, '');
-      return this.stats.countRefusal(command, new ReplyError(`EXECABORT Transaction discarded because of: ${reason}`));
-    }
-    if (client.transaction) client.transaction.hasFailed = true;
-    return this.stats.countRefusal(command, error);
-  }
-
-  refuseNested(client: Client, command: Command, args: Bytes[]): ReplyError | undefined {
-    const refusal = refuseNested(client, command, args);
-    return refusal && this.stats.countRefusal(command, refusal);
-  }
-
-  execute(client: Client, command: Command, args: Bytes[]): Reply {
-    if (this.observers.size > 0) for (const observe of this.observers) observe(client, command, args);
-    if (this.monitors.size === 0) return this.run(client, command, args);
-    // Monitors see a script before its commands, and any other command once it has run.
-    const { feedMonitors } = require('../features/monitor') as typeof import('../features/monitor');
-    if (command.has('skip_monitor')) feedMonitors(client, command, args);
-    const reply = this.run(client, command, args);
-    if (!command.has('skip_monitor')) feedMonitors(client, command, args);
-    return reply;
-  }
-
+  /** Runs a blocked client's command again, and sends the reply if there is one. */
   resume(client: Client, command: Command, args: Bytes[]): void {
-    const refusal = refuse(client, command, args);
-    if (refusal) return this.finish(client, this.reject(client, refusal));
-    this.current = client;
-    const reply = this.run(client, command, args);
-    this.current = undefined;
-    this.finish(client, reply);
+    this.finish(client, this.call(client, command, args, 'resumed'));
   }
 
-  private rejectUnknown(client: Client, args: Bytes[]): Reply {
-    if (!client.link || !HTTP_WORD.test(args[0])) return this.reject(client, unknownCommand(client, args));
-    client.close();
-    return NO_REPLY;
+  resizeDatabases(): void {
+    const { databases, config } = this;
+    while (databases.length < config.databases) databases.push(new Database(databases.length, this));
+    databases.length = config.databases;
   }
 
-  private run(client: Client, command: Command, args: Bytes[]): Reply {
-    if (this.isSweepOwed && couldSeeExpiry(client, command, args)) {
-      this.isSweepOwed = false;
-      this.expiry.sweepIfDue();
-    }
-    const { executing, sleptMilliseconds } = this;
-    const errorsBefore = this.stats.errorReplies;
-    const startedAt = this.isTimed || command.isDebug ? hrtime.bigint() : undefined;
-    client.command = command;
-    client.args = args;
-    this.executing = client;
-    const reply = runHandler(client, command, args);
-    this.executing = executing;
-    if (reply === BLOCKED) return reply;
+  /** Empties some databases, or all. */
+  flush(databases: readonly Database[] = this.databases): void {
+    for (const db of databases) if (db.size > 0) db.load(new Keyspace());
+    this.writes.emit({ kind: 'flush' });
+  }
 
-    this.stats.countCall(command, reply, errorsBefore);
-    this.tracking?.noteReads(client.origin, command, args);
-    if (startedAt !== undefined || this.isTimed) {
-      const microseconds = startedAt === undefined ? 0 : Math.ceil(Number(hrtime.bigint() - startedAt) / 1000);
-      const slept = Math.round((this.sleptMilliseconds - sleptMilliseconds) * 1000);
-      (require('../features/slowlog/stopwatch') as typeof import('../features/slowlog/stopwatch')).recordDuration(
-        client,
-        command,
-        args,
-        microseconds + slept,
-      );
-    }
-    return reply;
+  /** Takes another server's settings and users, as the nodes of a deployment are set up alike. */
+  adopt(model: Server): void {
+    if (model === this) return;
+    this.settings.adopt(model.settings);
+    for (const attachment of this.attachments.all()) attachment.adopt?.(model);
+  }
+
+  resetStats(): void {
+    this.stats = new Stats();
+    for (const attachment of this.attachments.all()) attachment.resetStats?.();
+  }
+
+  /** Back to how it started, but for its clients. */
+  reset(): void {
+    this.flush();
+    this.clock.reset();
+    this.readClock();
+    this.expiry.isActive = true;
+    this.settings.reset();
+    this.resetStats();
+    for (const attachment of this.attachments.all()) attachment.reset?.();
+  }
+
+  /** Moves on to the present. A spy on `Date.now` is left until `now` is wanted; returns whether there is one. */
+  private readClock(): boolean {
+    const { isSpied } = this.clock;
+    this.stamp = this.clock.stamp();
+    this.knownNow = isSpied ? undefined : this.stamp;
+    this.knownPreciseNow = undefined;
+    return isSpied;
+  }
+
+  /** Reads the clock, and removes what has expired. */
+  private tick(): void {
+    const isSpied = (this.expiry.isOwed = this.readClock());
+    if (!isSpied && this.expiry.sweepIfDue()) this.settle();
   }
 
   private finish(client: Client, reply: Reply): void {
     if (reply === BLOCKED) return;
     client.reply(reply);
-    // CLIENT CACHING applies to the next command other than a CLIENT one, or to the next transaction.
-    if (client.tracker && !client.transaction && client.command?.parent?.name !== 'client') {
-      client.tracker.makesException = false;
-    }
     if (client.closesAfterReply) client.close();
-  }
-
-  /** Reads the clock, and removes what has expired. */
-  private tick(): void {
-    const isSpied = this.readClock();
-    if (this.pause?.isOver) this.pause.end();
-    this.isSweepOwed = isSpied;
-    if (!isSpied && this.expiry.sweepIfDue()) this.settle();
   }
 
   private settle(): void {
@@ -200,8 +247,7 @@ export class Server extends ServerState {
       if (this.woken.size > 0) this.proceedWoken();
       this.ticks.runOverdue();
       if (this.woken.size > 0) this.proceedWoken();
-      this.tracking?.flush();
-      this.idleTimeout?.schedule();
+      this.turnEnds.emit();
       this.expiry.schedule();
     } finally {
       this.isInTurn = false;

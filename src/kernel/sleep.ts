@@ -1,7 +1,7 @@
 import type { Client } from './client';
+import type { Server } from './server';
 import type { Timer } from './time/clock';
 import { afterRealDelay } from './time/real-delay';
-import type { ServerState } from './server-state';
 
 /** A DEBUG SLEEP in progress. The server reads no command and sends no reply, while the process runs on. */
 export class Sleep {
@@ -11,7 +11,7 @@ export class Sleep {
   private timer?: Timer;
   private cancelRealTimer?: () => void;
 
-  constructor(private readonly server: ServerState) {}
+  constructor(private readonly server: Server) {}
 
   /** It ends by the server's clock or the real one, so that it needs no help under fake timers. */
   extend(milliseconds: number): void {

@@ -24,11 +24,7 @@ export class Stats {
   keyspaceMisses = 0;
   expiredKeys = 0;
   expiredFields = 0;
-  evictedScripts = 0;
-  evictedKeys = 0;
-  peakMemory = 0;
   errorReplies = 0;
-  readonly denied = { auth: 0, command: 0, key: 0, channel: 0 };
   readonly commands = new Map<Command, CommandStats>();
   readonly errors = new Map<Bytes, number>();
   private lastError = '';

@@ -1,17 +1,19 @@
 // jsdom's own URL may lack `canParse`.
 import { URL } from 'node:url';
+import { plainHost } from '../data/hosts';
 import { misuse } from '../data/usage';
 
 export type Address = { readonly host: string; readonly port: number } | { readonly path: string };
 
 export const DEFAULT_PORT = 6379;
 
-const LOCAL_HOSTS = new Set(['', 'localhost', '127.0.0.1', '::1', '::ffff:127.0.0.1', '0.0.0.0']);
+/** The spellings of the default server's host. Other loopback addresses have servers of their own. */
+const LOCAL_HOSTS = new Set(['', 'localhost', '127.0.0.1', '::1', '0.0.0.0']);
 
 /** The same for every spelling of one address. */
 export function addressKey(address: Address): string {
   if ('path' in address) return address.path;
-  const host = address.host.toLowerCase().replace(/^\[(.*)\]$/, '$1');
+  const host = plainHost(address.host);
   return `${LOCAL_HOSTS.has(host) ? 'localhost' : host}:${Number(address.port)}`;
 }
 

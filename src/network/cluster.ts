@@ -1,71 +1,29 @@
-import { isSlot, SLOT_COUNT, slotOf } from '../data/slot';
-import { fromText } from '../protocol/bytes';
-import type { Bytes } from '../protocol/reply';
-import { clusterTable } from '../features/cluster/handlers';
+import { slotOf } from '../data/slot';
+import { misuse } from '../data/usage';
 import { ClusterMember, memberOf } from '../features/cluster/member';
+import { SlotMap } from '../features/cluster/slots';
 import { Shard } from '../features/replication/shard';
-import { SlotMap, type SlotRange } from '../features/cluster/slots';
+import { Placement } from '../features/replication/topology';
+import type { Bytes } from '../protocol/reply';
 import { addressKey, type Address } from './address';
 import type { Deployment, Layout } from './deployment';
 import type { Endpoint } from './endpoint';
 import { entriesOf, writeEntries } from './entries';
+import { checkKind, distinct, spawn, takeContents } from './nodes';
 import { assign, endpointAt, findEndpoint } from './registry';
-import { misuse } from '../data/usage';
-import { checkKind, controlsOf, distinct, spawn, takeContents, type NodeControls } from './nodes';
 
 const MASTER_COUNT = 3;
 
-export interface ClusterMaster extends NodeControls {
-  /** The slots that it serves, as inclusive ranges. */
-  readonly slots: SlotRange[];
-}
-
-/** A master, by its index in `masters` or as that gave it. */
-export type MasterChoice = number | { readonly port: number; readonly host: string };
-
-export interface ClusterControls {
-  /** The three masters as they are now. */
-  readonly masters: ClusterMaster[];
-  /** A key's hash slot. */
-  slotOf(key: string): number;
-  /** The master that serves a slot, or a key's slot. */
-  masterOf(slotOrKey: number | string): ClusterMaster;
-  /** Moves a slot, or a key's slot, with its keys to another master: by default the next. */
-  moveSlot(slotOrKey: number | string, to?: MasterChoice): void;
-  /** Has a replica take over from a master, by default the first, which becomes its replica. */
-  failover(master?: MasterChoice): void;
-}
-
-function toSlot(slotOrKey: number | string): number {
-  if (typeof slotOrKey === 'string') return slotOf(fromText(slotOrKey));
-  if (Number.isInteger(slotOrKey) && isSlot(slotOrKey)) return slotOrKey;
-  throw misuse(`there is no slot ${slotOrKey}; they run from 0 to ${SLOT_COUNT - 1}`);
-}
-
 export class ClusterLayout implements Layout {
   readonly kind = 'cluster';
-  readonly controls: ClusterControls;
-  private readonly slots: SlotMap<Endpoint>;
+  readonly slots: SlotMap<Endpoint>;
 
   constructor(
     private readonly deployment: Deployment,
     masters: Endpoint[],
   ) {
-    const slots = (this.slots = new SlotMap(masters.map((master) => new Shard(master))));
-    for (const shard of slots.shards) this.enlist(shard, shard.master);
-    const describe = (shard: Shard<Endpoint>): ClusterMaster => ({
-      ...controlsOf(shard.master),
-      slots: slots.rangesOf(shard),
-    });
-    this.controls = {
-      get masters() {
-        return slots.shards.map(describe);
-      },
-      slotOf: toSlot,
-      masterOf: (slotOrKey) => describe(slots.ownerOf(toSlot(slotOrKey))),
-      moveSlot: (slotOrKey, to) => this.moveSlot(toSlot(slotOrKey), to),
-      failover: (master = 0) => this.failover(this.shardOf(master)),
-    };
+    this.slots = new SlotMap(masters.map((master) => new Shard(master)));
+    for (const shard of this.slots.shards) this.enlist(shard, shard.master);
   }
 
   get masters(): Endpoint[] {
@@ -81,23 +39,8 @@ export class ClusterLayout implements Layout {
     for (const node of this.slots.nodes) memberOf(node).redirectWaiting();
   }
 
-  private enlist(shard: Shard<Endpoint>, node: Endpoint): void {
-    node.server.topology = new ClusterMember(this.slots, shard, node);
-    node.server.commands = clusterTable();
-  }
-
-  private shardOf(choice: MasterChoice): Shard<Endpoint> {
-    const { shards } = this.slots;
-    const shard =
-      typeof choice === 'number' ? shards[choice] : shards.find(({ master }) => master === findEndpoint(choice));
-    if (!shard) throw misuse(`expected one of the cluster's masters, or an index from 0 to ${shards.length - 1}`);
-    return shard;
-  }
-
-  private moveSlot(slot: number, to: MasterChoice | undefined): void {
-    const { shards } = this.slots;
+  moveSlot(slot: number, target: Shard<Endpoint>): void {
     const source = this.slots.ownerOf(slot);
-    const target = this.shardOf(to ?? (shards.indexOf(source) + 1) % shards.length);
     if (target === source) return;
     const { server } = source.master;
     const [db] = server.databases;
@@ -108,7 +51,7 @@ export class ClusterLayout implements Layout {
     writeEntries(this.deployment, entries);
   }
 
-  private failover(shard: Shard<Endpoint>): void {
+  failover(shard: Shard<Endpoint>): void {
     let [replica] = shard.liveReplicas;
     if (!replica) {
       replica = spawn(this.deployment, shard.master);
@@ -116,6 +59,10 @@ export class ClusterLayout implements Layout {
       this.enlist(shard, replica);
     }
     memberOf(replica).takeOver();
+  }
+
+  private enlist(shard: Shard<Endpoint>, node: Endpoint): void {
+    node.server.get(Placement).join(new ClusterMember(this.slots, shard, node));
   }
 }
 

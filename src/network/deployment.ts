@@ -1,10 +1,11 @@
 import { Random } from '../data/random';
-import type { Bytes } from '../protocol/reply';
+import type { Around, Stage } from '../kernel/dispatch';
+import type { Switch } from '../kernel/switchboard';
 import type { Clock } from '../kernel/time/clock';
-import type { CommandObserver } from '../kernel/server-state';
+import type { Bytes } from '../protocol/reply';
 import type { Endpoint } from './endpoint';
-import type { Faults } from '../controls/faults';
 import { addTo, defaults, without, type Setup } from './options';
+import { applyPresets } from './presets';
 
 /** Which of a deployment's nodes hold the data. */
 export interface Layout {
@@ -15,7 +16,13 @@ export interface Layout {
   reset?(): void;
 }
 
-/** What the controls act on: one server, a cluster, or a master with its replica. They share a clock and faults. */
+function hookUp({ server }: Endpoint, [stage, hook]: readonly [Stage, Around]): Switch {
+  const added = server.around(stage, hook);
+  added.set(true);
+  return added;
+}
+
+/** What the controls act on: one server, a cluster, or a master with its replica. They share a clock and hooks. */
 export class Deployment {
   readonly nodes: Endpoint[];
   readonly clock: Clock;
@@ -23,8 +30,9 @@ export class Deployment {
   private seed = Math.floor(Math.random() * 2 ** 32);
   /** What was asked for this one in particular, which `configure` leaves alone. */
   private readonly own: Setup = {};
-  private activeFaults?: Faults;
-  private readonly observers = new Set<CommandObserver>();
+  /** Each hook, with its switch in every node. */
+  private readonly hooks = new Map<readonly [Stage, Around], Map<Endpoint, Switch>>();
+  private readonly resetActions: (() => void)[] = [];
 
   constructor(first: Endpoint) {
     this.nodes = [first];
@@ -42,12 +50,6 @@ export class Deployment {
     this.nodes.forEach(({ server }, index) => (server.random = new Random(seed + index)));
   }
 
-  get faults(): Faults {
-    const { Faults } = require('../controls/faults') as typeof import('../controls/faults');
-    if (!this.activeFaults) this.useFaults(new Faults());
-    return this.activeFaults as Faults;
-  }
-
   /** Throws if a setup does not suit it. Otherwise gives a function that applies it. */
   prepare(given: Setup, scope: 'own' | 'default'): () => void {
     const setup = scope === 'own' ? given : without(given, this.own);
@@ -62,28 +64,31 @@ export class Deployment {
     const { server } = node;
     node.deployment = this;
     server.clock = this.clock;
-    server.presets = this.layout.masters[0].server.presets;
-    server.adoptSettings(this.layout.masters[0].server);
+    server.adopt(this.layout.masters[0].server);
     server.random = new Random(this.seed + this.nodes.length);
-    server.useFaults(this.activeFaults);
-    this.observers.forEach((observer) => server.observers.add(observer));
+    this.hooks.forEach((switches, hook) => switches.set(node, hookUp(node, hook)));
     this.nodes.push(node);
   }
 
   remove(node: Endpoint): void {
     this.nodes.splice(this.nodes.indexOf(node), 1);
-    node.server.useFaults(undefined);
-    this.observers.forEach((observer) => node.server.observers.delete(observer));
+    this.hooks.forEach((switches) => switches.get(node)?.set(false));
   }
 
-  /** Returns a function that ends the observing. */
-  observe(observer: CommandObserver): () => void {
-    this.observers.add(observer);
-    for (const { server } of this.nodes) server.observers.add(observer);
+  /** Hooks the dispatch of every node, present and to come, until the returned function is called. */
+  around(...hook: readonly [Stage, Around]): () => void {
+    const switches = new Map(this.nodes.map((node) => [node, hookUp(node, hook)]));
+    this.hooks.set(hook, switches);
     return () => {
-      this.observers.delete(observer);
-      for (const { server } of this.nodes) server.observers.delete(observer);
+      this.hooks.delete(hook);
+      switches.forEach((each) => each.set(false));
     };
+  }
+
+  /** Runs an action once, ahead of the next reset. */
+  beforeReset(action: () => void): void {
+    this.resetActions.push(action);
+    for (const node of this.nodes) node.onUse?.();
   }
 
   /** Lets each node catch up with the clock. */
@@ -92,10 +97,7 @@ export class Deployment {
   }
 
   reset(): void {
-    // Delayed commands run first, so that none writes into the next test.
-    const faults = this.activeFaults;
-    this.useFaults(undefined);
-    faults?.hurry();
+    for (const action of this.resetActions.splice(0)) action();
     for (const node of this.nodes) node.reset();
     this.layout.reset?.();
     this.randomSeed = this.seed;
@@ -104,11 +106,6 @@ export class Deployment {
   private apply({ clock, randomSeed, presets }: Setup): void {
     if (clock !== undefined) this.clock.follow(clock === 'follow');
     if (randomSeed !== undefined) this.randomSeed = randomSeed;
-    if (presets) for (const { server } of this.nodes) server.preset(presets);
-  }
-
-  private useFaults(faults: Faults | undefined): void {
-    this.activeFaults = faults;
-    for (const { server } of this.nodes) server.useFaults(faults);
+    if (presets) for (const { server } of this.nodes) applyPresets(server, presets);
   }
 }

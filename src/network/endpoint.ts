@@ -1,9 +1,12 @@
-import { Connection, type Peer } from '../kernel/connection';
 import { Client } from '../kernel/client';
+import type { Setting } from '../kernel/config/definitions';
+import { Connection, type Peer } from '../kernel/connection';
+import type { Profile } from '../kernel/module';
+import { Server } from '../kernel/server';
+import { REDIS_8_0 } from '../profiles/redis-8.0';
 import type { Address } from './address';
 import { Deployment } from './deployment';
-import type { Presets } from './presets';
-import { StandIn } from './stand-in';
+import { checkFit, type Presets } from './presets';
 
 /** Something else that leads to a server, and must go down and up with it: a TCP listener. */
 export interface Gate {
@@ -13,15 +16,22 @@ export interface Gate {
 
 /** A server at an address. It begins as a deployment of its own, and may become a node of a larger one. */
 export class Endpoint {
-  readonly server = new StandIn();
+  readonly server: Server;
   readonly gates = new Set<Gate>();
-  deployment: Deployment = new Deployment(this);
+  deployment: Deployment;
   isStopped = false;
+  /** Told whenever something may change, so that `resetAll` can pass over the servers that nothing has touched. */
+  onUse?: () => void = undefined;
   private ownClient?: Client;
 
-  constructor(readonly address: Address) {
-    const { server, port } = this;
-    server.atStartUp(() => (server.config.port = port));
+  constructor(
+    readonly address: Address,
+    profile: Profile = REDIS_8_0,
+  ) {
+    const server = (this.server = new Server(profile));
+    server.settings.keep(server.modules.settings.get('port') as Setting, `${this.port}`);
+    server.turnEnds.add(() => this.onUse?.()).set(true);
+    this.deployment = new Deployment(this);
   }
 
   get host(): string {
@@ -39,7 +49,7 @@ export class Endpoint {
 
   /** Undefined when the connection is refused. */
   accept(peer: Peer): Connection | undefined {
-    this.server.onUse?.();
+    this.onUse?.();
     return this.isStopped ? undefined : new Connection(this.server, peer);
   }
 
@@ -64,7 +74,7 @@ export class Endpoint {
 
   /** Throws if the settings cannot be given to the server as it is. */
   checkFit(presets: Presets): void {
-    (require('./presets') as typeof import('./presets')).checkFit(this.server, presets, this.ownClient);
+    checkFit(this.server, presets, this.ownClient);
   }
 
   reset(): void {

@@ -1,10 +1,10 @@
-import { Hash } from '../types/hash/hash';
-import { addInt64, INT64_MAX, type Int64 } from '../data/integer';
-import { cloneValue, type Value } from '../data/value';
-import type { Bytes } from '../protocol/reply';
-import type { Database } from '../kernel/database';
-import type { Deployment } from './deployment';
+import type { Int64 } from '../data/integer';
+import { later } from '../data/plain/expiring';
 import { misuse } from '../data/usage';
+import { cloneValue, type StoredValue, type Value } from '../data/value';
+import type { Database } from '../kernel/database';
+import type { Bytes } from '../protocol/reply';
+import type { Deployment } from './deployment';
 
 /** A key with all that belongs to it, outside any server. */
 export interface Entry {
@@ -48,17 +48,16 @@ export function writeEntries({ layout }: Deployment, entries: readonly Entry[]):
         database.put(key, value);
         if (expiresAt !== undefined) database.setExpiry(key, expiresAt);
         database.changed(key, 'generic', 'restore');
+        database.wake(key);
       }
     });
   }
 }
 
-export const later = (deadline: Int64, milliseconds: Int64): Int64 => addInt64(deadline, milliseconds) ?? INT64_MAX;
-
 /** A copy whose deadlines, its fields' too, come so much later. */
 export function postponed({ db, key, value, expiresAt }: Entry, milliseconds: number): Entry {
   const copy = cloneValue(value);
-  if (value instanceof Hash)
-    value.expiries?.forEach((at, field) => (copy as Hash).allowExpiries().set(field, later(at, milliseconds)));
+  if (typeof value !== 'string')
+    value.expiries?.forEach((at, element) => (copy as StoredValue).expiries?.set(element, later(at, milliseconds)));
   return { db, key, value: copy, expiresAt: expiresAt === undefined ? undefined : later(expiresAt, milliseconds) };
 }

@@ -1,41 +1,19 @@
-import { addressKey, type Address } from './address';
-import { callOn, type Argument, type CallResult } from '../controls/call';
-import type { Deployment } from './deployment';
-import { readEntries, writeEntries } from './entries';
-import { Endpoint } from './endpoint';
-import { assign, findEndpoint } from './registry';
 import { misuse } from '../data/usage';
+import { mergeExtras } from '../kernel/attachments';
+import { addressKey, type Address } from './address';
+import type { Deployment } from './deployment';
+import { Endpoint } from './endpoint';
+import { readEntries, writeEntries } from './entries';
+import { assign, findEndpoint } from './registry';
 
 const MAX_PORT = 65535;
-
-/** One server of a cluster or of a sentinel's service. */
-export interface NodeControls {
-  readonly host: string;
-  readonly port: number;
-  /** Runs a command on this node alone. */
-  call(...args: Argument[]): CallResult;
-  dropConnections(): void;
-  stop(): void;
-  start(): void;
-}
-
-export function controlsOf(node: Endpoint): NodeControls {
-  return {
-    host: node.host,
-    port: node.port,
-    call: (...args) => callOn(node, args),
-    dropConnections: () => node.dropConnections(),
-    stop: () => node.stop(),
-    start: () => node.start(),
-  };
-}
 
 /** A new node of a deployment, on the first port after another node's that nothing uses. */
 export function spawn(deployment: Deployment, { host, port: after }: Pick<Endpoint, 'host' | 'port'>): Endpoint {
   let port = after;
   do port = (port % MAX_PORT) + 1;
   while (findEndpoint({ host, port }));
-  const node = assign({ host, port }, new Endpoint({ host, port }));
+  const node = assign({ host, port }, new Endpoint({ host, port }, deployment.nodes[0].server.profile));
   deployment.add(node);
   return node;
 }
@@ -55,11 +33,9 @@ export function takeContents(nodes: Endpoint[]): (heir: Deployment) => void {
   for (const { server } of nodes) server.turn(() => server.flush());
   return (heir) => {
     writeEntries(heir, entries);
-    for (const { scripts } of heir.layout.masters.map((master) => master.server)) {
-      for (const { server } of nodes) {
-        server.scripts.bodies.forEach((body, sha) => scripts.add(sha, body, false));
-        server.scripts.libraries.forEach((code, name) => scripts.libraries.set(name, code));
-      }
+    for (const { server } of heir.layout.masters) {
+      const all = [server, ...nodes.map((node) => node.server)].map(({ attachments }) => attachments.save(true));
+      server.attachments.load(mergeExtras(all), true);
     }
   };
 }

@@ -1,5 +1,5 @@
-import type { Presets } from './presets';
 import { misuse } from '../data/usage';
+import { toPresets, type Presets } from './presets';
 
 /** What `configure`, `getServer` and `createServer` all take. */
 export interface Options {
@@ -25,7 +25,7 @@ export function toSetup({ clock, randomSeed, config }: Options): Setup {
   if (clock !== undefined && clock !== 'follow' && clock !== 'real') throw misuse("clock must be 'follow' or 'real'");
   if (randomSeed !== undefined && !Number.isSafeInteger(randomSeed)) throw misuse('randomSeed must be a whole number');
   if (config === undefined) return { clock, randomSeed };
-  return { clock, randomSeed, presets: (require('./presets') as typeof import('./presets')).toPresets(config) };
+  return { clock, randomSeed, presets: toPresets(config) };
 }
 
 export function addTo(setup: Setup, { clock, randomSeed, presets }: Setup): void {

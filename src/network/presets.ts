@@ -1,11 +1,11 @@
-import { configure } from '../features/config/configure';
-import { assign, settings, valueOf, type Setting } from '../kernel/config/settings';
+import { misuse } from '../data/usage';
 import { switchesOffUnsupported } from '../features/config/unsupported';
+import { Transactions } from '../features/transactions/transactions';
+import type { Client } from '../kernel/client';
+import { Server } from '../kernel/server';
+import { REDIS_8_0 } from '../profiles/redis-8.0';
 import { fromText } from '../protocol/bytes';
 import type { Bytes } from '../protocol/reply';
-import { Server } from '../kernel/server';
-import type { ServerState } from '../kernel/server-state';
-import { misuse } from '../data/usage';
 
 /** The settings that a server starts with, by their present names. */
 export type Presets = ReadonlyMap<string, Bytes>;
@@ -20,17 +20,17 @@ function spell(value: unknown): Bytes {
 export function toPresets(config: object): Presets {
   if (Object.prototype.toString.call(config) !== '[object Object]')
     throw misuse('config must be an object such as { databases: 256 }');
-  const spare = new Server();
+  const spare = new Server(REDIS_8_0);
   const presets = new Map<string, Bytes>();
   for (const [given, plain] of Object.entries(config)) {
     if (plain === undefined) continue;
     try {
       const value = spell(plain);
       if (switchesOffUnsupported(given.toLowerCase(), [value])) continue;
-      const name = settings.get(given.toLowerCase())?.name;
+      const name = spare.modules.settings.get(given.toLowerCase())?.name;
       if (name === undefined) throw new Error('there is no such setting');
       if (name === 'port') throw new Error("a server's port is that of its address");
-      configure(spare, name, value);
+      spare.settings.start(name, value);
       presets.set(name, value);
     } catch (error) {
       throw misuse(`config ${JSON.stringify(given)}: ${(error as Error).message}`);
@@ -40,17 +40,16 @@ export function toPresets(config: object): Presets {
 }
 
 /** Refuses to take away a database that holds keys, or that a client uses. */
-export function checkFit({ databases, clients }: ServerState, presets: Presets, own?: { db: { id: number } }): void {
+export function checkFit(server: Server, presets: Presets, own?: Client): void {
+  const { databases, clients } = server;
+  const { watchers } = server.get(Transactions).watches;
   const count = Number(presets.get('databases') ?? Infinity);
   const used =
-    databases.slice(count).find((db) => db.size > 0 || db.watchers.size > 0) ??
+    databases.slice(count).find((db) => db.size > 0 || watchers[db.id]?.size > 0) ??
     [...clients.values(), own].find((client) => client && client.db.id >= count)?.db;
   if (used) throw misuse(`config "databases": database ${used.id} is in use`);
 }
 
-export function applyPresets(server: ServerState, presets: Presets): void {
-  for (const [name, value] of presets) {
-    const setting = settings.get(name) as Setting;
-    assign(server, setting, setting.kind(value, valueOf(server, setting)));
-  }
+export function applyPresets(server: Server, presets: Presets): void {
+  server.turn(() => presets.forEach((value, name) => server.settings.start(name, value)));
 }

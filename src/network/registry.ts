@@ -1,3 +1,4 @@
+import { Users } from '../features/acl/users';
 import type { Connection, Peer } from '../kernel/connection';
 import { addressKey, DEFAULT_PORT, type Address } from './address';
 import { Endpoint } from './endpoint';
@@ -20,7 +21,7 @@ export const findEndpoint = (address: Address): Endpoint | undefined => endpoint
 /** Makes an address lead to an endpoint, which may have others. */
 export function assign(address: Address, endpoint: Endpoint): Endpoint {
   endpoints.set(addressKey(address), endpoint);
-  endpoint.server.onUse = () => used.add(endpoint);
+  endpoint.onUse = () => used.add(endpoint);
   used.add(endpoint);
   return endpoint;
 }
@@ -34,7 +35,7 @@ export function resetAll(): void {
 export function forget(address: Address): void {
   const endpoint = findEndpoint(address);
   if (endpoint && addressKey(endpoint.address) === addressKey(address)) {
-    endpoint.server.onUse = undefined;
+    endpoint.onUse = undefined;
     used.delete(endpoint);
   }
   endpoints.delete(addressKey(address));
@@ -63,7 +64,7 @@ export function endpointAt(address: Address): Endpoint {
   let endpoint = findEndpoint(address);
   if (!endpoint) {
     endpoint = new Endpoint(address);
-    endpoint.server.acceptsAnyCredentials = true;
+    endpoint.server.get(Users).standsIn = true;
     for (const observe of endpointObservers) observe(endpoint);
     assign(address, endpoint);
   }

@@ -1,45 +1,22 @@
-import { fromText } from '../protocol/bytes';
-import { Sentinel, Service } from '../features/sentinel/sentinel';
-import { sentinelTable } from '../features/sentinel/commands';
+import { Users } from '../features/acl/users';
 import { Replication, Shard } from '../features/replication/shard';
+import { Placement, topologyOf } from '../features/replication/topology';
+import { sentinelTable } from '../features/sentinel/commands';
+import { Sentinel, Service } from '../features/sentinel/sentinel';
+import { fromText } from '../protocol/bytes';
 import type { Address } from './address';
 import type { Deployment, Layout } from './deployment';
 import type { Endpoint } from './endpoint';
+import { checkKind, distinct, spawn, takeContents } from './nodes';
 import { endpointAt, ownEndpoint } from './registry';
-import { checkKind, controlsOf, distinct, spawn, takeContents, type NodeControls } from './nodes';
-
-export interface SentinelControls {
-  /** The name by which the sentinels know the master. */
-  readonly name: string;
-  /** The master as it is now. */
-  readonly master: NodeControls;
-  readonly replicas: NodeControls[];
-  readonly sentinels: NodeControls[];
-  /** Promotes the replica, announces it and drops the connections to both. */
-  failover(): void;
-}
 
 export class SentinelLayout implements Layout {
   readonly kind = 'sentinel';
   readonly service: Service<Endpoint>;
-  readonly controls: SentinelControls;
 
   constructor(name: string, shard: Shard<Endpoint>) {
-    const service = (this.service = new Service(fromText(name), shard));
-    for (const node of shard.nodes) node.server.topology = new Replication(shard, node);
-    this.controls = {
-      name,
-      get master() {
-        return controlsOf(shard.master);
-      },
-      get replicas() {
-        return shard.replicas.map(controlsOf);
-      },
-      get sentinels() {
-        return [...service.sentinels].map(controlsOf);
-      },
-      failover: () => service.failover(),
-    };
+    this.service = new Service(fromText(name), shard);
+    for (const node of shard.nodes) node.server.get(Placement).join(new Replication(shard, node));
   }
 
   get masters(): Endpoint[] {
@@ -58,7 +35,7 @@ export class SentinelLayout implements Layout {
 /** The master and the replica get addresses of their own. */
 function form(name: string, sentinel: Endpoint): Deployment {
   const master = ownEndpoint();
-  master.server.acceptsAnyCredentials = sentinel.server.acceptsAnyCredentials;
+  master.server.get(Users).standsIn = sentinel.server.get(Users).standsIn;
   // The first name takes over what a test has set up at the sentinel's address: its clock, faults, logs and outage.
   const isFirst = sentinel.deployment.layout.kind === 'standalone';
   const { deployment } = isFirst ? sentinel : master;
@@ -78,8 +55,10 @@ function form(name: string, sentinel: Endpoint): Deployment {
   return deployment;
 }
 
-const serviceAt = ({ server: { topology } }: Endpoint, name: string): Service | undefined =>
-  topology instanceof Sentinel ? topology.services.get(fromText(name)) : undefined;
+function serviceAt({ server }: Endpoint, name: string): Service | undefined {
+  const topology = topologyOf(server);
+  return topology instanceof Sentinel ? topology.services.get(fromText(name)) : undefined;
+}
 
 /** Sees to it that sentinels answer at a client's addresses, and know a master by the name that it will ask for. */
 export function ensureSentinels(addresses: Address[], name: string): Deployment {
@@ -94,15 +73,14 @@ export function ensureSentinels(addresses: Address[], name: string): Deployment 
       takeContents([node])(deployment);
       node.deployment = deployment;
     }
-    if (!(server.topology instanceof Sentinel)) {
+    if (!(topologyOf(server) instanceof Sentinel)) {
       // The settings were meant for the servers that hold data, and a client gives their password to no sentinel.
-      if (server.presets.has('requirepass')) server.preset(new Map([['requirepass', '']]));
-      server.presets = new Map();
-      server.topology = new Sentinel(node);
-      server.commands = sentinelTable();
+      server.settings.forgetStartUp();
+      server.get(Placement).join(new Sentinel(node));
+      server.commands = sentinelTable(server);
     }
     if (serviceAt(node, name)) continue;
-    (server.topology as Sentinel).services.set(service.name, service);
+    (topologyOf(server) as Sentinel).services.set(service.name, service);
     service.sentinels.add(node);
   }
   return deployment;

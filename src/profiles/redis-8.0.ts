@@ -1,51 +1,66 @@
-import { Command, type CommandDefinition } from '../kernel/commands/command';
-import { tableOf } from '../kernel/commands/table';
-import { stringCommands } from '../types/string/commands';
-import { keyCommands } from '../features/keys';
-import { hashCommands } from '../types/hash/commands';
-import { listCommands } from '../types/list/commands';
-import { setCommands } from '../types/set/commands';
-import { sortedSetCommands } from '../types/sorted-set/commands';
-import { sortCommands } from '../features/sort/sort';
-import { geoCommands } from '../types/geo/commands';
-import { streamCommands } from '../types/stream/commands';
-import { bitmapCommands } from '../types/bitmap/commands';
-import { hyperLogLogCommands } from '../types/hyperloglog/commands';
-import { scriptingCommands } from '../features/scripting';
-import { connectionCommands } from '../features/connection/commands';
-import { adminCommands } from '../features/admin';
-import { persistenceCommands } from '../features/persistence';
-import { clusterCommands } from '../features/cluster';
-import { jsonCommands } from '../types/json/commands';
-import { bloomCommands } from '../types/bloom/commands';
-import { pubsubCommands } from '../features/pubsub/commands';
-import { transactionCommands } from '../features/transactions/commands';
+import { acl } from '../features/acl';
+import { admin } from '../features/admin';
+import { cluster } from '../features/cluster';
+import { config } from '../features/config';
+import { connection } from '../features/connection';
+import { debug } from '../features/debug';
+import { eviction } from '../features/eviction';
+import { info } from '../features/info';
+import { keys } from '../features/keys';
+import { monitor } from '../features/monitor';
+import { notifications } from '../features/notifications';
+import { pause } from '../features/pause';
+import { persistence } from '../features/persistence';
+import { pubsub } from '../features/pubsub';
+import { replication } from '../features/replication';
+import { slowlog } from '../features/slowlog';
+import { sort } from '../features/sort';
+import { tracking } from '../features/tracking';
+import { transactions } from '../features/transactions';
+import type { Profile } from '../kernel/module';
+import { bitmaps } from '../types/bitmap';
+import { geo } from '../types/geo';
+import { hashes } from '../types/hash';
+import { hyperLogLogs } from '../types/hyperloglog';
+import { lists } from '../types/list';
+import { sets } from '../types/set';
+import { sortedSets } from '../types/sorted-set';
+import { streams } from '../types/stream';
+import { strings } from '../types/string';
+import { HEAVY_MODULES } from './heavy';
+import { refuseUnsupported } from './unsupported';
 
-const FAMILIES: Record<string, CommandDefinition[]> = {
-  strings: stringCommands,
-  keys: keyCommands,
-  hashes: hashCommands,
-  lists: listCommands,
-  sets: setCommands,
-  'sorted-sets': sortedSetCommands,
-  sort: sortCommands,
-  geo: geoCommands,
-  streams: streamCommands,
-  bitmaps: bitmapCommands,
-  hyperloglog: hyperLogLogCommands,
-  scripting: scriptingCommands,
-  connection: connectionCommands,
-  admin: adminCommands,
-  persistence: persistenceCommands,
-  cluster: clusterCommands,
-  json: jsonCommands,
-  bloom: bloomCommands,
-  pubsub: pubsubCommands,
-  transactions: transactionCommands,
+const TYPES = [strings, hashes, lists, sets, sortedSets, geo, streams, bitmaps, hyperLogLogs];
+
+/** In this order, a key's event comes before its invalidation, and a failed save is reported before missing replicas. */
+const FEATURES = [
+  keys,
+  sort,
+  acl,
+  connection,
+  pubsub,
+  notifications,
+  tracking,
+  transactions,
+  monitor,
+  pause,
+  eviction,
+  slowlog,
+  persistence,
+  replication,
+  cluster,
+  info,
+  config,
+  admin,
+  debug,
+];
+
+export const REDIS_8_0: Profile = {
+  name: 'redis-8.0',
+  version: '8.0.2',
+  rdbVersion: 12,
+  categories: `keyspace read write set sortedset list hash string bitmap hyperloglog geo stream pubsub admin fast slow
+    blocking dangerous connection transaction scripting`.split(/\s+/),
+  modules: [...TYPES, ...FEATURES, ...HEAVY_MODULES],
+  refuseUnknown: refuseUnsupported,
 };
-
-export const commandTable = tableOf(
-  Object.entries(FAMILIES).flatMap(([family, definitions]) =>
-    definitions.map((definition) => new Command(definition, family)),
-  ),
-);

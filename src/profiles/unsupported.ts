@@ -1,5 +1,5 @@
-import type { Bytes, ReplyError } from '../protocol/reply';
 import { error, notSupported } from '../kernel/commands/errors';
+import type { Bytes, ReplyError } from '../protocol/reply';
 
 /** The parts of Redis 8.0 that we lack, each with the names of its commands. */
 const MISSING_FAMILIES: readonly (readonly [family: string, names: RegExp])[] = [

@@ -1,4 +1,4 @@
-/** The version that Redis 7.4 to 8.0 write. */
+/** The newest version that can be read, which Redis 7.4 to 8.0 write. */
 export const RDB_VERSION = 12;
 
 /** The bytes that stand where a value's type could, and start something else. */

@@ -1,10 +1,5 @@
-import type { HashLimits } from '../types/hash/hash';
-import type { ListLimits } from '../types/list/list';
-import type { SetLimits } from '../types/set/set';
-import type { SortedSetLimits } from '../types/sorted-set/sorted-set';
-
-/** The settings that choose the encoding of a value as it is loaded. */
-export type EncodingLimits = HashLimits & ListLimits & SetLimits & SortedSetLimits;
+/** Writes the byte of a value's layout, and the key if there is one, which come before its contents. */
+export type Begin = (layout: number) => void;
 
 /** The byte that says how a value is laid out. */
 export const TYPE = {
@@ -34,6 +29,3 @@ export const TYPE = {
 
 /** The flags of an entry in a stream's listpack. */
 export const ENTRY_FLAG = { deleted: 1, sharesFieldNames: 2 } as const;
-
-/** What a node of `TYPE.listOfListpacks` holds. */
-export const LIST_NODE = { element: 1, listpack: 2 } as const;

@@ -8,10 +8,10 @@ import { Output } from './output';
 const FOOTER_LENGTH = 2 + CHECKSUM_LENGTH;
 
 /** What DUMP and FUNCTION DUMP give: some contents, the format's version and a checksum. */
-export function sealPayload(write: (output: Output) => void): Buffer {
+export function sealPayload(version: number, write: (output: Output) => void): Buffer {
   const output = new Output(true);
   write(output);
-  output.signed(RDB_VERSION, 2);
+  output.signed(version, 2);
   const { chunks } = output;
   return Buffer.concat([...chunks, crc64(chunks)]);
 }
@@ -32,8 +32,8 @@ export function writeLibraries(output: Output, sources: Iterable<Bytes>): void {
 }
 
 /** The payload of FUNCTION DUMP. */
-export function dumpLibraries(sources: Iterable<Bytes>): Bytes {
-  return fromBuffer(sealPayload((output) => writeLibraries(output, sources)));
+export function dumpLibraries(version: number, sources: Iterable<Bytes>): Bytes {
+  return fromBuffer(sealPayload(version, (output) => writeLibraries(output, sources)));
 }
 
 /** The source of each library in a payload of FUNCTION DUMP, or what is wrong with it. */

@@ -4,10 +4,8 @@ import { quote } from '../protocol/inline';
 import type { Bytes } from '../protocol/reply';
 import { damaged, OPCODE, RDB_VERSION, RdbError } from './codes';
 import { CHECKSUM_LENGTH, endsInChecksum } from './crc64';
-import type { EncodingLimits } from './format';
 import { Input } from './input';
 import { skipModuleData } from './modules';
-import { readValue } from './read-value';
 
 const HEADER_LENGTH = 9;
 const FIRST_VERSION_WITH_CHECKSUM = 5;
@@ -50,9 +48,12 @@ export function readProperties(file: Buffer): Map<Bytes, Bytes> {
   return properties;
 }
 
-function readValueOf(key: Bytes, input: Input, type: number, limits: EncodingLimits): Value {
+/** Reads the value that follows a layout's byte. */
+type ValueReader = (input: Input, layout: number) => Value;
+
+function readValueOf(key: Bytes, input: Input, layout: number, readValue: ValueReader): Value {
   try {
-    return readValue(input, type, limits);
+    return readValue(input, layout);
   } catch (error) {
     if (!(error instanceof RdbError)) throw error;
     throw new RdbError(`${error.message}, at the key ${quote(key.slice(0, SHOWN_KEY_LENGTH))}`);
@@ -60,7 +61,7 @@ function readValueOf(key: Bytes, input: Input, type: number, limits: EncodingLim
 }
 
 /** Reads a whole file, handing over each key but those of empty collections, and gives the libraries' sources. */
-export function readFile(file: Buffer, limits: EncodingLimits, take: (stored: StoredKey) => void): Bytes[] {
+export function readFile(file: Buffer, readValue: ValueReader, take: (stored: StoredKey) => void): Bytes[] {
   const input = new Input(bodyOf(file));
   const libraries: Bytes[] = [];
   let db = 0;
@@ -78,7 +79,7 @@ export function readFile(file: Buffer, limits: EncodingLimits, take: (stored: St
     else if (code === OPCODE.slotInfo) input.skipNumbers(3);
     else {
       const key = input.string();
-      const value = readValueOf(key, input, code, limits);
+      const value = readValueOf(key, input, code, readValue);
       if (typeof value === 'string' || !value.isEmpty) take({ db, key, value, expiry });
       expiry = undefined;
     }

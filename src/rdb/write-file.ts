@@ -2,11 +2,10 @@ import type { Deadlines } from '../data/deadlines';
 import type { Dict } from '../data/dict';
 import type { Value } from '../data/value';
 import type { Bytes } from '../protocol/reply';
-import { OPCODE, RDB_VERSION } from './codes';
+import { OPCODE } from './codes';
 import { crc64 } from './crc64';
 import { Output } from './output';
 import { writeLibraries } from './payload';
-import { writeValue } from './write-value';
 
 export interface DatabaseContents {
   readonly id: number;
@@ -14,14 +13,19 @@ export interface DatabaseContents {
   readonly expiries: Deadlines;
 }
 
-export interface FileExtras {
+/** Writes the byte of a value's layout, its key and its contents. */
+type ValueWriter = (output: Output, value: Value, key: Bytes) => void;
+
+export interface FileOptions {
+  readonly version: number;
+  readonly writeValue: ValueWriter;
   /** The source of each function library. */
   readonly libraries: Bytes[];
   /** What the writer says of itself and of the file. */
   readonly properties: Map<Bytes, Bytes>;
 }
 
-function writeDatabase(output: Output, { id, values, expiries }: DatabaseContents): void {
+function writeDatabase(output: Output, { id, values, expiries }: DatabaseContents, writeValue: ValueWriter): void {
   if (values.size === 0) return;
   output.byte(OPCODE.database);
   output.number(id);
@@ -39,16 +43,19 @@ function writeDatabase(output: Output, { id, values, expiries }: DatabaseContent
 }
 
 /** The bytes of a file. It is not compressed, since commands wait while it is made. */
-export function writeFile(databases: readonly DatabaseContents[], { libraries, properties }: FileExtras): Buffer[] {
+export function writeFile(
+  databases: readonly DatabaseContents[],
+  { version, writeValue, libraries, properties }: FileOptions,
+): Buffer[] {
   const output = new Output(false);
-  output.rawText(`REDIS${`${RDB_VERSION}`.padStart(4, '0')}`);
+  output.rawText(`REDIS${`${version}`.padStart(4, '0')}`);
   for (const [name, value] of properties) {
     output.byte(OPCODE.property);
     output.string(name);
     output.string(value);
   }
   writeLibraries(output, libraries);
-  for (const contents of databases) writeDatabase(output, contents);
+  for (const contents of databases) writeDatabase(output, contents, writeValue);
   output.byte(OPCODE.end);
   const { chunks } = output;
   return [...chunks, crc64(chunks)];

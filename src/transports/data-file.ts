@@ -3,10 +3,10 @@ import { format, parse } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers';
 import { encodeContents } from '../features/persistence/contents';
-import { SaveRecord } from '../features/persistence/save';
+import { SaveRecord, Saves } from '../features/persistence/saves';
+import type { Server } from '../kernel/server';
 import { fromText } from '../protocol/bytes';
 import { ReplyError, type Bytes } from '../protocol/reply';
-import type { ServerState } from '../kernel/server-state';
 import { Draft, removeAbandonedDrafts } from './draft';
 import { attempt, failure } from './failure';
 import { loadFile } from './load';
@@ -22,7 +22,7 @@ export interface DataFileOptions {
   readonly onShutdown?: () => void;
   readonly properties?: Map<Bytes, Bytes>;
   /** The servers whose data is saved, if that may be others than the one that loads it. */
-  readonly sources?: () => ServerState[];
+  readonly sources?: () => Server[];
 }
 
 /** `data.rdb` and `x` give `data.x.rdb`. */
@@ -38,7 +38,7 @@ function versionOf(path: string): string | undefined {
 }
 
 /** Whether the settings ask for the data to be kept. */
-export const keepsData = ({ config }: ServerState): boolean => config.save !== '' || config.appendonly;
+export const keepsData = ({ config }: Server): boolean => config.save !== '' || config.appendonly;
 
 /** Throws if no file can be written at a path. */
 export function assertWritable(path: string): void {
@@ -61,7 +61,7 @@ export class DataFile extends SaveRecord {
   private savedChanges: number;
 
   private constructor(
-    server: ServerState,
+    server: Server,
     private path: string,
     private readonly options: DataFileOptions,
   ) {
@@ -70,7 +70,7 @@ export class DataFile extends SaveRecord {
   }
 
   /** Loads the file if there is one, and saves to it from then on. If it throws, the file is untouched. */
-  static attach(server: ServerState, path: string, options: DataFileOptions): DataFile {
+  static attach(server: Server, path: string, options: DataFileOptions): DataFile {
     const exists = existsSync(path);
     // A link stays a link: the file behind it is the one replaced.
     const target = exists ? realpathSync(path) : path;
@@ -80,10 +80,11 @@ export class DataFile extends SaveRecord {
     const file = new DataFile(server, target, options);
     file.version = version;
     file.checkAfter(CHECK_INTERVAL);
-    return (server.persistence = file);
+    server.get(Saves).use(file);
+    return file;
   }
 
-  private get sources(): ServerState[] {
+  private get sources(): Server[] {
     return this.options.sources?.() ?? [this.server];
   }
 

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import {
   closeSync,
   fsyncSync,
@@ -12,6 +11,7 @@ import {
 } from 'node:fs';
 import { open, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { secretHex } from '../data/digest';
 import { codeOf } from './failure';
 
 const DRAFT_NAME = /^(.*)\.(\d+)-[\da-f]{8}\.tmp$/s;
@@ -22,7 +22,7 @@ export class Draft {
   private readonly mode?: number;
 
   constructor(target: string) {
-    this.path = `${target}.${process.pid}-${randomBytes(4).toString('hex')}.tmp`;
+    this.path = `${target}.${process.pid}-${secretHex(8)}.tmp`;
     this.mode = statSync(target, { throwIfNoEntry: false })?.mode;
   }
 

@@ -1,13 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers';
-import { fromText } from '../protocol/bytes';
-import { readProperties } from '../rdb/read-file';
+import { topologyOf } from '../features/replication/topology';
 import { Sentinel } from '../features/sentinel/sentinel';
-import type { ServerState } from '../kernel/server-state';
+import type { Server } from '../kernel/server';
 import { addressKey } from '../network/address';
 import type { Endpoint } from '../network/endpoint';
 import { allEndpoints, endpointObservers, isOwn } from '../network/registry';
+import { fromText } from '../protocol/bytes';
+import { readProperties } from '../rdb/read-file';
 import { assertWritable, DataFile, siblingOf } from './data-file';
 import { attempt } from './failure';
 
@@ -45,7 +46,7 @@ export function keepData(fileName: string): void {
     if (!existsSync(sibling)) owner ??= key;
     const properties = new Map([[ADDRESS_PROPERTY, key]]);
     // A cluster or a sentinel's service is saved whole by the address that it grew from, and spreads again on loading.
-    const sources = (): ServerState[] =>
+    const sources = (): Server[] =>
       endpoint.deployment === deployment ? deployment.layout.masters.map((master) => master.server) : [];
     files.push(DataFile.attach(server, key === owner ? path : sibling, { report: console.error, properties, sources }));
   };
@@ -54,20 +55,19 @@ export function keepData(fileName: string): void {
 
   const save = (): void => {
     for (const file of files) file.saveChanges();
-    if (allEndpoints().some(({ server: { topology } }) => topology instanceof Sentinel && topology.services.size > 1)) {
+    if (
+      allEndpoints().some(
+        ({ server }) => ((topologyOf(server) as Partial<Sentinel> | undefined)?.services?.size ?? 0) > 1,
+      )
+    ) {
       console.error("redis-double: of the masters that a sentinel names, only the first one's data is kept");
     }
   };
   process.on('exit', () => {
     save();
     // The application's own listeners come after this one, and may still write: to release a lock, say.
-    for (const { server } of allEndpoints()) {
-      server.interceptor = (client, args) => {
-        server.process(client, args);
-        for (const file of files) file.saveChanges();
-        return true;
-      };
-    }
+    for (const { server } of allEndpoints())
+      server.turnEnds.add(() => files.forEach((file) => file.saveChanges())).set(true);
   });
   for (const signal of ENDING_SIGNALS) before(signal, save);
 }

@@ -1,16 +1,15 @@
 import type { Socket } from 'node:net';
 import { hostAndPort } from '../data/hosts';
-import { ReplyEncoder } from '../protocol/encoder';
-import type { Protocol, Reply } from '../protocol/reply';
+import { isSubscribed } from '../features/pubsub/pubsub';
 import { Connection, type Peer } from '../kernel/connection';
 import type { Server } from '../kernel/server';
+import { ReplyEncoder } from '../protocol/encoder';
+import type { Protocol, Reply } from '../protocol/reply';
 
 /** Replies are gathered up to this size before they are written. */
 const BATCH_BYTES = 1 << 18;
 /** With this much unsent, the client's next commands wait. Its input is still read, or a long pipeline would deadlock. */
 const BACKLOG_BYTES = 16 * 1024 * 1024;
-/** Messages cannot be made to wait, so a subscriber that is this far behind is dropped, as by Redis's default. */
-const SUBSCRIBER_BACKLOG_BYTES = 32 * 1024 * 1024;
 
 const PUBSUB_LIMIT = /pubsub (\d+)/;
 
@@ -74,12 +73,12 @@ export class SocketPeer implements Peer {
     const backlog = socket.writableLength;
     for (const chunk of chunks) socket.write(chunk);
     const { client } = this.connection;
-    if (backlog > 0 && client.isSubscribed && backlog > this.subscriberLimit) socket.destroy();
+    if (backlog > 0 && isSubscribed(client) && backlog > this.subscriberLimit) socket.destroy();
     else if (socket.writableLength > BACKLOG_BYTES) this.release ??= client.hold();
   }
 
   private get subscriberLimit(): number {
-    const limit = PUBSUB_LIMIT.exec(this.server.settings.get('client-output-buffer-limit') ?? '')?.[1];
-    return limit === undefined ? SUBSCRIBER_BACKLOG_BYTES : Number(limit) || Infinity;
+    const limit = PUBSUB_LIMIT.exec(this.server.config['client-output-buffer-limit'])?.[1];
+    return Number(limit) || Infinity;
   }
 }

@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { chmodSync, rmSync, statSync } from 'node:fs';
 import { createServer, type AddressInfo, type ListenOptions as NetOptions, type Socket } from 'node:net';
+import { isLoopback } from '../data/hosts';
+import { Users } from '../features/acl/users';
 import type { Server } from '../kernel/server';
 import { SocketPeer } from './socket-peer';
 
@@ -18,7 +20,6 @@ export interface Listener {
 }
 
 const BACKLOG = 4096;
-const LOOPBACK = /^((::ffff:)?127\.|::1$)/;
 
 const DENIED =
   '-DENIED Redis is running in protected mode because protected mode is enabled and no password is set for the ' +
@@ -26,8 +27,8 @@ const DENIED =
 
 /** Serves a socket, unless protected mode forbids that. `path` is that of the Unix socket, if it is one. */
 export function accept(server: Server, socket: Socket, path?: string): void {
-  const isLocal = path !== undefined || LOOPBACK.test(socket.remoteAddress ?? '');
-  if (isLocal || !server.config['protected-mode'] || server.defaultUserHasPassword) {
+  const isLocal = path !== undefined || isLoopback(socket.remoteAddress ?? '');
+  if (isLocal || !server.config['protected-mode'] || !server.get(Users).default.takesAnyPassword) {
     new SocketPeer(server, socket, path);
   } else {
     socket.on('error', () => socket.destroy()).resume();
@@ -60,9 +61,9 @@ export async function listen(server: Server, { port, host = '127.0.0.1' }: Liste
 }
 
 /** As in Redis, it takes the place of a socket that is already at the path. A `mode` of 0 leaves the default. */
-export async function listenOnPath(server: Server, path: string, mode: number): Promise<void> {
+export async function listenOnPath(server: Server, path: string, mode: number): Promise<Listener> {
   if (statSync(path, { throwIfNoEntry: false })?.isSocket()) rmSync(path);
-  await open(server, { path });
-  process.on('exit', () => rmSync(path, { force: true }));
+  const listener = await open(server, { path });
   if (mode) chmodSync(path, mode);
+  return { ...listener, host: path, port: 0 };
 }

@@ -1,9 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { inPairs, show } from '../../compat-suite/harness/value';
-import { configure } from '../../src/features/config/configure';
-import { settings } from '../../src/kernel/config/settings';
 import { createServer } from '../../src/index';
 import { Server } from '../../src/kernel/server';
+import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 import { besideRedis } from '../support/beside-redis';
 import { hasRealRedis } from '../support/real-redis';
 
@@ -43,7 +42,7 @@ describe.skipIf(!hasRealRedis)('beside real Redis', () => {
   });
 
   test('each setting takes, shows and refuses the same values', async () => {
-    const commands = [...settings.keys()]
+    const commands = [...new Server(REDIS_8_0).modules.settings.all().keys()]
       .filter((name) => !RISKY.test(name))
       .flatMap((name) =>
         VALUES.flatMap((value) => [
@@ -62,12 +61,12 @@ describe.skipIf(!hasRealRedis)('beside real Redis', () => {
 });
 
 test('what is given at start-up outlasts a reset', () => {
-  const server = new Server();
-  configure(server, 'DATABASES', '2');
-  configure(server, 'requirepass', 'secret');
+  const server = new Server(REDIS_8_0);
+  server.settings.start('DATABASES', '2');
+  server.settings.start('requirepass', 'secret');
   server.turn(() => server.reset());
   expect(server.databases).toHaveLength(2);
-  expect(server.defaultUserHasPassword).toBe(true);
+  expect(server.requiresAuthentication).toBe(true);
 });
 
 test.each([
@@ -76,7 +75,7 @@ test.each([
   ['databases', '2000000000', /redis-double supports at most/],
   ['dbfilename', '../dump.rdb', /can't be a path/],
 ])('%s %s is refused at start-up', (name, value, message) => {
-  expect(() => configure(new Server(), name, value)).toThrow(message);
+  expect(() => new Server(REDIS_8_0).settings.start(name, value)).toThrow(message);
 });
 
 test('a running server refuses to change its port', () => {

@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, expectTypeOf, it } from 'vitest';
-import { REDIS_VERSION } from '../../src/features/admin/identity';
 import { integer } from '../../src/kernel/commands/arguments';
 import {
   declareOptions,
@@ -15,8 +14,9 @@ import {
 } from '../../src/kernel/commands/options';
 import { Client } from '../../src/kernel/client';
 import { Server } from '../../src/kernel/server';
+import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 
-const client = new Client(new Server());
+const client = new Client(new Server(REDIS_8_0));
 const words = (text: string) => ['CMD', ...text.split(' ').filter(Boolean)];
 const failure = (label: string) => (word: string) => new Error(`${label} ${word}`);
 
@@ -140,7 +140,7 @@ describe('errors of a command’s own', () => {
 
 describe('since', () => {
   it('compares versions by number', () => {
-    expect(['2.6', '7.10', '8.0', REDIS_VERSION].filter((since) => !isAvailable(client, since))).toEqual([]);
+    expect(['2.6', '7.10', '8.0', REDIS_8_0.version].filter((since) => !isAvailable(client, since))).toEqual([]);
     expect(['8.0.10', '8.2', '10.0'].filter((since) => isAvailable(client, since))).toEqual([]);
   });
 

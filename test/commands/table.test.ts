@@ -1,10 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { isScalar, show } from '../../compat-suite/harness/value';
-import { commandTable } from '../../src/profiles/redis-8.0';
+import { works } from '../../scripts/reference';
+import { createServer } from '../../src';
+import { ModuleSet } from '../../src/kernel/module-set';
+import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 import { besideRedis } from '../support/beside-redis';
 import { hasRealRedis } from '../support/real-redis';
 
-const core = commandTable.all().filter(({ family }) => family !== 'json' && family !== 'bloom');
+const modules = ModuleSet.of(REDIS_8_0);
+const core = modules.commands.all().filter((command) => modules.groupOf(command) !== 'module');
 
 const OF_MODULE = /^v|\./i;
 
@@ -20,9 +24,29 @@ function linesOf(commands) {
   ]);
 }
 
-test('at least 243 commands work', () => {
+test('the commands that do not work are those that need a second real process', () => {
   expect(core.length).toBe(253);
-  expect(core.filter(({ definition }) => !definition.unsupported).length).toBeGreaterThanOrEqual(243);
+  const refused = core.filter((command) => !works(command)).map(({ name }) => name);
+  expect(refused.sort()).toEqual(['failover', 'migrate', 'psync', 'replconf', 'sync']);
+});
+
+test('what is listed as working is never refused as unsupported, on a lone server or in a cluster', () => {
+  const listed = modules.commands
+    .every()
+    .filter(({ definition }) => definition.run && !definition.unsupported && !definition.limitation);
+  const refused = [false, true].flatMap((cluster) =>
+    listed.flatMap(({ name, definition: { arity } }) => {
+      using server = createServer({ cluster });
+      const words = name.split('|');
+      try {
+        server.call(...words, ...Array(Math.abs(arity) - words.length).fill('1'));
+      } catch (error: any) {
+        if (error.message.includes('redis-double')) return [`${name}: ${error.message}`];
+      }
+      return [];
+    }),
+  );
+  expect(refused).toEqual([]);
 });
 
 describe.skipIf(!hasRealRedis)('beside real Redis', () => {

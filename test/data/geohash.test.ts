@@ -6,7 +6,8 @@ import { CORRECTLY_ROUNDED } from '../../src/types/geo/math';
 import { searchArea } from '../../src/types/geo/search';
 import { Random } from '../../src/data/random';
 import { SortedSet, type Entry } from '../../src/types/sorted-set/sorted-set';
-import { DEFAULT_CONFIG } from '../../src/kernel/config/definitions';
+import { Server } from '../../src/kernel/server';
+import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 
 const within = (limit: number) => fc.integer({ min: -1e9, max: 1e9 }).map((step) => (step / 1e9) * limit);
 
@@ -30,7 +31,7 @@ test('a search finds what measuring every member finds', () => {
     ]);
     const radius = degrees * 100_000 * random.next();
     const circle = { isBox: false, halfWidth: radius, halfHeight: radius };
-    const found = searchArea(SortedSet.from(entries, DEFAULT_CONFIG), from, circle, Infinity);
+    const found = searchArea(SortedSet.from(entries, new Server(REDIS_8_0).config), from, circle, Infinity);
     const expected = entries.filter(([, score]) => distanceBetween(from, decodePosition(score)) <= radius);
     expect(found.map(({ member }) => member).sort()).toEqual(expected.map(([member]) => member).sort());
   });

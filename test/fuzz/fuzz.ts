@@ -10,12 +10,11 @@ import { RdbError } from '../../src/rdb/codes';
 import { Input } from '../../src/rdb/input';
 import { Output } from '../../src/rdb/output';
 import { readFile } from '../../src/rdb/read-file';
-import { readValue } from '../../src/rdb/read-value';
-import { writeValue } from '../../src/rdb/write-value';
 import { Server } from '../../src/kernel/server';
+import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 
 const [target, seed = '1'] = process.argv.slice(2);
-const server = new Server();
+const server = new Server(REDIS_8_0);
 
 let state = createHash('sha1').update(seed).digest().readUInt32LE();
 const below = (bound: number) =>
@@ -48,22 +47,26 @@ const FILES = ['redis-6.0', 'redis-7.0', 'redis-8.0', 'redis-double-0.1-modules'
   readFileSync(`test/rdb/fixtures/${name}.rdb`),
 );
 
-function encode(value: Parameters<typeof writeValue>[1], compresses = false): Buffer {
+function encode(value: Parameters<typeof server.modules.types.write>[1], compresses = false): Buffer {
   const output = new Output(compresses);
-  writeValue(output, value);
+  server.modules.types.write(output, value);
   return Buffer.concat(output.chunks);
 }
 
 function decode(bytes: Buffer) {
   const input = new Input(bytes);
-  return readValue(input, input.byte(), server.config);
+  return server.modules.types.read(input, input.byte(), server.config);
 }
 
 const PAYLOADS: string[] = [];
 for (const file of FILES) {
-  readFile(file, server.config, ({ value }) => {
-    if (typeof value !== 'string') PAYLOADS.push(...[true, false].map((z) => encode(value, z).toString('latin1')));
-  });
+  readFile(
+    file,
+    (input, layout) => server.modules.types.read(input, layout, server.config),
+    ({ value }) => {
+      if (typeof value !== 'string') PAYLOADS.push(...[true, false].map((z) => encode(value, z).toString('latin1')));
+    },
+  );
 }
 
 const TARGETS: Record<string, [rounds: number, run: () => void]> = {

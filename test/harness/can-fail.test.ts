@@ -1,5 +1,6 @@
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
-import { commandTable } from '../../src/profiles/redis-8.0';
+import { ModuleSet } from '../../src/kernel/module-set';
+import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 import { NULL_ARRAY, set, type Reply } from '../../src/protocol/reply';
 import { hasRealRedis } from '../support/real-redis';
 import { mockTarget } from '../../compat-suite/harness/mock-backend';
@@ -12,7 +13,7 @@ const FILE = 'script-syntax.redis';
 const [lists, sets] = await loadScenarios(FILE);
 
 function breakCommand(name: string, spoil: (reply: any) => Reply) {
-  const command = commandTable.named(name)!;
+  const command = ModuleSet.of(REDIS_8_0).commands.named(name)!;
   const { run } = command;
   vi.spyOn(command, 'run').mockImplementation((client, args) => spoil(run(client, args)));
 }

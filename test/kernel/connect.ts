@@ -1,11 +1,12 @@
 import { Connection } from '../../src/kernel/connection';
 import { Server } from '../../src/kernel/server';
+import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 
 const plain = (reply) => reply?.message ?? reply?.text ?? reply?.items ?? reply;
 
 /** A server whose clock stands at the start of a second. */
 export function frozenServer(): Server {
-  const server = new Server();
+  const server = new Server(REDIS_8_0);
   server.clock.freeze(1_700_000_000_000);
   return server;
 }

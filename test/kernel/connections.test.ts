@@ -1,8 +1,14 @@
 import { describe, expect, test } from 'vitest';
+import { Users } from '../../src/features/acl/users';
+import { Saves } from '../../src/features/persistence/saves';
 import { connect, frozenServer } from './connect';
 
 describe('a server that accepts any credentials', () => {
-  const standIn = () => Object.assign(frozenServer(), { acceptsAnyCredentials: true });
+  const standIn = () => {
+    const server = frozenServer();
+    server.get(Users).standsIn = true;
+    return server;
+  };
 
   test('takes them or none', () => {
     const client = connect(standIn());
@@ -106,7 +112,7 @@ test('DEBUG is for local clients', () => {
 
 test('a failed save stops writes and PING, unless the setting says otherwise', () => {
   const server = frozenServer();
-  server.persistence = { status: () => ({ lastSaveOk: false }) } as any;
+  server.get(Saves).use({ status: () => ({ lastSaveOk: false }) } as any);
   const client = connect(server);
   expect(client.send('SET k v')).toMatch(/^MISCONF/);
   expect(client.send('PING')).toMatch(/^MISCONF/);

@@ -4,9 +4,9 @@ import { Duplex } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { show } from '../../compat-suite/harness/value';
-import { configure } from '../../src/features/config/configure';
 import { accept } from '../../src/transports/tcp';
 import { Server } from '../../src/kernel/server';
+import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 import { startListening } from '../support/listening';
 import { connectTo, eventually, scratchFolder, startBin } from '../support/stand-alone';
 
@@ -132,8 +132,8 @@ test("a web page's request runs no command", async () => {
 describe('protected mode', () => {
   /** The first answer to a PING over a make-believe socket. */
   function pingFrom(remoteAddress: string, settings: Record<string, string> = {}): Promise<string> {
-    const server = new Server();
-    for (const [name, value] of Object.entries(settings)) configure(server, name, value);
+    const server = new Server(REDIS_8_0);
+    for (const [name, value] of Object.entries(settings)) server.settings.start(name, value);
     return new Promise((resolve) => {
       const socket = new Duplex({ read() {}, write: (chunk) => resolve(`${chunk}`) });
       accept(server, Object.assign(socket, { remoteAddress, destroySoon() {} }) as Socket);

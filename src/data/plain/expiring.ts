@@ -1,6 +1,5 @@
-import { INT64_MAX, toInt64, type Int64 } from '../integer';
-import { later } from '../../network/entries';
-import type { Expiring } from '../../controls/shapes';
+import { addInt64, INT64_MAX, toInt64, type Int64 } from '../integer';
+import type { Expiring } from './shapes';
 import { asRecord, BadShape, kindOf } from './text';
 
 /**
@@ -8,6 +7,8 @@ import { asRecord, BadShape, kindOf } from './text';
  * so that seeding it loses nothing.
  */
 const exactTimes = new WeakMap<object, Int64>();
+
+export const later = (deadline: Int64, milliseconds: Int64): Int64 => addInt64(deadline, milliseconds) ?? INT64_MAX;
 
 const inSeconds = (milliseconds: Int64): number => Math.ceil(Number(milliseconds) / 1000);
 

@@ -1,9 +1,9 @@
+import * as log from './log';
+import * as handlers from './handlers';
 import { container, type CommandDefinition } from '../../kernel/commands/define';
 import { error } from '../../kernel/commands/errors';
 import { ADMIN, ON_EVERY_NODE } from '../../kernel/commands/traits';
-
-const handlers = (): typeof import('./handlers') => require('./handlers');
-const log = (): typeof import('./log') => require('./log');
+import { userOf, Users } from './users';
 
 function noAclFile(): never {
   throw error(
@@ -18,16 +18,16 @@ export const aclCommand: CommandDefinition = container(
   'acl',
   [],
   [
-    { name: 'whoami', arity: 2, flags: open, run: (client) => client.user.name },
-    { name: 'cat', arity: -2, flags: open, run: (client, args) => handlers().categories(client, args) },
-    { name: 'genpass', arity: -2, flags: open, run: (_, args) => handlers().generatePassword(args) },
-    { name: 'users', arity: 2, flags: ADMIN, run: ({ server }) => [...server.users.byName.keys()].sort() },
-    { name: 'list', arity: 2, flags: ADMIN, run: (client) => handlers().list(client) },
-    { name: 'getuser', arity: 3, flags: ADMIN, run: (client, args) => handlers().getUser(client, args) },
-    { name: 'setuser', arity: -3, ...changing, run: (client, args) => handlers().setUser(client, args) },
-    { name: 'deluser', arity: -3, ...changing, run: (client, args) => handlers().deleteUsers(client, args) },
-    { name: 'dryrun', arity: -4, flags: ADMIN, run: (client, args) => handlers().dryRun(client, args) },
-    { name: 'log', arity: -2, flags: ADMIN, run: (client, args) => log().showLog(client, args) },
+    { name: 'whoami', arity: 2, flags: open, run: (client) => userOf(client).name },
+    { name: 'cat', arity: -2, flags: open, run: handlers.categories },
+    { name: 'genpass', arity: -2, flags: open, run: (_, args) => handlers.generatePassword(args) },
+    { name: 'users', arity: 2, flags: ADMIN, run: ({ server }) => [...server.get(Users).byName.keys()].sort() },
+    { name: 'list', arity: 2, flags: ADMIN, run: handlers.list },
+    { name: 'getuser', arity: 3, flags: ADMIN, run: handlers.getUser },
+    { name: 'setuser', arity: -3, ...changing, run: handlers.setUser },
+    { name: 'deluser', arity: -3, ...changing, run: handlers.deleteUsers },
+    { name: 'dryrun', arity: -4, flags: ADMIN, run: handlers.dryRun },
+    { name: 'log', arity: -2, flags: ADMIN, run: log.showLog },
     { name: 'load', arity: 2, flags: ADMIN, run: noAclFile },
     { name: 'save', arity: 2, ...changing, run: noAclFile },
   ],

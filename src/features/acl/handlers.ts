@@ -1,16 +1,16 @@
-import { randomBytes } from 'node:crypto';
-import { OK, set, type Bytes, type Reply } from '../../protocol/reply';
-import { READ, READ_WRITE, type Selector } from './selector';
-import type { User } from './users';
+import { secretHex } from '../../data/digest';
 import type { Client } from '../../kernel/client';
-import { ACL_CATEGORIES } from '../../kernel/commands/command';
 import { cString, integer } from '../../kernel/commands/arguments';
-import { killClients } from '../connection/control';
 import { badSubcommand, error, wrongArity } from '../../kernel/commands/errors';
-import { everyCommand } from '../admin/command-info';
 import { record } from '../../kernel/commands/record';
+import { OK, set, type Bytes, type Reply } from '../../protocol/reply';
+import { everyCommand } from '../admin/command-info';
+import { killClients } from '../connection/control';
+import { subscriptionsOf } from '../pubsub/pubsub';
 import { describeDenial } from './log';
-import { applyRules, findCategory, hasSpaces, selectorsOf } from './rules';
+import { applyRules, findCategory, selectorsOf } from './rules';
+import { READ, READ_WRITE, type Selector } from './selector';
+import { permissionsOf, userOf, Users, type User } from './users';
 
 const DEFAULT_PASSWORD_BITS = 256;
 const MAX_PASSWORD_BITS = 4096;
@@ -38,7 +38,8 @@ function rulesOf(selector: Selector): Bytes {
   return [keys, selector.hasAllChannels ? '' : 'resetchannels', channels, commands].filter(Boolean).join(' ');
 }
 
-export function list({ server: { users } }: Client): Reply {
+export function list({ server }: Client): Reply {
+  const users = server.get(Users);
   return [...users.byName.keys()].sort().map((name) => {
     const user = users.byName.get(name) as User;
     const [root, ...others] = selectorsOf(user).map(rulesOf);
@@ -48,37 +49,37 @@ export function list({ server: { users } }: Client): Reply {
 }
 
 export function getUser({ server }: Client, args: Bytes[]): Reply {
-  const user = server.users.byName.get(args[2]);
+  const user = server.get(Users).byName.get(args[2]);
   if (!user) return null;
   const [root, ...others] = selectorsOf(user).map(describeSelector);
   return record({ flags: set(flagsOf(user)), passwords: [...user.passwords], ...root, selectors: others.map(record) });
 }
 
-function hasForbiddenSubscription({ subscriptions, permissions }: Client): boolean {
-  return Object.entries(subscriptions).some(([kind, names]) =>
+function hasForbiddenSubscription(client: Client): boolean {
+  const permissions = permissionsOf(client);
+  return Object.entries(subscriptionsOf(client)).some(([kind, names]) =>
     names.some((_, name) => permissions?.allowsChannel(name, kind === 'pattern') === false),
   );
 }
 
 export function setUser({ server }: Client, args: Bytes[]): Reply {
   const name = args[2];
-  if (hasSpaces(name)) throw error("Usernames can't contain spaces or null characters");
-  const user = server.users.put(applyRules(server, name, args.slice(3)));
-  killClients(server, (client) => client.user === user && hasForbiddenSubscription(client));
+  const user = server.get(Users).put(applyRules(server, name, args.slice(3)));
+  killClients(server, (client) => userOf(client) === user && hasForbiddenSubscription(client));
   return OK;
 }
 
 export function deleteUsers({ server }: Client, args: Bytes[]): Reply {
-  const { byName } = server.users;
+  const { byName } = server.get(Users);
   const names = args.slice(2);
   if (names.includes('default')) throw error("The 'default' user cannot be removed");
   const deleted = new Set(names.filter((name) => byName.delete(name)));
-  killClients(server, (client) => deleted.has(client.user.name));
+  killClients(server, (client) => deleted.has(userOf(client).name));
   return deleted.size;
 }
 
 export function dryRun({ server }: Client, args: Bytes[]): Reply {
-  const user = server.users.byName.get(args[2]);
+  const user = server.get(Users).byName.get(args[2]);
   if (!user) throw error(`User '${cString(args[2])}' not found`);
   const call = args.slice(3);
   const command = server.commands.find(call);
@@ -90,8 +91,8 @@ export function dryRun({ server }: Client, args: Bytes[]): Reply {
 
 export function categories({ server }: Client, args: Bytes[]): Reply {
   if (args.length > 3) throw badSubcommand(args);
-  if (args.length === 2) return [...ACL_CATEGORIES];
-  const category = findCategory(args[2]);
+  if (args.length === 2) return server.modules.categories;
+  const category = findCategory(server, args[2]);
   if (!category) throw error(`Unknown category '${cString(args[2]).slice(0, 128)}'`);
   return everyCommand(server).flatMap((command) => (command.categories.includes(category) ? [command.name] : []));
 }
@@ -104,7 +105,5 @@ export function generatePassword(args: Bytes[]): Reply {
       `ACL GENPASS argument must be the number of bits for the output password, a positive number up to ${MAX_PASSWORD_BITS}`,
     );
   }
-  return randomBytes(Math.ceil(bits / 8))
-    .toString('hex')
-    .slice(0, Math.ceil(bits / 4));
+  return secretHex(Math.ceil(bits / 4));
 }

@@ -1,11 +1,12 @@
-import { double, OK, type Bytes, type Reply } from '../../protocol/reply';
-import type { Denial } from './permissions';
-import type { AclLogEntry, User } from './users';
 import type { Client } from '../../kernel/client';
 import { integer, keyword } from '../../kernel/commands/arguments';
-import { describeClient } from '../connection/describe';
 import { badSubcommand } from '../../kernel/commands/errors';
 import { record } from '../../kernel/commands/record';
+import { double, OK, type Bytes, type Reply } from '../../protocol/reply';
+import { describeClient } from '../connection/describe';
+import { transactionOf } from '../transactions/transactions';
+import type { Denial } from './permissions';
+import { Users, type AclLogEntry, type User } from './users';
 
 /** A denial joins an entry like it that is among the last few and not too old. */
 const GROUPED_ENTRIES = 10;
@@ -17,8 +18,8 @@ export function describeDenial({ reason, object }: Denial, user: User): Bytes {
 }
 
 function contextOf(client: Client): AclLogEntry['context'] {
-  if (client.caller) return 'lua';
-  return client.transaction || client.isInExec ? 'multi' : 'toplevel';
+  if (client.script) return 'lua';
+  return transactionOf(client) || client.isInBatch ? 'multi' : 'toplevel';
 }
 
 export function logDenial(
@@ -26,10 +27,11 @@ export function logDenial(
   { reason, object }: Pick<AclLogEntry, 'reason' | 'object'>,
   username: Bytes,
 ): void {
-  const { users, stats, config, now } = client.server;
+  const { config, now } = client.server;
+  const users = client.server.get(Users);
   const { log } = users;
   const context = contextOf(client);
-  stats.denied[reason]++;
+  users.denied[reason]++;
   const index = log
     .slice(0, GROUPED_ENTRIES)
     .findIndex(
@@ -47,7 +49,8 @@ export function logDenial(
   log.length = Math.min(log.length, config['acllog-max-len']);
 }
 
-export function showLog({ server: { users, now } }: Client, args: Bytes[]): Reply {
+export function showLog({ server }: Client, args: Bytes[]): Reply {
+  const users = server.get(Users);
   if (args.length > 3) throw badSubcommand(args);
   if (args.length === 3 && keyword(args[2]) === 'reset') {
     users.log = [];
@@ -61,7 +64,7 @@ export function showLog({ server: { users, now } }: Client, args: Bytes[]): Repl
       context: entry.context,
       object: entry.object,
       username: entry.username,
-      'age-seconds': double((now - entry.updatedAt) / 1000),
+      'age-seconds': double((server.now - entry.updatedAt) / 1000),
       'client-info': entry.clientInfo,
       'entry-id': entry.id,
       'timestamp-created': entry.createdAt,

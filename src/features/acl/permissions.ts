@@ -1,6 +1,6 @@
-import type { Bytes } from '../../protocol/reply';
 import type { Command } from '../../kernel/commands/command';
 import type { KeyFlag } from '../../kernel/commands/key-specs';
+import type { Bytes } from '../../protocol/reply';
 import { READ, WRITE, type Selector } from './selector';
 
 export interface Denial {

@@ -1,13 +1,12 @@
-import { splitWords } from '../../protocol/inline';
-import type { Bytes } from '../../protocol/reply';
-import { hashPassword } from './passwords';
-import { Permissions } from './permissions';
-import { READ, READ_WRITE, Selector, WRITE } from './selector';
-import { User } from './users';
-import { ACL_CATEGORIES, type AclCategory } from '../../kernel/commands/command';
-import type { ServerState } from '../../kernel/server-state';
+import { sha256 } from '../../data/digest';
 import { cString } from '../../kernel/commands/arguments';
 import { error } from '../../kernel/commands/errors';
+import type { Server } from '../../kernel/server';
+import { splitWords } from '../../protocol/inline';
+import type { Bytes } from '../../protocol/reply';
+import { Permissions } from './permissions';
+import { READ, READ_WRITE, Selector, WRITE } from './selector';
+import { User, Users } from './users';
 
 class RuleError extends Error {}
 
@@ -19,8 +18,11 @@ export const hasSpaces = (text: Bytes): boolean => /[ \t-\r]/.test(text) || text
 export const selectorsOf = (user: User): readonly Selector[] =>
   user.permissions?.selectors ?? [Selector.unrestricted()];
 
-export const findCategory = (name: Bytes): AclCategory | undefined =>
-  ACL_CATEGORIES.find((category) => category === name.toLowerCase());
+/** The profile's own come first, since the others are known only once every module has loaded. */
+export function findCategory({ profile, modules }: Server, name: Bytes): string | undefined {
+  const category = name.toLowerCase();
+  return profile.categories.includes(category) || modules.categories.includes(category) ? category : undefined;
+}
 
 function checkPattern(pattern: Bytes, isSuperfluous: boolean, kind: 'keys' | 'channels'): Bytes {
   if (isSuperfluous) {
@@ -42,8 +44,9 @@ function addKeyPattern(selector: Selector, rule: Bytes): void {
 }
 
 /** Checks what follows `+` or `-`: a category, a command, a subcommand, or with `+` a command and its first argument. */
-function checkSubject({ commands }: ServerState, subject: Bytes, allows: boolean): void {
-  if (subject.startsWith('@') ? findCategory(subject.slice(1)) : commands.named(subject)) return;
+function checkSubject(server: Server, subject: Bytes, allows: boolean): void {
+  const { commands } = server;
+  if (subject.startsWith('@') ? findCategory(server, subject.slice(1)) : commands.named(subject)) return;
   const bar = subject.lastIndexOf('|');
   const command = allows && bar >= 0 ? commands.named(subject.slice(0, bar)) : undefined;
   if (!command) throw new RuleError(UNKNOWN_NAME);
@@ -52,7 +55,7 @@ function checkSubject({ commands }: ServerState, subject: Bytes, allows: boolean
   if (command.subcommands) throw new RuleError(UNKNOWN_NAME);
 }
 
-function addCommandRule(server: ServerState, { commandRules }: Selector, subject: Bytes, allows: boolean): void {
+function addCommandRule(server: Server, { commandRules }: Selector, subject: Bytes, allows: boolean): void {
   checkSubject(server, subject, allows);
   for (const earlier of commandRules.keys()) {
     if (earlier === subject || earlier.startsWith(`${subject}|`)) commandRules.delete(earlier);
@@ -60,7 +63,7 @@ function addCommandRule(server: ServerState, { commandRules }: Selector, subject
   commandRules.set(subject, allows);
 }
 
-function applyToSelector(server: ServerState, selector: Selector, rule: Bytes): void {
+function applyToSelector(server: Server, selector: Selector, rule: Bytes): void {
   const word = rule.toLowerCase();
   if (word === 'allkeys' || word === '~*' || word === 'resetkeys') {
     selector.hasAllKeys = word !== 'resetkeys';
@@ -84,7 +87,7 @@ function applyToSelector(server: ServerState, selector: Selector, rule: Bytes): 
 
 function passwordHash(rule: Bytes): string {
   const text = rule.slice(1);
-  if (rule[0] === '>' || rule[0] === '<') return hashPassword(text);
+  if (rule[0] === '>' || rule[0] === '<') return sha256(text);
   if (/^[\da-f]{64}$/.test(text)) return text;
   throw new RuleError(
     'The password hash must be exactly 64 characters and contain only lowercase hexadecimal characters',
@@ -97,10 +100,10 @@ class Draft {
   private selectors: Selector[];
 
   constructor(
-    private readonly server: ServerState,
+    private readonly server: Server,
     name: Bytes,
   ) {
-    const present = server.users.byName.get(name);
+    const present = server.get(Users).byName.get(name);
     this.user = Object.assign(new User(name), present);
     this.selectors = present ? selectorsOf(present).map((selector) => selector.clone()) : [this.newSelector()];
   }
@@ -173,7 +176,8 @@ function joinSelectors(words: Bytes[]): Bytes[] {
 }
 
 /** What a user, new or not, would be after some rules. */
-export function applyRules(server: ServerState, name: Bytes, words: Bytes[]): User {
+export function applyRules(server: Server, name: Bytes, words: Bytes[]): User {
+  if (hasSpaces(name)) throw error("Usernames can't contain spaces or null characters");
   const draft = new Draft(server, name);
   for (const rule of joinSelectors(words)) {
     try {

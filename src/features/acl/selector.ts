@@ -1,6 +1,6 @@
 import { globMatches } from '../../data/glob';
+import type { Command } from '../../kernel/commands/command';
 import type { Bytes } from '../../protocol/reply';
-import type { AclCategory, Command } from '../../kernel/commands/command';
 
 export const READ = 1;
 export const WRITE = 2;
@@ -39,7 +39,7 @@ export class Selector {
     let isAllowed = this.hasAllCommands;
     for (const [subject, allows] of this.commandRules) {
       const applies = subject.startsWith('@')
-        ? categories.includes(subject.slice(1) as AclCategory)
+        ? categories.includes(subject.slice(1))
         : subject === name || subject === parent?.name || subject === withArgument;
       if (applies) isAllowed = allows;
     }

@@ -1,14 +1,14 @@
 import { globMatches } from '../../data/glob';
 import type { TableOrder } from '../../data/table-order';
-import { map, set, status, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import type { Command, CommandFlag } from '../../kernel/commands/command';
-import type { KeyFlag, KeyReference, KeySpec } from '../../kernel/commands/key-specs';
-import type { ServerState } from '../../kernel/server-state';
 import { keyword, oneOf } from '../../kernel/commands/arguments';
+import type { Command, CommandFlag } from '../../kernel/commands/command';
 import { error, syntaxError } from '../../kernel/commands/errors';
-import { MODULES } from './identity';
+import type { KeyFlag, KeyReference, KeySpec } from '../../kernel/commands/key-specs';
 import { record } from '../../kernel/commands/record';
+import type { Server } from '../../kernel/server';
+import { map, set, status, type Bytes, type Reply } from '../../protocol/reply';
+import { listedModules } from './listed-modules';
 
 const SHOWN_FLAGS: CommandFlag[] = [
   ...([
@@ -27,28 +27,11 @@ const SHOWN_FLAGS: CommandFlag[] = [
   ...(['no_multi', 'allow_busy'] as const),
 ];
 
-/** Redis's name for each group of commands, where it is not our family's. */
-const GROUPS: Record<string, string | undefined> = {
-  strings: 'string',
-  keys: 'generic',
-  sort: 'generic',
-  hashes: 'hash',
-  lists: 'list',
-  sets: 'set',
-  'sorted-sets': 'sorted-set',
-  streams: 'stream',
-  bitmaps: 'bitmap',
-  admin: 'server',
-  persistence: 'server',
-  json: 'module',
-  bloom: 'module',
-};
-
 const subcommandsOf = (command: Command, order: TableOrder): Command[] =>
   order.byName([...(command.subcommands?.values() ?? [])]);
 
 /** Subcommands too. */
-export const everyCommand = ({ commands, random: { order } }: ServerState): Command[] =>
+export const everyCommand = ({ commands, random: { order } }: Server): Command[] =>
   order.byName(commands.all()).flatMap((command) => [command, ...subcommandsOf(command, order)]);
 
 const keyFlags = (flags: readonly KeyFlag[]): Reply => set(flags.map(status));
@@ -89,7 +72,12 @@ function fixedKeys(specs: readonly KeySpec[]): { range: [number, number, number]
   return { range, hasOthers };
 }
 
-function describe(command: Command | undefined, order: TableOrder): Reply {
+function categoriesOf(command: Command, { profile }: Server): string[] {
+  const own = command.categories;
+  return [...new Set([...profile.categories.filter((category) => own.includes(category)), ...own])];
+}
+
+function describe(command: Command | undefined, server: Server): Reply {
   if (!command) return null;
   const { arity, keys = [], tips = [] } = command.definition;
   const { range, hasOthers } = fixedKeys(keys);
@@ -99,48 +87,49 @@ function describe(command: Command | undefined, order: TableOrder): Reply {
     arity,
     set(flags.map(status)),
     ...range,
-    set(command.categories.map((category) => status(`@${category}`))),
+    set(categoriesOf(command, server).map((category) => status(`@${category}`))),
     set([...tips]),
     set(keys.map(describeKeySpec)),
-    command.subcommands ? subcommandsOf(command, order).map((each) => describe(each, order)) : set([]),
+    command.subcommands ? subcommandsOf(command, server.random.order).map((each) => describe(each, server)) : set([]),
   ];
 }
 
-export function info({ server: { commands, random } }: Client, args: Bytes[]): Reply {
-  const { order } = random;
+export function info({ server }: Client, args: Bytes[]): Reply {
+  const { commands } = server;
+  const { order } = server.random;
   const wanted = args.length > 2 ? args.slice(2).map((name) => commands.named(name)) : order.byName(commands.all());
-  return wanted.map((command) => describe(command, order));
+  return wanted.map((command) => describe(command, server));
 }
 
-function document(commands: Command[], order: TableOrder): Reply {
+function document(commands: Command[], server: Server): Reply {
+  const { order } = server.random;
   return map(
     commands.flatMap((command) => [
       command.name,
       record({
         summary: `See https://redis.io/commands/${command.name.replace('|', '-')}/`,
-        group: GROUPS[command.family] ?? command.family,
+        group: server.modules.groupOf(command),
         arguments: [],
-        ...(command.subcommands && { subcommands: document(subcommandsOf(command, order), order) }),
+        ...(command.subcommands && { subcommands: document(subcommandsOf(command, order), server) }),
       }),
     ]),
   );
 }
 
-export function docs({ server: { commands, random } }: Client, args: Bytes[]): Reply {
-  const { order } = random;
-  return document(
-    args.length > 2 ? args.slice(2).flatMap((name) => commands.named(name) ?? []) : order.byName(commands.all()),
-    order,
-  );
+export function docs({ server }: Client, args: Bytes[]): Reply {
+  const { commands, random } = server;
+  const named = args.slice(2).flatMap((name) => commands.named(name) ?? []);
+  return document(args.length > 2 ? named : random.order.byName(commands.all()), server);
 }
 
-function listFilter(args: Bytes[]): (command: Command) => boolean {
+function listFilter({ profile }: Server, args: Bytes[]): (command: Command) => boolean {
   if (args.length === 2) return () => true;
   if (args.length !== 5 || keyword(args[2]) !== 'filterby') throw syntaxError();
   const value = args[4].toLowerCase();
   switch (oneOf(args[3], 'module', 'aclcat', 'pattern')) {
     case 'module':
-      return (command) => MODULES.some(({ name, family }) => name === args[4] && family === command.family);
+      return (command) =>
+        listedModules(profile).some(({ name, listedAs }) => listedAs[0] === args[4] && name === command.family);
     case 'aclcat':
       return (command) => command.categories.some((category) => category === value);
     case 'pattern':
@@ -150,7 +139,7 @@ function listFilter(args: Bytes[]): (command: Command) => boolean {
 
 export function list({ server }: Client, args: Bytes[]): Reply {
   return everyCommand(server)
-    .filter(listFilter(args))
+    .filter(listFilter(server, args))
     .map((command) => command.name);
 }
 

@@ -1,19 +1,25 @@
 import type { CommandFlag } from '../../kernel/commands/command';
-import { container, type CommandDefinition, type Handler } from '../../kernel/commands/define';
-import { error } from '../../kernel/commands/errors';
-
-/** This is how a lone server answers. A cluster's nodes put handlers of their own in its place. */
-const run: Handler = () => {
-  throw error('This instance has cluster support disabled');
-};
+import { container, unsupported, type CommandDefinition, type Handler } from '../../kernel/commands/define';
+import type { Module } from '../../kernel/module';
+import { OK } from '../../protocol/reply';
+import { readFromReplica, SUBCOMMANDS } from './handlers';
+import { memberOf } from './member';
 
 const VARYING = ['nondeterministic_output'];
 
-function subcommands(flags: CommandFlag[], tips: string[], arities: Record<string, number>): CommandDefinition[] {
-  return Object.entries(arities).map(([name, arity]) => ({ name, arity, flags, tips, run }));
+/** On a lone server, each one says that it has no cluster support. */
+function subcommand(definition: CommandDefinition): CommandDefinition {
+  const handler = SUBCOMMANDS[definition.name];
+  if (handler) return { ...definition, run: (client, args) => handler(memberOf(client), args) };
+  const refused = unsupported(definition, 'its cluster has no bus; reshape it with server.cluster');
+  return { ...refused, run: (client, args) => memberOf(client) && (refused.run as Handler)(client, args) };
 }
 
-export const clusterCommands: CommandDefinition[] = [
+function subcommands(flags: CommandFlag[], tips: string[], arities: Record<string, number>): CommandDefinition[] {
+  return Object.entries(arities).map(([name, arity]) => subcommand({ name, arity, flags, tips }));
+}
+
+const commands: CommandDefinition[] = [
   container(
     'cluster',
     [],
@@ -40,7 +46,16 @@ export const clusterCommands: CommandDefinition[] = [
       }),
     ],
   ),
-  { name: 'asking', arity: 1, flags: ['fast'], acl: ['connection'], run },
-  { name: 'readonly', arity: 1, flags: ['loading', 'stale', 'fast'], acl: ['connection'], run },
-  { name: 'readwrite', arity: 1, flags: ['loading', 'stale', 'fast'], acl: ['connection'], run },
+  // A slot moves all at once, so none is ever half imported.
+  { name: 'asking', arity: 1, flags: ['fast'], acl: ['connection'], run: (client) => memberOf(client) && OK },
+  { name: 'readonly', arity: 1, flags: ['loading', 'stale', 'fast'], acl: ['connection'], run: readFromReplica(true) },
+  {
+    name: 'readwrite',
+    arity: 1,
+    flags: ['loading', 'stale', 'fast'],
+    acl: ['connection'],
+    run: readFromReplica(false),
+  },
 ];
+
+export const cluster: Module = { name: 'cluster', commands };

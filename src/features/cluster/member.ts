@@ -1,21 +1,24 @@
 import { slotOf } from '../../data/slot';
-import { error } from '../../kernel/commands/errors';
-import { push, ReplyError, type Bytes } from '../../protocol/reply';
-import type { Client } from '../../kernel/client';
+import type { Client, ScriptRun } from '../../kernel/client';
 import type { Command } from '../../kernel/commands/command';
-import type { InfoFields } from '../replication/topology';
-import { addressOf, Replication, type Node, type Shard } from '../replication/shard';
-import { type SlotMap } from './slots';
+import { error } from '../../kernel/commands/errors';
+import type { Call } from '../../kernel/dispatch';
+import type { InfoFields } from '../../kernel/module';
+import { push, ReplyError } from '../../protocol/reply';
+import { PubSub, subscriptionsOf } from '../pubsub/pubsub';
+import { announcedAddress, Replication, type Node, type Shard } from '../replication/shard';
+import { isInCluster, topologyOf } from '../replication/topology';
+import type { SlotMap } from './slots';
 
-export interface Call {
-  readonly command: Command;
-  readonly args: Bytes[];
-}
+type Invocation = Pick<Call, 'command' | 'args'>;
 
 /** For a node of a cluster, or one of its clients. */
-export const memberOf = ({ server }: Pick<Client, 'server'>): ClusterMember => server.topology as ClusterMember;
+export function memberOf({ server }: Pick<Client, 'server'>): ClusterMember {
+  if (!isInCluster(server)) throw error('This instance has cluster support disabled');
+  return topologyOf(server) as ClusterMember;
+}
 
-const slotsOf = ({ command, args }: Call): number[] =>
+const slotsOf = ({ command, args }: Invocation): number[] =>
   (command.locateKeys(args) ?? []).map(({ index }) => slotOf(args[index]));
 
 /** A node of a cluster: it serves its own slots, and points clients to the others. */
@@ -23,8 +26,7 @@ export class ClusterMember extends Replication {
   override readonly mode = 'cluster';
   /** The clients that sent READONLY. */
   readonly replicaReaders = new WeakSet<Client>();
-  /** By the arguments of the EVAL or FCALL, which are new for each run. */
-  private readonly scriptSlots = new WeakMap<Bytes[], number>();
+  private readonly scriptSlots = new WeakMap<ScriptRun, number>();
 
   constructor(
     readonly slots: SlotMap,
@@ -38,14 +40,15 @@ export class ClusterMember extends Replication {
     return section === 'cluster' ? { cluster_enabled: 1 } : super.info(section);
   }
 
-  override refuse(client: Client, command: Command, args: Bytes[]): ReplyError | undefined {
-    const readOnlyError = super.refuse(client, command, args);
-    if (client.caller) return readOnlyError ?? this.refuseInScript(client, client.caller, { command, args });
-    return (client.isInExec ? undefined : this.redirect(client, [{ command, args }])) ?? readOnlyError;
+  override refuse(call: Call): ReplyError | undefined {
+    const { client } = call;
+    const readOnlyError = super.refuse(call);
+    if (client.script) return readOnlyError ?? this.refuseInScript(client.script, call);
+    return (call.source === 'queued' ? undefined : this.redirect(client, [call])) ?? readOnlyError;
   }
 
   /** CROSSSLOT or MOVED, unless all the calls' keys are in one slot that this node serves. */
-  redirect(client: Client, calls: readonly Call[]): ReplyError | undefined {
+  redirect(client: Client, calls: readonly Invocation[]): ReplyError | undefined {
     const slots = calls.flatMap(slotsOf);
     if (slots.length === 0) return undefined;
     const [slot] = slots;
@@ -55,7 +58,7 @@ export class ClusterMember extends Replication {
     const mayReadHere = (): boolean =>
       calls.every(({ command }) => command.has('pubsub') || (!command.isWrite && this.replicaReaders.has(client)));
     if (owner.master === this.node || (owner === this.shard && mayReadHere())) return undefined;
-    return new ReplyError(`MOVED ${slot} ${addressOf(owner.master)}`);
+    return new ReplyError(`MOVED ${slot} ${announcedAddress(owner.master)}`);
   }
 
   /** Makes this replica the master of its shard. */
@@ -72,10 +75,10 @@ export class ClusterMember extends Replication {
       for (const client of server.clients.values()) {
         const moved = client.blocked && this.redirect(client, [client.blocked]);
         if (moved) server.blocking.answer(client, moved);
-        for (const channel of client.subscriptions.shard.keys()) {
+        for (const channel of subscriptionsOf(client).shard.keys()) {
           if (this.slots.ownerOf(slotOf(channel)) === this.shard) continue;
-          server.pubsub.unsubscribe(client, 'shard', channel);
-          client.push(push(['sunsubscribe', channel, client.subscriptions.shard.size]));
+          server.get(PubSub).unsubscribe(client, 'shard', channel);
+          client.push(push(['sunsubscribe', channel, subscriptionsOf(client).shard.size]));
         }
       }
     });
@@ -85,20 +88,22 @@ export class ClusterMember extends Replication {
     return this.slots.nodes;
   }
 
-  private refuseInScript(script: Client, caller: Client, call: Call): ReplyError | undefined {
-    const refusal = this.redirect(caller, [call]);
-    if (!refusal) return script.keepsToOneSlot ? this.refuseSecondSlot(caller, call) : undefined;
+  private refuseInScript(script: ScriptRun, call: Call): ReplyError | undefined {
+    const refusal = this.redirect(script.caller, [call]);
+    const keepsToOneSlot = script.flags?.includes('allow-cross-slot-keys') === false;
+    if (!refusal) return keepsToOneSlot ? this.refuseSecondSlot(script, call) : undefined;
     return refusal.message.startsWith('CROSSSLOT')
       ? error(`Command '${call.command.name}' in script attempted to access keys that don't hash to the same slot`)
       : error('Script attempted to access a non local key in a cluster node');
   }
 
   /** A script's slot is that of its declared keys, or else of the first key that it uses. */
-  private refuseSecondSlot({ command, args }: Client, call: Call): ReplyError | undefined {
+  private refuseSecondSlot(script: ScriptRun, call: Call): ReplyError | undefined {
+    const { command, args } = script.caller;
     const [slot] = slotsOf(call);
     if (slot === undefined) return undefined;
-    const first = this.scriptSlots.get(args) ?? slotsOf({ command: command as Command, args })[0] ?? slot;
-    this.scriptSlots.set(args, first);
+    const first = this.scriptSlots.get(script) ?? slotsOf({ command: command as Command, args })[0] ?? slot;
+    this.scriptSlots.set(script, first);
     return slot === first ? undefined : error('Script attempted to access keys that do not hash to the same slot');
   }
 }

@@ -1,8 +1,8 @@
 import { SLOT_COUNT } from '../../data/slot';
 import { map, verbatim, type Reply } from '../../protocol/reply';
+import { announcedAddress, hostOf, idOf, type Node, type Shard } from '../replication/shard';
 import type { ClusterMember } from './member';
-import { addressOf, hostOf, idOf, type Node, type Shard } from '../replication/shard';
-import { type SlotMap } from './slots';
+import type { SlotMap } from './slots';
 
 const BUS_PORT_OFFSET = 10_000;
 
@@ -44,7 +44,7 @@ export function describeNode({ slots, node: self }: ClusterMember, shard: Shard,
     : [];
   return [
     idOf(node),
-    `${addressOf(node)}@${node.port + BUS_PORT_OFFSET}`,
+    `${announcedAddress(node)}@${node.port + BUS_PORT_OFFSET}`,
     flags.join(','),
     isMaster ? '-' : idOf(shard.master),
     0,

@@ -1,34 +1,9 @@
 import { INT32_MAX, UINT64_MAX } from '../../data/integer';
-import { choice, matching, memory, text, whole, yesOrNo, type Kind } from '../../kernel/config/kinds';
-import {
-  backlogSize,
-  bufferLimits,
-  eventClasses,
-  frequency,
-  memoryOrPercent,
-  oomScoreMode,
-  oomScores,
-  percentiles,
-  savePoints,
-  shutdownOptions,
-} from './special-kinds';
+import type { SettingDefinitions } from '../../kernel/config/definitions';
+import { choice, count, matching, memory, port, text, whole, yesOrNo } from '../../kernel/config/kinds';
+import type { Module } from '../../kernel/module';
+import { memoryOrPercent, oomScoreMode, oomScores } from './special-kinds';
 
-export interface SettingDefinition {
-  readonly kind: Kind;
-  /** The default, if it is not empty. A setting that the server reads has its own in `DEFAULT_CONFIG`. */
-  readonly initial?: string;
-  /** Set on those that can be given only at start-up. */
-  readonly access?: 'immutable' | 'protected';
-  /** Read by the command-line server or by TCP connections, and not by the core. */
-  readonly isForProcess?: boolean;
-  /** Shown only to someone who asks for it by name. */
-  readonly isHidden?: boolean;
-}
-
-const count = whole(0, INT32_MAX);
-const port = whole(0, 65535);
-const octal = matching(/^[0-7]{1,3}$|^0[0-7]{3}$/, "argument couldn't be parsed as an octal number");
-const fileName = matching(/^[^/\\]*$/, "dbfilename can't be a path, just a filename");
 const hostname = matching(/^[a-z\d.-]*$/i, 'Hostnames may only contain alphanumeric characters, hyphens or dots');
 const nodeName = matching(
   /^[^!#$%&()*+:;<>?@[\]^{|}~ ,="'\\]*$/,
@@ -39,11 +14,9 @@ const titleTemplate = matching(
   'template format is invalid or contains unknown variables',
 );
 
-/** Every setting of Redis 8.0. */
-export const SETTINGS: Record<string, SettingDefinition> = {
-  'acl-pubsub-default': { kind: choice('allchannels resetchannels') },
+/** The settings of Redis 8.0 that tune what only a real process has. They are checked, kept and shown. */
+const SETTINGS: SettingDefinitions = {
   aclfile: { kind: text, access: 'immutable' },
-  'acllog-max-len': { kind: whole() },
   'active-defrag-cycle-max': { kind: whole(1, 99), initial: '25' },
   'active-defrag-cycle-min': { kind: whole(1, 99), initial: '1' },
   'active-defrag-ignore-bytes': { kind: memory(1), initial: '104857600' },
@@ -63,20 +36,12 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   appenddirname: { kind: text, initial: 'appendonlydir', access: 'immutable' },
   appendfilename: { kind: text, initial: 'appendonly.aof', access: 'immutable' },
   appendfsync: { kind: choice('everysec always no'), initial: 'everysec' },
-  appendonly: { kind: yesOrNo },
   'auto-aof-rewrite-min-size': { kind: memory(), initial: '67108864' },
   'auto-aof-rewrite-percentage': { kind: count, initial: '100' },
   'bgsave-cpulist': { kind: text, access: 'immutable' },
-  bind: { kind: text },
   'bind-source-addr': { kind: text },
   'bio-cpulist': { kind: text, access: 'immutable' },
   'busy-reply-threshold': { kind: whole(), initial: '5000' },
-  'client-output-buffer-limit': {
-    kind: bufferLimits,
-    initial: 'normal 0 0 0 slave 268435456 67108864 60 pubsub 33554432 8388608 60',
-    isForProcess: true,
-  },
-  'client-query-buffer-limit': { kind: memory(2 ** 20) },
   'cluster-allow-pubsubshard-when-down': { kind: yesOrNo, initial: 'yes' },
   'cluster-allow-reads-when-down': { kind: yesOrNo, initial: 'no' },
   'cluster-allow-replica-migration': { kind: yesOrNo, initial: 'yes' },
@@ -100,73 +65,41 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'cluster-require-full-coverage': { kind: yesOrNo, initial: 'yes' },
   'crash-log-enabled': { kind: yesOrNo, initial: 'yes' },
   'crash-memcheck-enabled': { kind: yesOrNo, initial: 'yes' },
-  daemonize: { kind: yesOrNo, initial: 'no', access: 'immutable', isForProcess: true },
-  databases: { kind: whole(1, INT32_MAX), access: 'immutable' },
-  dbfilename: { kind: fileName, access: 'protected' },
-  dir: { kind: text, access: 'protected' },
   'disable-thp': { kind: yesOrNo, initial: 'yes', access: 'immutable' },
   'dynamic-hz': { kind: yesOrNo, initial: 'yes' },
-  'enable-debug-command': { kind: choice('no yes local'), access: 'immutable' },
   'enable-module-command': { kind: choice('no yes local'), initial: 'no', access: 'immutable' },
   'enable-protected-configs': { kind: choice('no yes local'), initial: 'no', access: 'immutable' },
-  'hash-max-listpack-entries': { kind: whole() },
-  'hash-max-listpack-value': { kind: memory() },
   'hide-user-data-from-log': { kind: yesOrNo, initial: 'no' },
-  'hll-sparse-max-bytes': { kind: memory() },
-  hz: { kind: frequency },
   'ignore-warnings': { kind: text },
   'io-threads': { kind: whole(1, 128), initial: '1', access: 'immutable' },
   'jemalloc-bg-thread': { kind: yesOrNo, initial: 'yes' },
   'key-load-delay': { kind: whole(-INT32_MAX - 1, INT32_MAX), initial: '0', isHidden: true },
-  'latency-monitor-threshold': { kind: whole() },
-  'latency-tracking': { kind: yesOrNo },
-  'latency-tracking-info-percentiles': { kind: percentiles },
   'lazyfree-lazy-eviction': { kind: yesOrNo, initial: 'no' },
   'lazyfree-lazy-expire': { kind: yesOrNo, initial: 'no' },
   'lazyfree-lazy-server-del': { kind: yesOrNo, initial: 'no' },
   'lazyfree-lazy-user-del': { kind: yesOrNo, initial: 'no' },
   'lazyfree-lazy-user-flush': { kind: yesOrNo, initial: 'no' },
-  'lfu-decay-time': { kind: count },
-  'lfu-log-factor': { kind: count },
   'list-compress-depth': { kind: count, initial: '0' },
-  'list-max-listpack-size': { kind: whole(-INT32_MAX - 1, INT32_MAX) },
   'loading-process-events-interval-bytes': { kind: whole(1024, INT32_MAX), initial: '524288', isHidden: true },
   'locale-collate': { kind: text },
-  logfile: { kind: text, access: 'immutable', isForProcess: true },
   loglevel: { kind: choice('debug verbose notice warning nothing'), initial: 'notice' },
   'lua-enable-deprecated-api': { kind: yesOrNo, initial: 'no', access: 'immutable', isHidden: true },
   masterauth: { kind: text },
   masteruser: { kind: text },
   'max-new-connections-per-cycle': { kind: whole(1, 1000), initial: '10' },
   'max-new-tls-connections-per-cycle': { kind: whole(1, 1000), initial: '1' },
-  maxclients: { kind: whole(1, 2 ** 32 - 1) },
-  maxmemory: { kind: memory(0, UINT64_MAX) },
   'maxmemory-clients': { kind: memoryOrPercent, initial: '0' },
   'maxmemory-eviction-tenacity': { kind: whole(0, 100), initial: '10' },
-  'maxmemory-policy': {
-    kind: choice(
-      'volatile-lru volatile-lfu volatile-random volatile-ttl allkeys-lru allkeys-lfu allkeys-random noeviction',
-    ),
-  },
-  'maxmemory-samples': { kind: whole(1, 64) },
-  'min-replicas-max-lag': { kind: count },
-  'min-replicas-to-write': { kind: count },
   'no-appendfsync-on-rewrite': { kind: yesOrNo, initial: 'no' },
-  'notify-keyspace-events': { kind: eventClasses },
   'oom-score-adj': { kind: oomScoreMode, initial: 'no' },
   'oom-score-adj-values': { kind: oomScores, initial: '0 200 800' },
-  pidfile: { kind: text, access: 'immutable', isForProcess: true },
-  port: { kind: port },
   'proc-title-template': { kind: titleTemplate, initial: '{title} {listen-addr} {server-mode}' },
   'propagation-error-behavior': { kind: choice('ignore panic panic-on-replicas'), initial: 'ignore' },
-  'protected-mode': { kind: yesOrNo },
-  'proto-max-bulk-len': { kind: memory(2 ** 20) },
   'rdb-del-sync-files': { kind: yesOrNo, initial: 'no' },
   'rdb-key-save-delay': { kind: whole(-INT32_MAX - 1, INT32_MAX), initial: '0', isHidden: true },
   'rdb-save-incremental-fsync': { kind: yesOrNo, initial: 'yes' },
   rdbchecksum: { kind: yesOrNo, initial: 'yes', access: 'immutable' },
   rdbcompression: { kind: yesOrNo, initial: 'yes' },
-  'repl-backlog-size': { kind: backlogSize, initial: '1048576' },
   'repl-backlog-ttl': { kind: whole(), initial: '3600' },
   'repl-disable-tcp-nodelay': { kind: yesOrNo, initial: 'no' },
   'repl-diskless-load': { kind: choice('disabled on-empty-db swapdb'), initial: 'disabled' },
@@ -187,23 +120,11 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'replica-read-only': { kind: yesOrNo, initial: 'yes' },
   'replica-serve-stale-data': { kind: yesOrNo, initial: 'yes' },
   replicaof: { kind: text, access: 'immutable' },
-  requirepass: { kind: text },
   'sanitize-dump-payload': { kind: choice('no yes clients'), initial: 'no' },
-  save: { kind: savePoints },
   'server-cpulist': { kind: text, access: 'immutable' },
-  'set-max-intset-entries': { kind: whole() },
-  'set-max-listpack-entries': { kind: whole() },
-  'set-max-listpack-value': { kind: whole() },
   'set-proc-title': { kind: yesOrNo, initial: 'yes', access: 'immutable' },
-  'shutdown-on-sigint': { kind: shutdownOptions, initial: 'default', isForProcess: true },
-  'shutdown-on-sigterm': { kind: shutdownOptions, initial: 'default', isForProcess: true },
   'shutdown-timeout': { kind: count, initial: '10' },
-  'slowlog-log-slower-than': { kind: whole(-1) },
-  'slowlog-max-len': { kind: whole() },
   'socket-mark-id': { kind: whole(0, 2 ** 32 - 1), initial: '0', access: 'immutable' },
-  'stop-writes-on-bgsave-error': { kind: yesOrNo },
-  'stream-node-max-bytes': { kind: memory() },
-  'stream-node-max-entries': { kind: whole() },
   supervised: { kind: choice('upstart systemd auto no'), initial: 'no', access: 'immutable' },
   'syslog-enabled': { kind: yesOrNo, initial: 'no', access: 'immutable' },
   'syslog-facility': {
@@ -214,7 +135,6 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'syslog-ident': { kind: text, initial: 'redis', access: 'immutable' },
   'tcp-backlog': { kind: count, initial: '511', access: 'immutable' },
   'tcp-keepalive': { kind: count, initial: '300' },
-  timeout: { kind: count },
   'tls-auth-clients': { kind: choice('no yes optional'), initial: 'yes' },
   'tls-ca-cert-dir': { kind: text },
   'tls-ca-cert-file': { kind: text },
@@ -235,11 +155,22 @@ export const SETTINGS: Record<string, SettingDefinition> = {
   'tls-session-cache-size': { kind: count, initial: '20480' },
   'tls-session-cache-timeout': { kind: count, initial: '300' },
   'tls-session-caching': { kind: yesOrNo, initial: 'yes' },
-  'tracking-table-max-keys': { kind: whole() },
-  unixsocket: { kind: text, access: 'immutable', isForProcess: true },
-  unixsocketperm: { kind: octal, initial: '0', access: 'immutable', isForProcess: true },
   'use-exit-on-panic': { kind: yesOrNo, initial: 'no', isHidden: true },
   'watchdog-period': { kind: count, initial: '0', isHidden: true },
-  'zset-max-listpack-entries': { kind: whole() },
-  'zset-max-listpack-value': { kind: memory() },
 };
+
+const RENAMED_FROM_SLAVE =
+  /^(replicaof|cluster-replica-|repl-ping-|replica-(announce-|ignore-maxmemory|lazy|priority|read|serve))/;
+
+function aliasOf(name: string): string | undefined {
+  if (name === 'busy-reply-threshold') return 'lua-time-limit';
+  if (name.endsWith('-cpulist')) return name.replaceAll('-', '_');
+  return RENAMED_FROM_SLAVE.test(name) ? name.replace('replica', 'slave') : undefined;
+}
+
+export default {
+  name: 'inert-settings',
+  settings: Object.fromEntries(
+    Object.entries(SETTINGS).map(([name, setting]) => [name, { ...setting, alias: aliasOf(name) }]),
+  ),
+} satisfies Module;

@@ -1,20 +1,22 @@
-import { OK, status, type Bytes, type Reply } from '../../protocol/reply';
+import * as tracking from '../tracking/commands';
+import * as control from './control';
 import type { Client } from '../../kernel/client';
-import { ADMIN, ON_EVERY_NODE } from '../../kernel/commands/traits';
 import { oneOf } from '../../kernel/commands/arguments';
 import { container, type CommandDefinition, type Handler } from '../../kernel/commands/define';
 import { wrongArity } from '../../kernel/commands/errors';
+import { ADMIN, ON_EVERY_NODE } from '../../kernel/commands/traits';
+import { OK, status, type Bytes, type Reply } from '../../protocol/reply';
+import { isSubscribed } from '../pubsub/pubsub';
+import { trackerOf } from '../tracking/tracking';
 import { auth, hello, reset } from './handshake';
+import { labelsOf } from './labels';
 import { setInfo, setName } from './names';
-
-const control = (): typeof import('./control') => require('./control');
-const tracking = (): typeof import('../tracking/commands') => require('../tracking/commands');
 
 const PONG = status('PONG');
 
 function ping(client: Client, args: Bytes[]): Reply {
   if (args.length > 2) throw wrongArity('ping');
-  return client.protocol === 2 && client.isSubscribed ? ['pong', args[1] ?? ''] : (args[1] ?? PONG);
+  return client.protocol === 2 && isSubscribed(client) ? ['pong', args[1] ?? ''] : (args[1] ?? PONG);
 }
 
 function quit(client: Client): Reply {
@@ -22,9 +24,9 @@ function quit(client: Client): Reply {
   return OK;
 }
 
-function toggle(property: 'isNoEvict' | 'isNoTouch'): Handler {
+function toggle(set: (client: Client, isOn: boolean) => void): Handler {
   return (client, args) => {
-    client[property] = oneOf(args[2], 'on', 'off') === 'on';
+    set(client, oneOf(args[2], 'on', 'off') === 'on');
     return OK;
   };
 }
@@ -57,19 +59,19 @@ export const connectionCommands: CommandDefinition[] = [
       { name: 'getname', arity: 2, ...own, run: (client) => client.name || null },
       { name: 'setname', arity: 3, ...own, tips: ON_EVERY_NODE, run: setName },
       { name: 'setinfo', arity: 4, ...own, tips: ON_EVERY_NODE, run: setInfo },
-      { name: 'info', arity: 2, ...own, tips: varying, run: (client) => control().info(client) },
-      { name: 'list', arity: -2, ...admin, tips: varying, run: (client, args) => control().list(client, args) },
-      { name: 'kill', arity: -3, ...admin, run: (client, args) => control().kill(client, args) },
-      { name: 'unblock', arity: -3, ...admin, run: (client, args) => control().unblock(client, args) },
-      { name: 'pause', arity: -3, ...admin, run: (client, args) => control().pause(client, args) },
-      { name: 'unpause', arity: 2, ...admin, run: (client) => control().unpause(client) },
-      { name: 'reply', arity: 3, ...own, run: (client, args) => control().reply(client, args) },
-      { name: 'no-evict', arity: 3, ...admin, run: toggle('isNoEvict') },
-      { name: 'no-touch', arity: 3, ...own, run: toggle('isNoTouch') },
-      { name: 'tracking', arity: -3, ...own, run: (client, args) => tracking().tracking(client, args) },
-      { name: 'caching', arity: 3, ...own, run: (client, args) => tracking().caching(client, args) },
-      { name: 'trackinginfo', arity: 2, ...own, run: (client) => tracking().trackingInfo(client) },
-      { name: 'getredir', arity: 2, ...own, run: (client) => client.tracker?.redirect ?? -1 },
+      { name: 'info', arity: 2, ...own, tips: varying, run: control.info },
+      { name: 'list', arity: -2, ...admin, tips: varying, run: control.list },
+      { name: 'kill', arity: -3, ...admin, run: control.kill },
+      { name: 'unblock', arity: -3, ...admin, run: control.unblock },
+      { name: 'pause', arity: -3, ...admin, run: control.pause },
+      { name: 'unpause', arity: 2, ...admin, run: control.unpause },
+      { name: 'reply', arity: 3, ...own, run: control.reply },
+      { name: 'no-evict', arity: 3, ...admin, run: toggle((client, isOn) => (labelsOf(client).isNoEvict = isOn)) },
+      { name: 'no-touch', arity: 3, ...own, run: toggle((client, isOn) => (client.isNoTouch = isOn)) },
+      { name: 'tracking', arity: -3, ...own, run: tracking.tracking },
+      { name: 'caching', arity: 3, ...own, run: tracking.caching },
+      { name: 'trackinginfo', arity: 2, ...own, run: tracking.trackingInfo },
+      { name: 'getredir', arity: 2, ...own, run: (client) => trackerOf(client)?.redirect ?? -1 },
     ],
   ),
 ];

@@ -1,8 +1,5 @@
 import { INT64_MAX } from '../../data/integer';
-import { OK, ReplyError, verbatim, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import { Pause } from '../pause/pause';
-import type { ServerState } from '../../kernel/server-state';
 import {
   cString,
   integer,
@@ -13,6 +10,11 @@ import {
 } from '../../kernel/commands/arguments';
 import { badSubcommand, error, syntaxError } from '../../kernel/commands/errors';
 import { declareOptions, value, values } from '../../kernel/commands/options';
+import type { Server } from '../../kernel/server';
+import { OK, ReplyError, verbatim, type Bytes, type Reply } from '../../protocol/reply';
+import { userOf, Users } from '../acl/users';
+import { Pause } from '../pause';
+import { isSubscribed } from '../pubsub/pubsub';
 import { describeClient, secondsSince } from './describe';
 
 type Filter = (client: Client) => boolean;
@@ -24,7 +26,7 @@ function ofType(name: Bytes): Filter {
   if (!['normal', 'pubsub', 'master', 'replica', 'slave'].includes(type)) {
     throw error(`Unknown client type '${cString(name)}'`);
   }
-  return (client) => type === (client.isSubscribed ? 'pubsub' : 'normal');
+  return (client) => type === (isSubscribed(client) ? 'pubsub' : 'normal');
 }
 
 export const info = (client: Client): Reply => listing([client]);
@@ -49,9 +51,9 @@ function olderThan(arg: Bytes): Filter {
 }
 
 function ofUser([name]: Bytes[], { server }: Client): Filter {
-  const user = server.users.byName.get(name);
+  const user = server.get(Users).byName.get(name);
   if (!user) throw error(`No such user '${cString(name)}'`);
-  return (client) => client.user === user;
+  return (client) => userOf(client) === user;
 }
 
 const KILL_OPTIONS = declareOptions({
@@ -65,7 +67,7 @@ const KILL_OPTIONS = declareOptions({
 });
 
 /** Returns how many it killed. */
-export function killClients({ clients }: ServerState, filter: Filter): number {
+export function killClients({ clients }: Server, filter: Filter): number {
   const victims = [...clients.values()].filter(filter);
   for (const victim of victims) victim.kill();
   return victims.length;
@@ -101,12 +103,12 @@ export function pause({ server }: Client, args: Bytes[]): Reply {
   const mode = keyword(args[3] ?? 'all');
   if (mode !== 'all' && mode !== 'write') throw error('CLIENT PAUSE mode must be WRITE or ALL');
   const until = server.now + timeoutInMilliseconds(args[2], server.now);
-  (server.pause ??= new Pause(server)).extend(until, mode === 'all');
+  server.get(Pause).extend(until, mode === 'all');
   return OK;
 }
 
 export function unpause({ server }: Client): Reply {
-  server.pause?.end();
+  server.get(Pause).end();
   return OK;
 }
 

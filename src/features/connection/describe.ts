@@ -1,6 +1,11 @@
-import type { Bytes } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import type { SubscriptionKind } from '../pubsub/pubsub';
+import type { Bytes } from '../../protocol/reply';
+import { userOf } from '../acl/users';
+import { isMonitor } from '../monitor';
+import { isSubscribed, subscriptionsOf, type SubscriptionKind } from '../pubsub/pubsub';
+import { trackerOf } from '../tracking/tracking';
+import { transactionOf, Transactions } from '../transactions/transactions';
+import { labelsOf } from './labels';
 
 const FIRST_DESCRIPTOR = 7;
 const QUERY_BUFFER_BYTES = 20474;
@@ -16,17 +21,18 @@ const encodedLength = (args: Bytes[]): number =>
   args.reduce((sum, arg) => sum + `$${arg.length}\r\n\r\n`.length + arg.length, `*${args.length}\r\n`.length);
 
 function flagsOf(client: Client): string {
+  const tracker = trackerOf(client);
   const flags = {
-    O: client.isMonitor,
-    P: client.isSubscribed,
-    x: client.transaction ?? client.isInExec,
+    O: isMonitor(client),
+    P: isSubscribed(client),
+    x: transactionOf(client) ?? client.isInBatch,
     b: client.blocked ?? client.postponed,
-    t: client.tracker,
-    R: client.tracker?.isRedirectBroken,
-    B: client.tracker?.mode === 'bcast',
-    d: client.isWatchBroken,
+    t: tracker,
+    R: tracker?.isRedirectBroken,
+    B: tracker?.mode === 'bcast',
+    d: client.server.get(Transactions).watches.broken.has(client),
     c: client.closesAfterReply,
-    e: client.isNoEvict,
+    e: labelsOf(client).isNoEvict,
     T: client.isNoTouch,
   };
   const letters = Object.entries(flags).flatMap(([letter, isSet]) => (isSet ? [letter] : []));
@@ -39,7 +45,7 @@ function describeBuffers(client: Client): string {
   const query = isCurrent ? encodedLength(client.args) : 0;
   const free = isCurrent ? Math.max(QUERY_BUFFER_BYTES - query, 0) : 0;
   const args = isCurrent || client.blocked || client.postponed ? totalLength(client.args) : 0;
-  const queued = client.transaction?.queue.reduce((sum, entry) => sum + totalLength(entry.args), 0) ?? 0;
+  const queued = transactionOf(client)?.queue.reduce((sum, entry) => sum + totalLength(entry.args), 0) ?? 0;
   const total = CLIENT_BYTES + REPLY_BUFFER_BYTES + query + free + args + queued;
   return (
     `qbuf=${query} qbuf-free=${free} argv-mem=${args} multi-mem=${queued} ` +
@@ -49,15 +55,17 @@ function describeBuffers(client: Client): string {
 
 /** A line of CLIENT LIST, without its end. */
 export function describeClient(client: Client): Bytes {
-  const count = (kind: SubscriptionKind): number => client.subscriptions[kind].size;
-  const watched = client.watched.values().reduce((sum, databases) => sum + databases.size, 0);
+  const count = (kind: SubscriptionKind): number => subscriptionsOf(client)[kind].size;
+  const watches = client.server.get(Transactions).watches.byClient.get(client)?.values() ?? [];
+  const watched = watches.reduce((sum, databases) => sum + databases.size, 0);
+  const { libraryName, libraryVersion } = labelsOf(client);
   return [
     `id=${client.id} addr=${client.address} laddr=${client.localAddress} fd=${FIRST_DESCRIPTOR + client.id}`,
     `name=${client.name} age=${secondsSince(client, client.createdAt)} idle=${secondsSince(client, client.activeAt)}`,
     `flags=${flagsOf(client)} db=${client.db.id} sub=${count('channel')} psub=${count('pattern')} ssub=${count('shard')}`,
-    `multi=${client.transaction?.queue.length ?? -1} watch=${watched}`,
+    `multi=${transactionOf(client)?.queue.length ?? -1} watch=${watched}`,
     describeBuffers(client),
-    `cmd=${client.lastCommand?.name ?? 'NULL'} user=${client.user.name} redir=${client.tracker?.redirect ?? -1}`,
-    `resp=${client.protocol} lib-name=${client.libraryName} lib-ver=${client.libraryVersion} io-thread=0`,
+    `cmd=${client.lastCommand?.name ?? 'NULL'} user=${userOf(client).name} redir=${trackerOf(client)?.redirect ?? -1}`,
+    `resp=${client.protocol} lib-name=${libraryName} lib-ver=${libraryVersion} io-thread=0`,
   ].join(' ');
 }

@@ -1,33 +1,30 @@
-import { map, OK, ReplyError, status, type Bytes, type Reply } from '../../protocol/reply';
+import { sha256 } from '../../data/digest';
 import type { Client } from '../../kernel/client';
-import type { ServerState } from '../../kernel/server-state';
-import { listModules, REDIS_VERSION } from '../admin/identity';
 import { cString, integer } from '../../kernel/commands/arguments';
 import { error, syntaxError } from '../../kernel/commands/errors';
 import { declareOptions, value, values } from '../../kernel/commands/options';
+import { map, OK, ReplyError, status, type Bytes, type Reply } from '../../protocol/reply';
+import { logDenial } from '../acl/log';
+import { Users } from '../acl/users';
+import { listModules } from '../admin/listed-modules';
+import { topologyOf } from '../replication/topology';
+import { labelsOf } from './labels';
 import { checkName } from './names';
 
-const passwords = (): typeof import('../acl/passwords') => require('../acl/passwords');
-const aclLog = (): typeof import('../acl/log') => require('../acl/log');
-
-const takesAnyCredentials = (server: ServerState): boolean =>
-  server.acceptsAnyCredentials && !server.users.hasCredentials;
-
 function authenticate(client: Client, username: Bytes, password: Bytes): void {
-  const { server } = client;
-  const user = server.users.byName.get(username) ?? (takesAnyCredentials(server) ? server.users.default : undefined);
-  if (!user?.isEnabled || !(user.takesAnyPassword || passwords().hasPassword(user, password))) {
-    aclLog().logDenial(client, { reason: 'auth', object: client.args[0] }, username);
+  const users = client.server.get(Users);
+  const user = users.byName.get(username) ?? (users.takesAnyCredentials ? users.default : undefined);
+  if (!user?.isEnabled || !(user.takesAnyPassword || user.passwords.includes(sha256(password)))) {
+    logDenial(client, { reason: 'auth', object: client.args[0] }, username);
     throw new ReplyError('WRONGPASS invalid username-password pair or user is disabled.');
   }
-  client.user = user;
-  client.isAuthenticated = true;
+  users.logIn(client, user);
 }
 
 export function auth(client: Client, args: Bytes[]): Reply {
-  const { server } = client;
+  const users = client.server.get(Users);
   if (args.length > 3) throw syntaxError();
-  if (args.length === 2 && !server.defaultUserHasPassword && !takesAnyCredentials(server)) {
+  if (args.length === 2 && users.default.takesAnyPassword && !users.takesAnyCredentials) {
     throw error(
       'AUTH <password> called without any password configured for the default user. Are you sure your configuration is correct?',
     );
@@ -54,24 +51,24 @@ export function hello(client: Client, args: Bytes[]): Reply {
   }
   client.name = name;
   client.protocol = protocol;
-  const { mode = 'standalone', role = 'master' } = client.server.topology ?? {};
+  const { profile } = client.server;
+  const { mode = 'standalone', role = 'master' } = topologyOf(client.server) ?? {};
   return map([
-    ...['server', 'redis', 'version', REDIS_VERSION, 'proto', protocol, 'id', client.id, 'mode', mode],
+    ...['server', 'redis', 'version', profile.version, 'proto', protocol, 'id', client.id, 'mode', mode],
     ...(mode === 'sentinel' ? [] : ['role', role]),
-    ...['modules', listModules()],
+    ...['modules', listModules(client)],
   ]);
 }
 
 /** Makes the connection as it was when it was new, but for its library's name and version. */
 export function reset(client: Client): Reply {
-  const { databases, users } = client.server;
+  const { server } = client;
   client.leaveModes();
-  client.db = databases[0];
+  client.db = server.databases[0];
   client.protocol = 2;
   client.name = '';
-  client.user = users.default;
-  client.isAuthenticated = !users.requiresAuthentication;
+  client.isAuthenticated = !server.requiresAuthentication;
   client.mutedReplies = 0;
-  client.isNoEvict = client.isNoTouch = false;
+  labelsOf(client).isNoEvict = client.isNoTouch = false;
   return status('RESET');
 }

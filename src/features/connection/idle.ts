@@ -1,27 +1,32 @@
 import type { Client } from '../../kernel/client';
+import type { Server } from '../../kernel/server';
+import type { Switch } from '../../kernel/switchboard';
 import type { Timer } from '../../kernel/time/clock';
-import type { ServerState } from '../../kernel/server-state';
 
-const canIdle = (client: Client): boolean =>
-  !client.blocked && client.holds === 0 && !client.isSubscribed && !client.isMonitor;
+const canIdle = (client: Client): boolean => !client.blocked && client.holds === 0 && client.listensTo.size === 0;
 
 /** Closes the connections that have been idle for longer than the `timeout` setting. */
 export class IdleTimeout {
   private timer?: Timer;
 
-  constructor(private readonly server: ServerState) {}
+  private readonly listener: Switch;
+
+  constructor(private readonly server: Server) {
+    this.listener = server.turnEnds.add(() => this.schedule());
+  }
+
+  update(): void {
+    this.timer?.cancel();
+    this.timer = undefined;
+    this.listener.set(this.server.config.timeout > 0);
+  }
 
   /** Makes sure that a timer runs if any client could time out. */
-  schedule(): void {
+  private schedule(): void {
     if (this.timer) return;
     let at = Infinity;
     for (const client of this.server.clients.values()) at = Math.min(at, this.deadlineOf(client));
     if (at !== Infinity) this.timer = this.server.schedule(at, () => this.closeIdle(at), this.server.clock.stamp());
-  }
-
-  cancel(): void {
-    this.timer?.cancel();
-    this.timer = undefined;
   }
 
   /** Redis counts in whole seconds, and waits until more than the timeout has passed. */

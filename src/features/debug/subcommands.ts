@@ -1,3 +1,9 @@
+import type { Client } from '../../kernel/client';
+import { keyword, nonNegative } from '../../kernel/commands/arguments';
+import type { Handler } from '../../kernel/commands/define';
+import { badSubcommand, error, noSuchKey, notSupported } from '../../kernel/commands/errors';
+import { parseMemory } from '../../kernel/config/kinds';
+import { Sleep } from '../../kernel/sleep';
 import {
   attribute,
   bignum,
@@ -13,16 +19,10 @@ import {
   type Bytes,
   type Reply,
 } from '../../protocol/reply';
-import type { Client } from '../../kernel/client';
-import { Sleep } from '../../kernel/sleep';
-import { keyword, nonNegative } from '../../kernel/commands/arguments';
-import type { Handler } from '../../kernel/commands/define';
-import { badSubcommand, error, noSuchKey, notSupported } from '../../kernel/commands/errors';
+import { lruClock } from '../info/process';
 import { encodingOf, idleSeconds, referenceCount } from '../keys/object';
 import { payloadOf } from '../persistence/payloads';
 import { reload } from '../persistence/reload';
-import { parseMemory } from '../../kernel/config/kinds';
-import { lruClock } from '../info/process';
 
 /** A DUMP payload's type, version and checksum. */
 const PAYLOAD_FRAME_BYTES = 11;
@@ -68,11 +68,11 @@ function object(client: Client, [, , key]: Bytes[]): Reply {
   const idle = idleSeconds(client, key);
   return status(
     `Value at:0x0 refcount:${referenceCount(value, client)} encoding:${encodingOf(value)} ` +
-      `serializedlength:${payloadOf(value).length - PAYLOAD_FRAME_BYTES} lru:${lruClock(Math.floor(server.now / 1000) - idle)} lru_seconds_idle:${idle}`,
+      `serializedlength:${payloadOf(server, value).length - PAYLOAD_FRAME_BYTES} lru:${lruClock(Math.floor(server.now / 1000) - idle)} lru_seconds_idle:${idle}`,
   );
 }
 
-function populate({ db, server }: Client, args: Bytes[]): Reply {
+function populate({ db }: Client, args: Bytes[]): Reply {
   const count = nonNegative(args[2]);
   const size = args.length > 4 ? nonNegative(args[4]) : 0;
   if (count > MAX_POPULATED_KEYS) throw notSupported(`more than ${MAX_POPULATED_KEYS} keys`, 'a Map holds no more');
@@ -80,8 +80,7 @@ function populate({ db, server }: Client, args: Bytes[]): Reply {
     const key = `${args[3] ?? 'key'}:${i}`;
     if (db.peek(key) !== undefined) continue;
     db.put(key, size === 0 ? `value:${i}` : `value:${i}`.padEnd(size, '\0').slice(0, size));
-    db.touch(key);
-    server.changes++;
+    db.changed(key);
   }
   return OK;
 }
@@ -130,7 +129,7 @@ const INTERNAL = new Set(
   ),
 );
 
-export function debug(client: Client, args: Bytes[]): Reply {
+export function runSubcommand(client: Client, args: Bytes[]): Reply {
   const name = keyword(args[1]);
   if (INTERNAL.has(name)) throw notSupported(`DEBUG ${name.toUpperCase()}`, 'it concerns the inside of a real server');
   const [least = 0, most = 0, run] = SUBCOMMANDS.get(name) ?? [];

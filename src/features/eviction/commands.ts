@@ -1,11 +1,13 @@
-import { double, verbatim, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import { bytesOfKey, STARTUP_BYTES } from './estimate';
 import { integer } from '../../kernel/commands/arguments';
+import { container } from '../../kernel/commands/define';
 import { syntaxError } from '../../kernel/commands/errors';
+import { key } from '../../kernel/commands/key-specs';
 import { declareOptions, value } from '../../kernel/commands/options';
-import { memoryFigures } from '../info/memory';
 import { record } from '../../kernel/commands/record';
+import { double, OK, verbatim, type Bytes, type Reply } from '../../protocol/reply';
+import { bytesOfKey, STARTUP_BYTES } from './estimate';
+import { Memory } from './memory';
 
 const USAGE_OPTIONS = declareOptions({
   samples: value((arg) => {
@@ -13,14 +15,14 @@ const USAGE_OPTIONS = declareOptions({
   }),
 });
 
-export function usage(client: Client, args: Bytes[]): Reply {
+function usage(client: Client, args: Bytes[]): Reply {
   USAGE_OPTIONS.parse(client, args, 3);
   const value = client.db.peek(args[2]);
   return value === undefined ? null : bytesOfKey(args[2], value);
 }
 
-export function stats({ server }: Client): Reply {
-  const { used, peak, dataset } = memoryFigures(server);
+function stats({ server }: Client): Reply {
+  const { used, peak, dataset } = server.get(Memory).figures();
   const databases = server.databases.filter((db) => db.size > 0);
   const keys = databases.reduce((count, db) => count + db.size, 0);
   const tables = record({ 'overhead.hashtable.main': 0, 'overhead.hashtable.expires': 0 });
@@ -62,7 +64,38 @@ export function stats({ server }: Client): Reply {
   });
 }
 
-export function doctor({ server }: Client): Reply {
-  const { used } = memoryFigures(server);
+function doctor({ server }: Client): Reply {
+  const { used } = server.get(Memory).figures();
   return verbatim(`Redis would use about ${used} bytes. redis-double has no allocator to examine.\n`);
 }
+
+const memoryReport = {
+  arity: 2,
+  flags: [],
+  tips: ['nondeterministic_output', 'request_policy:all_shards', 'response_policy:special'],
+};
+
+export const memoryCommand = container(
+  'memory',
+  [],
+  [
+    {
+      name: 'usage',
+      arity: -3,
+      flags: ['readonly'],
+      keys: [key(2, ['RO'])],
+      limitation: 'an estimate',
+      run: usage,
+    },
+    { name: 'stats', ...memoryReport, limitation: 'an estimate', run: stats },
+    { name: 'doctor', ...memoryReport, run: doctor },
+    { name: 'malloc-stats', ...memoryReport, run: () => verbatim('Stats not supported for the current allocator') },
+    {
+      name: 'purge',
+      arity: 2,
+      flags: [],
+      tips: ['request_policy:all_shards', 'response_policy:all_succeeded'],
+      run: () => OK,
+    },
+  ],
+);

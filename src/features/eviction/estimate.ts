@@ -1,8 +1,7 @@
 import { parseInt64 } from '../../data/integer';
 import type { Value } from '../../data/value';
-import type { Bytes } from '../../protocol/reply';
 import type { Keyspace } from '../../kernel/keyspace';
-import type { ServerState } from '../../kernel/server-state';
+import type { Bytes } from '../../protocol/reply';
 
 /** About what Redis uses while it holds no data. */
 export const STARTUP_BYTES = 1_000_000;
@@ -21,7 +20,7 @@ export function bytesOfKey(key: Bytes, value: Value): number {
 }
 
 /** From evenly spaced keys, since most clients send INFO on connecting. */
-function sampleBytes({ values }: Keyspace): number {
+export function sampleBytes({ values }: Keyspace): number {
   const count = Math.min(values.size, SAMPLED_KEYS);
   let bytes = 0;
   for (let i = 0; i < count; i++) {
@@ -29,8 +28,4 @@ function sampleBytes({ values }: Keyspace): number {
     bytes += bytesOfKey(values.keyAt(slot), values.valueAt(slot));
   }
   return count === 0 ? 0 : Math.round((bytes * values.size) / count);
-}
-
-export function usedMemory({ memoryLimit, databases }: ServerState): number {
-  return memoryLimit?.measure() ?? databases.reduce((bytes, db) => bytes + sampleBytes(db.keyspace), STARTUP_BYTES);
 }

@@ -1,7 +1,7 @@
 import { Dict } from '../../data/dict';
-import type { Bytes } from '../../protocol/reply';
 import type { Keyspace } from '../../kernel/keyspace';
-import type { ServerState } from '../../kernel/server-state';
+import type { Server } from '../../kernel/server';
+import type { Bytes } from '../../protocol/reply';
 
 const INITIAL_COUNTER = 5;
 const MAX_COUNTER = 255;
@@ -18,7 +18,7 @@ interface Counter {
 export class Frequencies {
   private readonly counters = new WeakMap<Keyspace, Dict<Counter>>();
 
-  constructor(private readonly server: ServerState) {}
+  constructor(private readonly server: Server) {}
 
   /** A key that has not been used since the policy was selected has 0. */
   of(keyspace: Keyspace, key: Bytes): number {

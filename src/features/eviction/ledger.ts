@@ -1,6 +1,6 @@
 import { Dict } from '../../data/dict';
-import type { Bytes } from '../../protocol/reply';
 import type { Keyspace } from '../../kernel/keyspace';
+import type { Bytes } from '../../protocol/reply';
 import { bytesOfKey } from './estimate';
 
 /** What a write counts for on top of its arguments. */

@@ -1,9 +1,10 @@
-import type { Bytes } from '../../protocol/reply';
 import type { Database } from '../../kernel/database';
 import type { Keyspace } from '../../kernel/keyspace';
+import type { Server } from '../../kernel/server';
+import type { Bytes } from '../../protocol/reply';
 import { STARTUP_BYTES } from './estimate';
+import type { Frequencies } from './frequencies';
 import { MemoryLedger } from './ledger';
-import type { ServerState } from '../../kernel/server-state';
 
 /** Redis keeps its best candidates between evictions. A wider sample each time chooses as well. */
 const CANDIDATES_PER_SAMPLE = 16;
@@ -14,7 +15,10 @@ export class MemoryLimit {
   isExceeded = false;
   private readonly ledgers = new WeakMap<Keyspace, MemoryLedger>();
 
-  constructor(private readonly server: ServerState) {}
+  constructor(
+    private readonly server: Server,
+    private readonly owner: { frequencies?: Frequencies; evictedKeys: number },
+  ) {}
 
   noteWrite(keyspace: Keyspace, key: Bytes): void {
     const ledger = this.ledgers.get(keyspace);
@@ -33,7 +37,7 @@ export class MemoryLimit {
     const { server } = this;
     const { maxmemory } = server.config;
     this.isExceeded = this.estimate() > maxmemory && this.measure() > maxmemory;
-    while (this.isExceeded && !server.pause && this.evictOne()) this.isExceeded = this.estimate() > maxmemory;
+    while (this.isExceeded && !server.holdsWrites && this.evictOne()) this.isExceeded = this.estimate() > maxmemory;
   }
 
   private estimate(): number {
@@ -56,8 +60,11 @@ export class MemoryLimit {
         if (!victim || worth < victim.worth) victim = { db, key, worth };
       }
     }
-    victim?.db.evict(victim.key);
-    return victim !== undefined;
+    if (!victim) return false;
+    victim.db.keyspace.delete(victim.key);
+    this.owner.evictedKeys++;
+    victim.db.changed(victim.key, 'evicted', 'evicted', 0);
+    return true;
   }
 
   private candidates({ values, expiries }: Keyspace, mustExpire: boolean): Bytes[] {
@@ -70,6 +77,6 @@ export class MemoryLimit {
   private worthOf(keyspace: Keyspace, key: Bytes, order: string): number {
     if (order === 'lru') return keyspace.usedAt[keyspace.values.slotOf(key)];
     if (order === 'ttl') return Number(keyspace.expiries.get(key));
-    return (order === 'lfu' ? this.server.frequencies?.of(keyspace, key) : undefined) ?? this.server.random.next();
+    return (order === 'lfu' ? this.owner.frequencies?.of(keyspace, key) : undefined) ?? this.server.random.next();
   }
 }

@@ -1,7 +1,7 @@
 import type { Client } from '../../kernel/client';
-import type { InfoFields } from '../replication/topology';
 import type { Keyspace } from '../../kernel/keyspace';
-import type { ServerState } from '../../kernel/server-state';
+import type { InfoFields } from '../../kernel/module';
+import type { Server } from '../../kernel/server';
 
 const SAMPLED_EXPIRIES = 20;
 
@@ -11,7 +11,7 @@ function sum<T>(items: Iterable<T>, count: (item: T) => number | boolean): numbe
   return total;
 }
 
-export function clients({ clients, config, blocking, pause, tracking, databases }: ServerState): InfoFields {
+export function clients({ clients, config, blocking, databases }: Server): InfoFields {
   const waitsForDeletion = (waiters: Set<Client>): boolean =>
     [...waiters].some((client) => client.blocked?.request.wakesOnDelete);
   return {
@@ -20,18 +20,18 @@ export function clients({ clients, config, blocking, pause, tracking, databases 
     maxclients: config.maxclients,
     client_recent_max_input_buffer: 0,
     client_recent_max_output_buffer: 0,
-    blocked_clients: blocking.clients.size + (pause?.waiting.size ?? 0),
-    tracking_clients: tracking?.clients.size ?? 0,
-    pubsub_clients: sum(clients.values(), (client) => client.isSubscribed),
-    watching_clients: sum(clients.values(), (client) => client.watched.size > 0),
+    blocked_clients: blocking.clients.size,
+    tracking_clients: 0,
+    pubsub_clients: 0,
+    watching_clients: 0,
     clients_in_timeout_table: sum(blocking.clients, (client) => client.blocked?.timer !== undefined),
-    total_watched_keys: sum(databases, (db) => db.watchers.size),
+    total_watched_keys: 0,
     total_blocking_keys: sum(databases, (db) => db.waiters.size),
     total_blocking_keys_on_nokey: sum(databases, (db) => sum(db.waiters.values(), waitsForDeletion)),
   };
 }
 
-export function stats({ stats, pubsub: { subscribers }, tracking }: ServerState): InfoFields {
+export function stats({ stats }: Server): InfoFields {
   return {
     total_connections_received: stats.connectionsReceived,
     total_commands_processed: stats.commandsProcessed,
@@ -53,16 +53,16 @@ export function stats({ stats, pubsub: { subscribers }, tracking }: ServerState)
     expired_stale_perc: '0.00',
     expired_time_cap_reached_count: 0,
     expire_cycle_cpu_milliseconds: 0,
-    evicted_keys: stats.evictedKeys,
+    evicted_keys: 0,
     evicted_clients: 0,
-    evicted_scripts: stats.evictedScripts,
+    evicted_scripts: 0,
     total_eviction_exceeded_time: 0,
     current_eviction_exceeded_time: 0,
     keyspace_hits: stats.keyspaceHits,
     keyspace_misses: stats.keyspaceMisses,
-    pubsub_channels: subscribers.channel.size,
-    pubsub_patterns: subscribers.pattern.size,
-    pubsubshard_channels: subscribers.shard.size,
+    pubsub_channels: 0,
+    pubsub_patterns: 0,
+    pubsubshard_channels: 0,
     latest_fork_usec: 0,
     total_forks: 0,
     migrate_cached_sockets: 0,
@@ -73,9 +73,9 @@ export function stats({ stats, pubsub: { subscribers }, tracking }: ServerState)
     active_defrag_key_misses: 0,
     total_active_defrag_time: 0,
     current_active_defrag_time: 0,
-    tracking_total_keys: tracking?.readers.size ?? 0,
-    tracking_total_items: sum(tracking?.readers.values() ?? [], (ids) => ids.size),
-    tracking_total_prefixes: tracking?.prefixes.size ?? 0,
+    tracking_total_keys: 0,
+    tracking_total_items: 0,
+    tracking_total_prefixes: 0,
     unexpected_error_replies: 0,
     total_error_replies: stats.errorReplies,
     dump_payload_sanitizations: 0,
@@ -92,14 +92,14 @@ export function stats({ stats, pubsub: { subscribers }, tracking }: ServerState)
     eventloop_duration_cmd_sum: 0,
     instantaneous_eventloop_cycles_per_sec: 0,
     instantaneous_eventloop_duration_usec: 0,
-    acl_access_denied_auth: stats.denied.auth,
-    acl_access_denied_cmd: stats.denied.command,
-    acl_access_denied_key: stats.denied.key,
-    acl_access_denied_channel: stats.denied.channel,
+    acl_access_denied_auth: 0,
+    acl_access_denied_cmd: 0,
+    acl_access_denied_key: 0,
+    acl_access_denied_channel: 0,
   };
 }
 
-export function errorStats({ stats: { errors } }: ServerState): InfoFields {
+export function errorStats({ stats: { errors } }: Server): InfoFields {
   const codes = [...errors.keys()].sort();
   return Object.fromEntries(
     codes.map((code) => [`errorstat_${code.replace(/[#:\r\n]/g, '_')}`, `count=${errors.get(code)}`]),
@@ -117,7 +117,7 @@ function averageTtl({ values, expiries }: Keyspace, now: number): number {
   return Math.round(sum(deadlines, (at) => Math.max(Number(at) - now, 0)) / deadlines.length);
 }
 
-export function keyspace({ databases, stamp: now }: ServerState): InfoFields {
+export function keyspace({ databases, stamp: now }: Server): InfoFields {
   const fields: InfoFields = {};
   for (const { id, size, keyspace } of databases) {
     if (size === 0) continue;

@@ -1,11 +1,11 @@
-import type { InfoFields } from '../replication/topology';
-import type { ServerState } from '../../kernel/server-state';
+import type { InfoFields } from '../../kernel/module';
+import type { Server } from '../../kernel/server';
 import type { CommandStats } from '../../kernel/stats';
 
-const usedCommands = ({ stats, random }: ServerState): { name: string; counts: CommandStats }[] =>
+const usedCommands = ({ stats, random }: Server): { name: string; counts: CommandStats }[] =>
   random.order.byName([...stats.commands].map(([{ name }, counts]) => ({ name, counts })));
 
-export function commandStats(server: ServerState): InfoFields {
+export function commandStats(server: Server): InfoFields {
   const fields: InfoFields = {};
   for (const { name, counts } of usedCommands(server)) {
     const { calls, microseconds, rejected, failed } = counts;
@@ -28,7 +28,7 @@ export function cumulativeLatencies({ calls, histogram = [] }: CommandStats): [m
   return remaining > 0 ? [[1, remaining], ...rows] : rows;
 }
 
-export function latencyStats(server: ServerState): InfoFields {
+export function latencyStats(server: Server): InfoFields {
   const { config } = server;
   const fields: InfoFields = {};
   const percentiles = config['latency-tracking-info-percentiles'];

@@ -1,7 +1,7 @@
 import { typeOf, type Value } from '../../data/value';
-import type { InfoFields } from '../replication/topology';
 import type { Keyspace } from '../../kernel/keyspace';
-import type { ServerState } from '../../kernel/server-state';
+import type { InfoFields } from '../../kernel/module';
+import type { Server } from '../../kernel/server';
 
 /** Counting walks every key, which the INFO that clients send on connecting must not do for a large database. */
 const MAX_KEYS_UNASKED = 1000;
@@ -33,7 +33,7 @@ function countSizes({ values }: Keyspace): Record<string, number[] | undefined> 
 
 const label = (power: number): string => (power < 0 ? '0' : `${2 ** (power % 10)}${SUFFIXES[Math.floor(power / 10)]}`);
 
-export function keySizes({ databases }: ServerState, isAsked: boolean): InfoFields {
+export function keySizes({ databases }: Server, isAsked: boolean): InfoFields {
   const fields: InfoFields = {};
   for (const { id, size, keyspace } of databases) {
     if (size === 0 || (size > MAX_KEYS_UNASKED && !isAsked)) continue;

@@ -1,36 +1,22 @@
 import { totalmem } from 'node:os';
-import type { InfoFields } from '../replication/topology';
-import { STARTUP_BYTES, usedMemory } from '../eviction/estimate';
-import type { ServerState } from '../../kernel/server-state';
-
-const catalog = (): typeof import('../scripting/catalog') => require('../scripting/catalog');
+import type { InfoFields } from '../../kernel/module';
+import type { Server } from '../../kernel/server';
+import { STARTUP_BYTES } from '../eviction/estimate';
+import { Memory } from '../eviction/memory';
 
 const UNITS = 'BKMGTP';
 
 let systemBytes: number | undefined;
-
-export interface MemoryFigures {
-  readonly used: number;
-  /** The most that was in use at a time when someone asked. */
-  readonly peak: number;
-  readonly dataset: number;
-}
-
-export function memoryFigures(server: ServerState): MemoryFigures {
-  const used = usedMemory(server);
-  const peak = (server.stats.peakMemory = Math.max(server.stats.peakMemory, used));
-  return { used, peak, dataset: used - STARTUP_BYTES };
-}
 
 function human(bytes: number): string {
   const power = Math.floor(Math.log2(bytes) / 10);
   return power > 0 && power < UNITS.length ? `${(bytes / 1024 ** power).toFixed(2)}${UNITS[power]}` : `${bytes}B`;
 }
 
-export function memory(server: ServerState): InfoFields {
-  const { config, scripts } = server;
+export function memory(server: Server): InfoFields {
+  const { config } = server;
   systemBytes ??= totalmem();
-  const { used, peak, dataset } = memoryFigures(server);
+  const { used, peak, dataset } = server.get(Memory).figures();
   return {
     used_memory: used,
     used_memory_human: human(used),
@@ -53,9 +39,9 @@ export function memory(server: ServerState): InfoFields {
     used_memory_vm_eval: 0,
     used_memory_lua_human: '0B',
     used_memory_scripts_eval: 0,
-    number_of_cached_scripts: scripts.bodies.size,
-    number_of_functions: scripts.libraries.size === 0 ? 0 : catalog().Catalog.of(server).functionCount,
-    number_of_libraries: scripts.libraries.size,
+    number_of_cached_scripts: 0,
+    number_of_functions: 0,
+    number_of_libraries: 0,
     used_memory_vm_functions: 0,
     used_memory_vm_total: 0,
     used_memory_vm_total_human: '0B',

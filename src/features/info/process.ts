@@ -1,22 +1,24 @@
+import type { InfoFields } from '../../kernel/module';
+import type { Server } from '../../kernel/server';
 import { fromText } from '../../protocol/bytes';
-import type { InfoFields } from '../replication/topology';
-import type { ServerState } from '../../kernel/server-state';
-import { MODULES, REDIS_VERSION } from '../admin/identity';
+import { listedModules } from '../admin/listed-modules';
+import { topologyOf } from '../replication/topology';
 
 const SECONDS_PER_DAY = 86400;
 
 /** Redis's 24-bit clock for the last use of a key. */
 export const lruClock = (seconds: number): number => seconds % 2 ** 24;
 
-export function serverFields({ stamp: now, startedAt, topology, config, runId }: ServerState): InfoFields {
+export function serverFields(server: Server): InfoFields {
+  const { stamp: now, startedAt, profile, config, runId } = server;
   const uptime = Math.max(Math.floor((now - startedAt) / 1000), 0);
   const { hz } = config;
   return {
-    redis_version: REDIS_VERSION,
+    redis_version: profile.version,
     redis_git_sha1: '00000000',
     redis_git_dirty: 0,
     redis_build_id: '0000000000000000',
-    redis_mode: topology?.mode ?? 'standalone',
+    redis_mode: topologyOf(server)?.mode ?? 'standalone',
     os: `${process.platform} ${process.arch}`,
     arch_bits: 64,
     monotonic_clock: 'process.hrtime',
@@ -40,8 +42,7 @@ export function serverFields({ stamp: now, startedAt, topology, config, runId }:
   };
 }
 
-export function persistence({ persistence, changes, startedAt, config }: ServerState): InfoFields {
-  const { lastSaveAt = startedAt, lastSaveOk = true, savedChanges = 0, saves = 0 } = persistence?.status() ?? {};
+export function persistence({ changes, startedAt, config }: Server): InfoFields {
   return {
     loading: 0,
     async_loading: 0,
@@ -51,13 +52,13 @@ export function persistence({ persistence, changes, startedAt, config }: ServerS
     current_fork_perc: '0.00',
     current_save_keys_processed: 0,
     current_save_keys_total: 0,
-    rdb_changes_since_last_save: changes - savedChanges,
+    rdb_changes_since_last_save: changes,
     rdb_bgsave_in_progress: 0,
-    rdb_last_save_time: Math.floor(lastSaveAt / 1000),
-    rdb_last_bgsave_status: lastSaveOk ? 'ok' : 'err',
-    rdb_last_bgsave_time_sec: saves > 0 ? 0 : -1,
+    rdb_last_save_time: Math.floor(startedAt / 1000),
+    rdb_last_bgsave_status: 'ok',
+    rdb_last_bgsave_time_sec: -1,
     rdb_current_bgsave_time_sec: -1,
-    rdb_saves: saves,
+    rdb_saves: 0,
     rdb_last_cow_size: 0,
     rdb_last_load_keys_expired: 0,
     rdb_last_load_keys_loaded: 0,
@@ -76,11 +77,13 @@ export function persistence({ persistence, changes, startedAt, config }: ServerS
   };
 }
 
-export const threads = ({ clients }: ServerState): InfoFields => ({
+export const threads = ({ clients }: Server): InfoFields => ({
   io_thread_0: `clients=${clients.size},reads=0,writes=0`,
 });
 
-export function replication({ topology, config, settings, runId }: ServerState): InfoFields {
+export function replication(server: Server): InfoFields {
+  const { config, settings, runId } = server;
+  const topology = topologyOf(server);
   const replicas = topology?.replicaCount ?? 0;
   const needsReplicas = config['min-replicas-to-write'] > 0 && config['min-replicas-max-lag'] > 0;
   return {
@@ -93,7 +96,7 @@ export function replication({ topology, config, settings, runId }: ServerState):
     master_repl_offset: 0,
     second_repl_offset: -1,
     repl_backlog_active: 0,
-    repl_backlog_size: settings.get('repl-backlog-size') ?? 2 ** 20,
+    repl_backlog_size: settings.textOf('repl-backlog-size'),
     repl_backlog_first_byte_offset: 0,
     repl_backlog_histlen: 0,
   };
@@ -113,7 +116,10 @@ export function cpu(): InfoFields {
 }
 
 /** As text, since these lines all have one name. */
-export const modules = (): string =>
-  MODULES.map(
-    ({ name, version }) => `module:name=${name},ver=${version},api=1,filters=0,usedby=[],using=[],options=[]\r\n`,
-  ).join('');
+export const moduleLines = ({ profile }: Server): string =>
+  listedModules(profile)
+    .map(
+      ({ listedAs: [name, version] }) =>
+        `module:name=${name},ver=${version},api=1,filters=0,usedby=[],using=[],options=[]\r\n`,
+    )
+    .join('');

@@ -1,17 +1,17 @@
-import { verbatim, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import type { InfoFields } from '../replication/topology';
-import type { ServerState } from '../../kernel/server-state';
 import { keyword } from '../../kernel/commands/arguments';
+import type { InfoFields } from '../../kernel/module';
+import type { Server } from '../../kernel/server';
+import { verbatim, type Bytes, type Reply } from '../../protocol/reply';
+import { topologyOf } from '../replication/topology';
 import { clients, errorStats, keyspace, stats } from './activity';
+import { commandStats, latencyStats } from './command-stats';
 import { keySizes } from './key-sizes';
 import { memory } from './memory';
-import { cpu, modules, persistence, replication, serverFields, threads } from './process';
+import { cpu, moduleLines, persistence, replication, serverFields, threads } from './process';
 
-const commandStats = (): typeof import('./command-stats') => require('./command-stats');
-
-/** In the order that they are shown. */
-const SECTIONS: Record<string, (server: ServerState, isAsked: boolean) => InfoFields | undefined> = {
+/** In the order that they are shown. A field that a module keeps is 0 here, and gets its value from the module. */
+const SECTIONS: Record<string, (server: Server, isAsked: boolean) => InfoFields | undefined> = {
   Server: serverFields,
   Clients: clients,
   Memory: memory,
@@ -21,9 +21,9 @@ const SECTIONS: Record<string, (server: ServerState, isAsked: boolean) => InfoFi
   Replication: replication,
   CPU: cpu,
   Modules: () => ({}),
-  Commandstats: (server) => commandStats().commandStats(server),
+  Commandstats: commandStats,
   Errorstats: errorStats,
-  Latencystats: (server) => commandStats().latencyStats(server),
+  Latencystats: latencyStats,
   Cluster: () => ({ cluster_enabled: 0 }),
   Keyspace: keyspace,
   Keysizes: keySizes,
@@ -33,7 +33,7 @@ const SECTIONS: Record<string, (server: ServerState, isAsked: boolean) => InfoFi
 const IN_SENTINEL = ['server', 'clients', 'stats', 'cpu', 'sentinel'];
 const ONLY_ON_REQUEST = ['commandstats', 'latencystats'];
 
-export function info({ server }: Client, args: Bytes[]): Reply {
+export function report({ server }: Client, args: Bytes[]): Reply {
   const asked = new Set(args.length > 1 ? args.slice(1).map(keyword) : ['default']);
   const asksAll = asked.has('all') || asked.has('everything');
   const sections: Bytes[] = [];
@@ -41,12 +41,14 @@ export function info({ server }: Client, args: Bytes[]): Reply {
     const name = title.toLowerCase();
     const isAsked = asksAll || asked.has(name);
     if (!isAsked && (!asked.has('default') || ONLY_ON_REQUEST.includes(name))) continue;
-    if (server.topology?.mode === 'sentinel' && !IN_SENTINEL.includes(name)) continue;
-    const own = SECTIONS[title](server, isAsked);
-    const added = server.topology?.info(name);
-    const fields = added ? { ...own, ...added } : own;
+    if (topologyOf(server)?.mode === 'sentinel' && !IN_SENTINEL.includes(name)) continue;
+    let fields = SECTIONS[title](server, isAsked);
+    for (const attachment of server.attachments.all()) {
+      const added = attachment.info?.(name);
+      if (added) fields = Object.assign(fields ?? {}, added);
+    }
     if (!fields) continue;
-    let text = `# ${title}\r\n${name === 'modules' ? modules() : ''}`;
+    let text = `# ${title}\r\n${name === 'modules' ? moduleLines(server) : ''}`;
     for (const field in fields) text += `${field}:${fields[field]}\r\n`;
     sections.push(text);
   }

@@ -1,7 +1,7 @@
 import { typeOf } from '../../data/value';
-import { status, type Bytes } from '../../protocol/reply';
-import type { Database } from '../../kernel/database';
 import { key, keyRange, type CommandDefinition } from '../../kernel/commands/define';
+import type { Database } from '../../kernel/database';
+import { status, type Bytes } from '../../protocol/reply';
 
 type Traits = Pick<CommandDefinition, 'name' | 'flags' | 'keys'>;
 
@@ -30,10 +30,12 @@ export const basicCommands: CommandDefinition[] = [
     { name: 'exists', flags: ['readonly', 'fast'], keys: lookedAt },
     (db, name) => db.inspect(name) !== undefined,
   ),
-  counting(
-    { name: 'touch', flags: ['readonly', 'fast'], keys: lookedAt },
-    (db, name) => db.readAny(name) !== undefined,
-  ),
+  counting({ name: 'touch', flags: ['readonly', 'fast'], keys: lookedAt }, (db, name) => {
+    const exists = db.readAny(name) !== undefined;
+    // Even under CLIENT NO-TOUCH.
+    if (exists) db.markUsed(name);
+    return exists;
+  }),
   {
     name: 'type',
     arity: 2,

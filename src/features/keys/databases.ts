@@ -1,12 +1,14 @@
-import { OK, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import type { Database } from '../../kernel/database';
 import { int32, oneOf } from '../../kernel/commands/arguments';
 import type { CommandDefinition } from '../../kernel/commands/define';
 import { error, syntaxError } from '../../kernel/commands/errors';
+import type { Database } from '../../kernel/database';
+import { OK, type Bytes, type Reply } from '../../protocol/reply';
+import { isInCluster } from '../replication/topology';
 
 export function databaseAt({ server }: Client, index: number): Database {
-  if (index < 0 || index >= server.databases.length) throw error('DB index is out of range');
+  if (index < 0 || index >= (isInCluster(server) ? 1 : server.databases.length))
+    throw error('DB index is out of range');
   return server.databases[index];
 }
 
@@ -27,6 +29,7 @@ function flush(name: string, scope: (client: Client) => Database[]): CommandDefi
 }
 
 function swap(client: Client, args: Bytes[]): Reply {
+  if (isInCluster(client.server)) throw error('SWAPDB is not allowed in cluster mode');
   const indexes = [int32(args[1], 'invalid first DB index'), int32(args[2], 'invalid second DB index')];
   const [first, second] = indexes.map((index) => databaseAt(client, index));
   if (first === second) return OK;
@@ -43,6 +46,7 @@ export const databaseCommands: CommandDefinition[] = [
     flags: ['loading', 'stale', 'fast'],
     acl: ['connection'],
     run(client, [, index]) {
+      if (int32(index) !== 0 && isInCluster(client.server)) throw error('SELECT is not allowed in cluster mode');
       client.db = databaseAt(client, int32(index));
       return OK;
     },

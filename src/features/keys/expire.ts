@@ -1,4 +1,3 @@
-import type { Bytes } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
 import { cString, int64 } from '../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../kernel/commands/define';
@@ -14,6 +13,7 @@ import {
   type TimeForm,
 } from '../../kernel/commands/expiry-options';
 import { declareOptions, flag } from '../../kernel/commands/options';
+import type { Bytes } from '../../protocol/reply';
 
 const HALF_SECOND = 500;
 

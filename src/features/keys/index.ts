@@ -1,12 +1,13 @@
 import type { CommandDefinition } from '../../kernel/commands/define';
+import type { Module } from '../../kernel/module';
+import { basicCommands } from './basics';
 import { databaseCommands } from './databases';
 import { expireCommands } from './expire';
-import { basicCommands } from './basics';
 import { listingCommands } from './listing';
 import { moveCommands } from './move';
 import { objectCommand } from './object';
 
-export const keyCommands: CommandDefinition[] = [
+const commands: CommandDefinition[] = [
   ...basicCommands,
   ...databaseCommands,
   ...expireCommands,
@@ -14,3 +15,5 @@ export const keyCommands: CommandDefinition[] = [
   ...moveCommands,
   objectCommand,
 ];
+
+export const keys: Module = { name: 'keys', group: 'generic', commands };

@@ -1,9 +1,9 @@
 import { globFilter } from '../../data/glob';
 import { typeOf } from '../../data/value';
-import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
 import type { CommandDefinition } from '../../kernel/commands/define';
 import { parseCursor, parseScanOptions, scanReply } from '../../kernel/commands/scanning';
+import type { Bytes, Reply } from '../../protocol/reply';
 
 function keys({ db, server }: Client, [, pattern]: Bytes[]): Reply {
   const matches = globFilter(pattern);

@@ -1,12 +1,13 @@
 import type { Int64 } from '../../data/integer';
 import { cloneValue, type Value } from '../../data/value';
-import { OK, type Bytes, type Reply, type ReplyError } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import type { Database } from '../../kernel/database';
 import { int32 } from '../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../kernel/commands/define';
 import { error, noSuchKey } from '../../kernel/commands/errors';
 import { declareOptions, flag, values } from '../../kernel/commands/options';
+import type { Database } from '../../kernel/database';
+import { OK, type Bytes, type Reply, type ReplyError } from '../../protocol/reply';
+import { isInCluster } from '../replication/topology';
 import { databaseAt } from './databases';
 
 const sameObjects = (): ReplyError => error('source and destination objects are the same');
@@ -31,6 +32,7 @@ function rename({ db }: Client, [, from, to]: Bytes[], overwrites: boolean): boo
 
 function move(client: Client, [, name, index]: Bytes[]): Reply {
   const { db } = client;
+  if (isInCluster(client.server)) throw error('MOVE is not allowed in cluster mode');
   const target = databaseAt(client, int32(index));
   if (target === db) throw sameObjects();
   const value = db.findAny(name);

@@ -1,9 +1,10 @@
 import { parseInt64 } from '../../data/integer';
 import type { Value } from '../../data/value';
-import type { Bytes, Reply, ReplyError } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
 import { container, key, type CommandDefinition } from '../../kernel/commands/define';
 import { error } from '../../kernel/commands/errors';
+import type { Bytes, Reply, ReplyError } from '../../protocol/reply';
+import { Memory } from '../eviction/memory';
 
 const MAX_EMBEDDED_LENGTH = 44;
 const SHARED_INTEGER = /^(0|[1-9]\d{0,3})$/;
@@ -54,12 +55,13 @@ export const objectCommand = container(
     property('encoding', encodingOf),
     property('refcount', referenceCount),
     property('idletime', (_, client, name) => {
-      if (client.server.frequencies) throw wrongPolicy('selected, idle time');
+      if (client.server.get(Memory).frequencies) throw wrongPolicy('selected, idle time');
       return idleSeconds(client, name);
     }),
     property('freq', (_, { db, server }, name) => {
-      if (!server.frequencies) throw wrongPolicy('not selected, access frequency');
-      return server.frequencies.of(db.keyspace, name);
+      const { frequencies } = server.get(Memory);
+      if (!frequencies) throw wrongPolicy('not selected, access frequency');
+      return frequencies.of(db.keyspace, name);
     }),
   ],
 );

@@ -1,27 +1,31 @@
+import type { Value } from '../../data/value';
+import { mergeExtras } from '../../kernel/attachments';
+import { Keyspace } from '../../kernel/keyspace';
+import type { Server } from '../../kernel/server';
 import { ReplyError, type Bytes } from '../../protocol/reply';
 import { damaged, RdbError } from '../../rdb/codes';
-import { dumpLibraries } from '../../rdb/payload';
+import type { Input } from '../../rdb/input';
 import { readFile } from '../../rdb/read-file';
 import { writeFile } from '../../rdb/write-file';
-import { Client } from '../../kernel/client';
-import type { Command } from '../../kernel/commands/command';
-import { Keyspace } from '../../kernel/keyspace';
-import type { ServerState } from '../../kernel/server-state';
 
 /** The keys and function libraries of some servers that share no key, as the bytes of one RDB file. */
-export function encodeContents(servers: readonly ServerState[], properties = new Map<Bytes, Bytes>()): Buffer[] {
+export function encodeContents(servers: readonly Server[], properties = new Map<Bytes, Bytes>()): Buffer[] {
   const databases = servers
     .flatMap((server) => server.databases)
     .map(({ id, keyspace: { values, expiries } }) => ({ id, values, expiries }));
-  const libraries = new Map(servers.flatMap((server) => [...server.scripts.libraries]));
-  return writeFile(databases, { libraries: [...libraries.values()], properties });
+  const [{ profile, modules }] = servers;
+  const extras = mergeExtras(servers.map((server) => server.attachments.save(false)));
+  return writeFile(databases, {
+    version: profile.rdbVersion,
+    writeValue: (output, value, key) => modules.types.write(output, value, key),
+    libraries: extras.get('function') ?? [],
+    properties,
+  });
 }
 
-function replaceLibraries(server: ServerState, sources: Bytes[]): void {
-  if (sources.length === 0 && server.scripts.libraries.size === 0) return;
-  const restore = server.commands.named('function|restore') as Command;
+function replaceLibraries(server: Server, sources: Bytes[]): void {
   try {
-    restore.run(new Client(server), ['function', 'restore', dumpLibraries(sources), 'flush']);
+    server.attachments.load(new Map([['function', sources]]), false);
   } catch (error) {
     throw error instanceof ReplyError
       ? new RdbError(`a function library in it does not load: ${error.message}`)
@@ -30,10 +34,11 @@ function replaceLibraries(server: ServerState, sources: Bytes[]): void {
 }
 
 /** Puts an RDB file's keys and libraries in place of the server's, within a turn. An RdbError means no change. */
-export function loadContents(server: ServerState, file: Buffer): void {
-  const { databases, now } = server;
+export function loadContents(server: Server, file: Buffer): void {
+  const { databases, now, modules, config } = server;
   const keyspaces = databases.map(() => new Keyspace());
-  const libraries = readFile(file, server.config, ({ db, key, value, expiry }) => {
+  const readValue = (input: Input, layout: number): Value => modules.types.read(input, layout, config);
+  const libraries = readFile(file, readValue, ({ db, key, value, expiry }) => {
     if (db >= keyspaces.length) {
       throw new RdbError(`it uses database ${db}, and the setting 'databases' allows only ${keyspaces.length}`);
     }

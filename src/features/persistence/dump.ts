@@ -1,14 +1,14 @@
 import { addInt64, INT64_MIN, type Int64 } from '../../data/integer';
-import { OK, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
 import { int64, integer } from '../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../kernel/commands/define';
 import { error } from '../../kernel/commands/errors';
 import { declareOptions, exclusive, flag, value } from '../../kernel/commands/options';
+import { OK, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
+import { Memory } from '../eviction/memory';
+import { payloadOf, valueOf } from './payloads';
 
 const MAX_FREQUENCY = 255;
-
-const payloads = (): typeof import('./payloads') => require('./payloads') as typeof import('./payloads');
 
 interface Usage {
   idleSeconds?: number;
@@ -49,7 +49,7 @@ function restore(client: Client, args: Bytes[]): Reply {
   const { idleSeconds, frequency } = usage ?? {};
   if (!replaces && db.findAny(name) !== undefined) throw new ReplyError('BUSYKEY Target key name already exists.');
   const expiry = parseExpiry(ttl, isAbsolute ? 0 : server.now);
-  const value = payloads().valueOf(payload, server.config);
+  const value = valueOf(server, payload);
   if (expiry !== undefined && expiry <= server.now) {
     db.delete(name);
     return OK;
@@ -60,7 +60,7 @@ function restore(client: Client, args: Bytes[]): Reply {
   if (idleSeconds !== undefined) {
     db.keyspace.usedAt[db.keyspace.values.slotOf(name)] = Math.max(server.stamp / 1000 - idleSeconds, 0);
   }
-  if (frequency !== undefined) server.frequencies?.set(db.keyspace, name, frequency);
+  if (frequency !== undefined) server.get(Memory).frequencies?.set(db.keyspace, name, frequency);
   db.changed(name, 'generic', 'restore');
   return OK;
 }
@@ -82,9 +82,9 @@ export const dumpCommands: CommandDefinition[] = [
     acl: ['keyspace'],
     tips: ['nondeterministic_output'],
     keys: [key(1, ['RO', 'access'])],
-    run({ db }, args) {
+    run({ db, server }, args) {
       const value = db.readAny(args[1]);
-      return value === undefined ? null : payloads().payloadOf(value);
+      return value === undefined ? null : payloadOf(server, value);
     },
   },
   restoreCommand,

@@ -1,7 +1,7 @@
-import type { Bytes } from '../../protocol/reply';
-import { locateKeys, type KeyReference } from '../../kernel/commands/key-specs';
 import { keyword } from '../../kernel/commands/arguments';
 import { key, keyRange, unsupported } from '../../kernel/commands/define';
+import { locateKeys, type KeyReference } from '../../kernel/commands/key-specs';
+import type { Bytes } from '../../protocol/reply';
 
 const FIRST_OPTION = 6;
 const ACCESS = ['RW', 'access', 'delete'] as const;

@@ -1,19 +1,18 @@
 import type { Value } from '../../data/value';
+import { error } from '../../kernel/commands/errors';
+import type { Server } from '../../kernel/server';
 import type { Bytes } from '../../protocol/reply';
 import { RdbError } from '../../rdb/codes';
-import type { EncodingLimits } from '../../rdb/format';
 import { openPayload, sealPayload } from '../../rdb/payload';
-import { readValue } from '../../rdb/read-value';
-import { writeValue } from '../../rdb/write-value';
-import { error } from '../../kernel/commands/errors';
 
-export const payloadOf = (value: Value): Buffer => sealPayload((output) => writeValue(output, value));
+export const payloadOf = ({ profile, modules }: Server, value: Value): Buffer =>
+  sealPayload(profile.rdbVersion, (output) => modules.types.write(output, value));
 
-export function valueOf(payload: Bytes, limits: EncodingLimits): Value {
+export function valueOf({ modules, config }: Server, payload: Bytes): Value {
   const input = openPayload(payload);
   if (!input) throw error('DUMP payload version or checksum are wrong');
   try {
-    const value = readValue(input, input.byte(), limits);
+    const value = modules.types.read(input, input.byte(), config);
     if (typeof value === 'string' || !value.isEmpty) return value;
   } catch (cause) {
     if (!(cause instanceof RdbError)) throw cause;

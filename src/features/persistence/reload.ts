@@ -1,8 +1,9 @@
-import { OK, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
 import { error, notSupported } from '../../kernel/commands/errors';
 import { declareOptions, flag } from '../../kernel/commands/options';
-import { persistenceOf } from './save';
+import { OK, type Bytes, type Reply } from '../../protocol/reply';
+import { encodeContents, loadContents } from './contents';
+import { persistenceOf } from './saves';
 
 const OPTIONS = declareOptions(
   { merge: flag(), noflush: flag(), nosave: flag() },
@@ -14,7 +15,6 @@ export function reload(client: Client, args: Bytes[]): Reply {
   const { server } = client;
   const { nosave } = OPTIONS.parse(client, args, 2);
   if (nosave) throw notSupported('DEBUG RELOAD NOSAVE', 'the data file is read only at start-up');
-  const { encodeContents, loadContents } = require('./contents') as typeof import('./contents');
   persistenceOf(server).save();
   loadContents(server, Buffer.concat(encodeContents([server])));
   return OK;

@@ -1,12 +1,12 @@
-import { NO_REPLY, ReplyError } from '../../protocol/reply';
-import type { ServerState } from '../../kernel/server-state';
 import type { CommandDefinition } from '../../kernel/commands/define';
 import { error, syntaxError } from '../../kernel/commands/errors';
 import { declareOptions, flag } from '../../kernel/commands/options';
-import { persistenceOf } from './save';
+import type { Server } from '../../kernel/server';
+import { NO_REPLY, ReplyError } from '../../protocol/reply';
+import { persistenceOf } from './saves';
 
 /** Saves as SHUTDOWN's lower-case options ask, then drops every connection. Throws a ReplyError if it must go on. */
-export function shutDown(server: ServerState, options: readonly string[]): void {
+export function shutDown(server: Server, options: readonly string[]): void {
   const persistence = persistenceOf(server);
   try {
     persistence.shutdown(options.includes('nosave') ? false : options.includes('save') || undefined);

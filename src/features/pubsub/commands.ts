@@ -1,12 +1,12 @@
 import { globMatches } from '../../data/glob';
-import { push, sequence, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import type { SubscriptionKind } from './pubsub';
 import { container, key, keyRange, type CommandDefinition } from '../../kernel/commands/define';
 import { badSubcommand, error } from '../../kernel/commands/errors';
+import { push, sequence, type Bytes, type Reply } from '../../protocol/reply';
+import { PubSub, subscriptionsOf, type SubscriptionKind } from './pubsub';
 
 function confirmation(client: Client, command: string, kind: SubscriptionKind, name: Bytes | null): Reply {
-  const count = (of: SubscriptionKind): number => client.subscriptions[of].size;
+  const count = (of: SubscriptionKind): number => subscriptionsOf(client)[of].size;
   return push([command, name, kind === 'shard' ? count('shard') : count('channel') + count('pattern')]);
 }
 
@@ -23,12 +23,12 @@ function subscription(prefix: string, kind: SubscriptionKind): CommandDefinition
       arity: -2,
       ...traits,
       run(client, args) {
-        if (!client.link || (kind === 'shard' && client.isInExec)) {
+        if (!client.link || (kind === 'shard' && client.isInBatch)) {
           throw error(`${subscribe.toUpperCase()} isn't allowed for a DENY BLOCKING client`);
         }
         return sequence(
           args.slice(1).map((name) => {
-            client.server.pubsub.subscribe(client, kind, name);
+            client.server.get(PubSub).subscribe(client, kind, name);
             return confirmation(client, subscribe, kind, name);
           }),
         );
@@ -40,11 +40,11 @@ function subscription(prefix: string, kind: SubscriptionKind): CommandDefinition
       ...traits,
       run(client, args) {
         const names =
-          args.length > 1 ? args.slice(1) : client.server.random.order.of(client.subscriptions[kind].keys());
+          args.length > 1 ? args.slice(1) : client.server.random.order.of(subscriptionsOf(client)[kind].keys());
         if (names.length === 0) return sequence([confirmation(client, unsubscribe, kind, null)]);
         return sequence(
           names.map((name) => {
-            client.server.pubsub.unsubscribe(client, kind, name);
+            client.server.get(PubSub).unsubscribe(client, kind, name);
             return confirmation(client, unsubscribe, kind, name);
           }),
         );
@@ -64,7 +64,7 @@ function inspection(prefix: string, kind: SubscriptionKind): CommandDefinition[]
       ...inspecting,
       run({ server }, args) {
         if (args.length > 3) throw badSubcommand(args);
-        const names = server.random.order.of(server.pubsub.subscribers[kind].keys());
+        const names = server.random.order.of(server.get(PubSub).subscribers[kind].keys());
         return names.filter((name) => args.length === 2 || globMatches(args[2], name));
       },
     },
@@ -73,7 +73,7 @@ function inspection(prefix: string, kind: SubscriptionKind): CommandDefinition[]
       arity: -2,
       ...inspecting,
       run: ({ server }, args) =>
-        args.slice(2).flatMap((name) => [name, server.pubsub.subscribers[kind].get(name)?.size ?? 0]),
+        args.slice(2).flatMap((name) => [name, server.get(PubSub).subscribers[kind].get(name)?.size ?? 0]),
     },
   ];
 }
@@ -84,12 +84,12 @@ export const pubsubCommands: CommandDefinition[] = [
   ...subscription('', 'channel'),
   ...subscription('p', 'pattern'),
   ...subscription('s', 'shard'),
-  { name: 'publish', ...publishing, run: ({ server }, args) => server.pubsub.publish(args[1], args[2]) },
+  { name: 'publish', ...publishing, run: ({ server }, args) => server.get(PubSub).publish(args[1], args[2]) },
   {
     name: 'spublish',
     ...publishing,
     keys: [key(1, ['not_key'])],
-    run: ({ server }, args) => server.pubsub.publishToShard(args[1], args[2]),
+    run: ({ server }, args) => server.get(PubSub).publishToShard(args[1], args[2]),
   },
   container(
     'pubsub',
@@ -97,7 +97,7 @@ export const pubsubCommands: CommandDefinition[] = [
     [
       ...inspection('', 'channel'),
       ...inspection('shard', 'shard'),
-      { name: 'numpat', arity: 2, ...inspecting, run: ({ server }) => server.pubsub.subscribers.pattern.size },
+      { name: 'numpat', arity: 2, ...inspecting, run: ({ server }) => server.get(PubSub).subscribers.pattern.size },
     ],
   ),
 ];

@@ -1,37 +1,66 @@
+import { Dict } from '../../data/dict';
 import { globMatches } from '../../data/glob';
-import type { TableOrder } from '../../data/table-order';
-import { push, type Bytes } from '../../protocol/reply';
-import type { Client } from '../../kernel/client';
 import { MultiMap } from '../../data/multi-map';
-import type { ServerState } from '../../kernel/server-state';
+import type { TableOrder } from '../../data/table-order';
+import type { Client } from '../../kernel/client';
+import type { Attachment, InfoFields } from '../../kernel/module';
+import type { Server } from '../../kernel/server';
+import type { Switch } from '../../kernel/switchboard';
+import { push, type Bytes } from '../../protocol/reply';
 
 export type SubscriptionKind = 'channel' | 'pattern' | 'shard';
 
 const SUBSCRIPTION_KINDS: readonly SubscriptionKind[] = ['channel', 'pattern', 'shard'];
 
-export class PubSub {
+type Subscriptions = Readonly<Record<SubscriptionKind, Dict<true>>>;
+
+const noSubscriptions = (): Subscriptions => ({ channel: new Dict(), pattern: new Dict(), shard: new Dict() });
+
+export class PubSub implements Attachment {
   readonly subscribers: Record<SubscriptionKind, MultiMap<Client>> = {
     channel: new MultiMap(),
     pattern: new MultiMap(),
     shard: new MultiMap(),
   };
 
-  constructor(private readonly server: ServerState) {}
+  /** Only the clients that have a subscription. */
+  readonly byClient = new Map<Client, Subscriptions>();
+
+  constructor(
+    private readonly server: Server,
+    private readonly modeCheck: Switch,
+  ) {}
 
   subscribe(client: Client, kind: SubscriptionKind, name: Bytes): void {
-    client.subscriptions[kind].set(name, true);
+    const subscriptions = this.byClient.get(client) ?? noSubscriptions();
+    subscriptions[kind].set(name, true);
+    this.byClient.set(client, subscriptions);
     this.subscribers[kind].add(name, client);
+    client.listensTo.add(this);
+    this.modeCheck.set(true);
   }
 
   unsubscribe(client: Client, kind: SubscriptionKind, name: Bytes): void {
-    client.subscriptions[kind].delete(name);
+    const subscriptions = this.byClient.get(client);
+    if (!subscriptions?.[kind].delete(name)) return;
     this.subscribers[kind].remove(name, client);
+    if (SUBSCRIPTION_KINDS.some((each) => subscriptions[each].size > 0)) return;
+    this.byClient.delete(client);
+    client.listensTo.delete(this);
   }
 
-  unsubscribeAll(client: Client): void {
-    for (const kind of SUBSCRIPTION_KINDS) {
-      for (const name of client.subscriptions[kind].keys()) this.unsubscribe(client, kind, name);
-    }
+  release(client: Client): void {
+    const subscriptions = this.byClient.get(client);
+    if (!subscriptions) return;
+    for (const kind of SUBSCRIPTION_KINDS)
+      for (const name of subscriptions[kind].keys()) this.unsubscribe(client, kind, name);
+  }
+
+  info(section: string): InfoFields | undefined {
+    const { channel, pattern, shard } = this.subscribers;
+    if (section === 'clients') return { pubsub_clients: this.byClient.size };
+    if (section !== 'stats') return undefined;
+    return { pubsub_channels: channel.size, pubsub_patterns: pattern.size, pubsubshard_channels: shard.size };
   }
 
   /** Returns the number of deliveries. */
@@ -50,6 +79,12 @@ export class PubSub {
     return deliver(this.server.random.order, this.subscribers.shard.get(channel), ['smessage', channel, message]);
   }
 }
+
+export const isSubscribed = (client: Client): boolean =>
+  client.listensTo.size > 0 && client.server.get(PubSub).byClient.has(client);
+
+export const subscriptionsOf = (client: Client): Subscriptions =>
+  client.server.get(PubSub).byClient.get(client) ?? noSubscriptions();
 
 function deliver(order: TableOrder, clients: Set<Client> | undefined, items: Bytes[]): number {
   if (!clients) return 0;

@@ -1,23 +1,24 @@
-import { OK, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
 import { integer, integerBetween, keyword, nonNegative, timeoutInMilliseconds } from '../../kernel/commands/arguments';
 import { unsupported, type CommandDefinition } from '../../kernel/commands/define';
 import { error, notSupported } from '../../kernel/commands/errors';
 import { declareOptions, flag, value, values } from '../../kernel/commands/options';
+import { OK, type Bytes, type Reply } from '../../protocol/reply';
+import { isInCluster, topologyOf } from './topology';
 
 const NO_REPLICATION = 'only a real process can replicate';
 
 /** Replicas here are never behind, so a client that wants more of them can only wait for its timeout. */
 function waitFor(client: Client, wanted: number, timeoutArg: Bytes, reply: (replicas: number) => Reply): Reply {
-  const { topology, stamp } = client.server;
+  const { stamp } = client.server;
   const timeout = timeoutInMilliseconds(timeoutArg, stamp);
-  const replicas = topology?.replicaCount ?? 0;
+  const replicas = topologyOf(client.server)?.replicaCount ?? 0;
   if (replicas >= wanted) return reply(replicas);
   return client.block({ keys: [], type: 'none', timeout, timeoutReply: reply(replicas) });
 }
 
 function wait(client: Client, args: Bytes[]): Reply {
-  if (client.server.topology?.role === 'replica') {
+  if (topologyOf(client.server)?.role === 'replica') {
     throw error(
       'WAIT cannot be used with replica instances. Please also note that since Redis 4.0 if a replica is configured to be writable (which is not the default) writes to replicas are just local and are not propagated.',
     );
@@ -37,8 +38,8 @@ function waitForAof(client: Client, args: Bytes[]): Reply {
 }
 
 function replicaOf({ server }: Client, args: Bytes[]): Reply {
-  if (server.topology?.mode === 'cluster') throw error('REPLICAOF not allowed in cluster mode.');
-  if (keyword(args[1]) === 'no' && keyword(args[2]) === 'one' && server.topology?.role !== 'replica') return OK;
+  if (isInCluster(server)) throw error('REPLICAOF not allowed in cluster mode.');
+  if (keyword(args[1]) === 'no' && keyword(args[2]) === 'one' && topologyOf(server)?.role !== 'replica') return OK;
   throw notSupported('changing whom a server replicates', NO_REPLICATION);
 }
 
@@ -54,11 +55,10 @@ const FAILOVER_OPTIONS = declareOptions({
 
 function failover(client: Client, args: Bytes[]): Reply {
   const { server } = client;
-  if (server.topology?.mode === 'cluster')
-    throw error('FAILOVER not allowed in cluster mode. Use CLUSTER FAILOVER command instead.');
+  if (isInCluster(server)) throw error('FAILOVER not allowed in cluster mode. Use CLUSTER FAILOVER command instead.');
   if (args.length === 2 && keyword(args[1]) === 'abort') throw error('No failover in progress.');
   FAILOVER_OPTIONS.parse(client, args, 1);
-  if (server.topology) throw notSupported('FAILOVER', NO_REPLICATION);
+  if (topologyOf(server)) throw notSupported('FAILOVER', NO_REPLICATION);
   throw error('FAILOVER requires connected replicas.');
 }
 
@@ -78,7 +78,7 @@ export const replicationCommands: CommandDefinition[] = [
     arity: 1,
     flags: ['noscript', 'loading', 'stale', 'fast'],
     acl: ['admin', 'dangerous'],
-    run: ({ server }) => server.topology?.describeRole() ?? ['master', 0, []],
+    run: ({ server }) => topologyOf(server)?.describeRole() ?? ['master', 0, []],
   },
   { name: 'replicaof', ...following, limitation: `only \`NO ONE\`: ${NO_REPLICATION}` },
   { name: 'slaveof', ...following, limitation: `only \`NO ONE\`: ${NO_REPLICATION}` },
@@ -87,7 +87,7 @@ export const replicationCommands: CommandDefinition[] = [
     arity: -1,
     flags: ['admin', 'noscript', 'stale'],
     run: failover,
-    limitation: 'only the errors of a server without replicas',
+    unsupported: `${NO_REPLICATION}; use server.sentinel.failover() or server.cluster.failover()`,
   },
   unsupported({ name: 'sync', arity: 1, flags: syncing }, NO_REPLICATION),
   unsupported({ name: 'psync', arity: -3, flags: syncing }, NO_REPLICATION),

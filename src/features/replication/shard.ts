@@ -1,11 +1,12 @@
 import { sha1 } from '../../data/digest';
-import { fromText } from '../../protocol/bytes';
-import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
-import type { Client } from '../../kernel/client';
-import type { Command } from '../../kernel/commands/command';
-import type { InfoFields, Topology } from './topology';
+import type { Call } from '../../kernel/dispatch';
 import { Keyspace } from '../../kernel/keyspace';
+import type { InfoFields } from '../../kernel/module';
 import type { Server } from '../../kernel/server';
+import { fromText } from '../../protocol/bytes';
+import { ReplyError, type Reply } from '../../protocol/reply';
+import { PubSub } from '../pubsub/pubsub';
+import type { Topology } from './topology';
 
 /** A server as other nodes and their clients know it. */
 export interface Node {
@@ -17,8 +18,8 @@ export interface Node {
 }
 
 export const hostOf = ({ host }: Node): string => (host === 'localhost' ? '127.0.0.1' : host);
-export const addressOf = (node: Node): string => `${hostOf(node)}:${node.port}`;
-export const idOf = (node: Node): string => sha1(fromText(addressOf(node)));
+export const announcedAddress = (node: Node): string => `${hostOf(node)}:${node.port}`;
+export const idOf = (node: Node): string => sha1(fromText(announcedAddress(node)));
 
 /** A master and its replicas. A replica holds no copy: it reads its master's data, so it never lags. */
 export class Shard<N extends Node = Node> {
@@ -43,10 +44,7 @@ export class Shard<N extends Node = Node> {
   mirror({ server }: Node): void {
     const source = this.master.server;
     source.turn(() => server.databases.forEach((db) => (db.keyspace = source.databases[db.id].keyspace)));
-    const [wanted, held] = [source.scripts.libraries, server.scripts.libraries];
-    const isCurrent = wanted.size === held.size && [...wanted].every(([name, code]) => held.get(name) === code);
-    // A new map makes the replica load its functions again.
-    if (!isCurrent) server.scripts.libraries = new Map(wanted);
+    server.attachments.load(source.attachments.save(false), false);
   }
 
   /** The master becomes a replica. As in Redis, the functions carry over and the script cache does not. */
@@ -69,10 +67,15 @@ export class Replication implements Topology {
     readonly shard: Shard,
     readonly node: Node,
   ) {
-    node.server.observers.add((_, { name }, [, channel, message]) => {
-      if (name === 'publish') this.relay(this.audience, ({ pubsub }) => pubsub.publish(channel, message));
-      if (name === 'spublish') this.relay(this.followers, ({ pubsub }) => pubsub.publishToShard(channel, message));
-    });
+    node.server
+      .around('observe', (call) => {
+        const [, channel, message] = call.args;
+        if (call.command.name === 'publish') this.relay(this.audience, (pubsub) => pubsub.publish(channel, message));
+        if (call.command.name === 'spublish')
+          this.relay(this.followers, (pubsub) => pubsub.publishToShard(channel, message));
+        return call.proceed();
+      })
+      .set(true);
   }
 
   get role(): Topology['role'] {
@@ -109,7 +112,7 @@ export class Replication implements Topology {
     return { role: 'master', connected_slaves: replicas.length, ...Object.fromEntries(replicas) };
   }
 
-  refuse(_client: Client, command: Command, _args: Bytes[]): ReplyError | undefined {
+  refuse({ command }: Call): ReplyError | undefined {
     if (this.role === 'master') return undefined;
     this.shard.mirror(this.node);
     return command.isWrite ? new ReplyError("READONLY You can't write against a read only replica.") : undefined;
@@ -124,7 +127,7 @@ export class Replication implements Topology {
     return this.role === 'master' ? this.shard.liveReplicas : [];
   }
 
-  private relay(nodes: Node[], publish: (server: Server) => void): void {
-    for (const node of nodes) if (node !== this.node) publish(node.server);
+  private relay(nodes: Node[], publish: (pubsub: PubSub) => void): void {
+    for (const node of nodes) if (node !== this.node) publish(node.server.get(PubSub));
   }
 }

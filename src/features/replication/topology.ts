@@ -1,26 +1,9 @@
-import type { Bytes, Reply, ReplyError } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import type { Command } from '../../kernel/commands/command';
-
-/** Named values, as a section of INFO lists them. */
-export type InfoFields = Record<string, Bytes | number>;
-
-export interface SaveStatus {
-  /** In Unix milliseconds. */
-  readonly lastSaveAt: number;
-  readonly lastSaveOk: boolean;
-  /** What the server's `changes` was at the last good save. */
-  readonly savedChanges: number;
-  readonly saves: number;
-}
-
-/** A server's data file. */
-export interface Persistence {
-  /** Throws a ReplyError if it fails. */
-  save(): void;
-  status(): SaveStatus;
-  shutdown(save: boolean | undefined): void;
-}
+import type { Call } from '../../kernel/dispatch';
+import type { Attachment, InfoFields } from '../../kernel/module';
+import type { Server } from '../../kernel/server';
+import type { Switch } from '../../kernel/switchboard';
+import { ReplyError, type Reply } from '../../protocol/reply';
 
 /** A server's place among others. Without one it is a lone master. */
 export interface Topology {
@@ -32,5 +15,44 @@ export interface Topology {
   /** Fields that replace or join those of one section of INFO, which is named in lower case. */
   info(section: string): InfoFields | undefined;
   /** Why a command may not run on this node. Also asked as a transaction or a script is about to run one. */
-  refuse(client: Client, command: Command, args: Bytes[]): ReplyError | undefined;
+  refuse(call: Call): ReplyError | undefined;
+  /** Why commands that must run together may not run on this node. */
+  redirect?(client: Client, calls: readonly Pick<Call, 'command' | 'args'>[]): ReplyError | undefined;
 }
+
+/** Holds a server's topology, and refuses what that or the want of replicas forbids. */
+export class Placement implements Attachment {
+  topology?: Topology = undefined;
+  private readonly routing: Switch;
+  private readonly replicaCheck: Switch;
+
+  constructor(private readonly server: Server) {
+    this.routing = server.around('route', (call) => call.proceedUnless(this.topology?.refuse(call)));
+    this.replicaCheck = server.around('durability', (call) => this.checkReplicas(call));
+  }
+
+  join(topology: Topology): void {
+    this.topology = topology;
+    this.routing.set(true);
+  }
+
+  update(): void {
+    const { config } = this.server;
+    this.replicaCheck.set(config['min-replicas-to-write'] > 0 && config['min-replicas-max-lag'] > 0);
+  }
+
+  info(section: string): InfoFields | undefined {
+    return this.topology?.info(section);
+  }
+
+  private checkReplicas(call: Call): Reply {
+    const { role, replicaCount = 0 } = this.topology ?? {};
+    if (role === 'replica' || replicaCount >= this.server.config['min-replicas-to-write'] || !call.has('write'))
+      return call.proceed();
+    return call.refuse(new ReplyError('NOREPLICAS Not enough good replicas to write.'));
+  }
+}
+
+export const topologyOf = (server: Server): Topology | undefined => server.get(Placement).topology;
+
+export const isInCluster = (server: Server): boolean => topologyOf(server)?.mode === 'cluster';

@@ -1,12 +1,23 @@
+import { cString } from '../../kernel/commands/arguments';
 import { charge } from '../../lua/limits';
 import { toLong } from '../../lua/numbers';
 import { Table } from '../../lua/table';
 import type { Value } from '../../lua/values';
 import { detached, fromBuffer, oneLine } from '../../protocol/bytes';
 import { formatDouble } from '../../protocol/double';
-import { bignum, double, map, ReplyError, set, status, verbatim } from '../../protocol/reply';
-import type { Bytes, Protocol, Reply, TaggedReply } from '../../protocol/reply';
-import { cString } from '../../kernel/commands/arguments';
+import {
+  bignum,
+  double,
+  map,
+  ReplyError,
+  set,
+  status,
+  verbatim,
+  type Bytes,
+  type Protocol,
+  type Reply,
+  type TaggedReply,
+} from '../../protocol/reply';
 
 const { isArray } = Array;
 const { isInteger } = Number;

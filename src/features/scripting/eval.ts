@@ -1,12 +1,12 @@
 import { sha1 } from '../../data/digest';
+import type { Client } from '../../kernel/client';
+import { integer } from '../../kernel/commands/arguments';
 import { Closure, type Prototype } from '../../lua/values';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
-import type { Client } from '../../kernel/client';
-import type { Scripts } from './scripts';
-import { integer } from '../../kernel/commands/arguments';
 import { flagsOfScript } from './flags';
 import { EVAL_API } from './redis-api';
 import { compile, Sandbox, splitArguments, type Program } from './sandbox';
+import { Scripts } from './scripts';
 
 const SHA_LENGTH = 40;
 const MAX_CACHED_SOURCE = 2 ** 23;
@@ -19,9 +19,6 @@ interface Script extends Program {
 /** By body, for all servers: a test that starts on a fresh server need not compile its libraries' scripts again. */
 const compiled = new Map<Bytes, Script>();
 let cachedSource = 0;
-
-/** Keyed by a server's script bodies, which SCRIPT FLUSH replaces, so that the Lua state goes with them. */
-const sandboxes = new WeakMap<Scripts['bodies'], Sandbox>();
 
 function scriptOf(body: Bytes): Script {
   let script = compiled.get(body);
@@ -45,9 +42,9 @@ function runScript(client: Client, args: Bytes[], find: (client: Client, word: B
   const { server } = client;
   const [keys, rest] = splitArguments(args, integer(args[2]));
   const script = find(client, args[1]);
-  let sandbox = sandboxes.get(server.scripts.bodies);
-  if (!sandbox) sandboxes.set(server.scripts.bodies, (sandbox = new Sandbox(server, EVAL_API)));
-  server.scripts.noteUse(script.name);
+  const scripts = server.get(Scripts);
+  const sandbox = (scripts.sandbox ??= new Sandbox(server, EVAL_API));
+  scripts.noteUse(script.name);
   sandbox.globals.set('KEYS', keys);
   sandbox.globals.set('ARGV', rest);
   return sandbox.run(client, script, new Closure(script.prototype, [], sandbox.globals), []);
@@ -57,12 +54,12 @@ const noScript = (): ReplyError => new ReplyError('NOSCRIPT No matching script. 
 
 function byBody({ server }: Client, body: Bytes): Script {
   const script = scriptOf(body);
-  if (server.scripts.add(script.name, body, true)) server.stats.evictedScripts++;
+  server.get(Scripts).add(script.name, body, true);
   return script;
 }
 
 function bySha({ server }: Client, sha: Bytes): Script {
-  const body = server.scripts.body(sha);
+  const body = server.get(Scripts).body(sha);
   if (body === undefined) throw noScript();
   return scriptOf(body);
 }
@@ -76,6 +73,6 @@ export function evaluateSha(client: Client, args: Bytes[]): Reply {
 
 export function loadScript({ server }: Client, [, , body]: Bytes[]): Reply {
   const { name } = scriptOf(body);
-  server.scripts.add(name, body, false);
+  server.get(Scripts).add(name, body, false);
   return name;
 }

@@ -1,7 +1,7 @@
-import { splitWords } from '../../protocol/inline';
-import type { Bytes } from '../../protocol/reply';
 import type { CommandFlag } from '../../kernel/commands/command';
 import { error } from '../../kernel/commands/errors';
+import { splitWords } from '../../protocol/inline';
+import type { Bytes } from '../../protocol/reply';
 
 export const SCRIPT_FLAGS = ['no-writes', 'allow-oom', 'allow-stale', 'no-cluster', 'allow-cross-slot-keys'] as const;
 

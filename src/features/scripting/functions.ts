@@ -1,15 +1,17 @@
 import { globMatches } from '../../data/glob';
 import { parseInt64 } from '../../data/integer';
 import type { TableOrder } from '../../data/table-order';
-import { map, OK, set, status, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
 import { keyword } from '../../kernel/commands/arguments';
 import { error } from '../../kernel/commands/errors';
 import { declareOptions, flag, value } from '../../kernel/commands/options';
+import { map, OK, set, status, type Bytes, type Reply } from '../../protocol/reply';
+import { dumpLibraries, restoreLibraries } from '../../rdb/payload';
 import { Catalog } from './catalog';
 import type { ScriptFlags } from './flags';
 import { libraryName, type Library } from './library-loader';
 import { splitArguments } from './sandbox';
+import { Scripts } from './scripts';
 
 const ENGINE = 'LUA';
 const PAYLOAD_FAULTS = {
@@ -18,13 +20,11 @@ const PAYLOAD_FAULTS = {
   damaged: 'Failed loading library payload',
 };
 
-const payloads = (): typeof import('../../rdb/payload') =>
-  require('../../rdb/payload') as typeof import('../../rdb/payload');
-
-export const flagsOfFunction = ({ server }: Client, name: Bytes): ScriptFlags => Catalog.of(server).find(name)?.flags;
+export const flagsOfFunction = ({ server }: Client, name: Bytes): ScriptFlags =>
+  server.get(Scripts).functions?.find(name)?.flags;
 
 export function callFunction(client: Client, args: Bytes[]): Reply {
-  const catalog = Catalog.of(client.server);
+  const { catalog } = client.server.get(Scripts);
   const definition = catalog.find(args[1]);
   if (!definition) throw error('Function not found');
   const keyCount = parseInt64(args[2]);
@@ -39,8 +39,8 @@ export function loadFunctions(client: Client, args: Bytes[]): Reply {
   const { replace } = LOAD_OPTIONS.parse(client, args.slice(0, -1), 2);
   const code = args[args.length - 1];
   const name = libraryName(code);
-  if (!replace && server.scripts.libraries.has(name)) throw error(`Library '${name}' already exists`);
-  const catalog = Catalog.of(server);
+  const { catalog } = server.get(Scripts);
+  if (!replace && catalog.libraries.has(name)) throw error(`Library '${name}' already exists`);
   catalog.install([catalog.load(code)]);
   server.changes++;
   return name;
@@ -73,20 +73,23 @@ export function listFunctions(client: Client, args: Bytes[]): Reply {
   const { server } = client;
   const { order } = server.random;
   return order
-    .byName(Catalog.of(server).libraries)
+    .byName([...server.get(Scripts).catalog.libraries.values()])
     .filter(({ name }) => pattern === undefined || globMatches(pattern.toLowerCase(), name.toLowerCase()))
     .map((library) => describeLibrary(library, withCode, order));
 }
 
 export function functionStats({ server }: Client): Reply {
-  const { libraries, functionCount } = Catalog.of(server);
-  const counts = map(['libraries_count', libraries.length, 'functions_count', functionCount]);
+  const { libraries, functionCount } = server.get(Scripts).catalog;
+  const counts = map(['libraries_count', libraries.size, 'functions_count', functionCount]);
   return map(['running_script', null, 'engines', map([ENGINE, counts])]);
 }
 
 export function dumpFunctions({ server }: Client): Reply {
-  const libraries = [...server.scripts.libraries].map(([name, code]) => ({ name, code }));
-  return payloads().dumpLibraries(server.random.order.byName(libraries).map(({ code }) => code));
+  const libraries = [...server.get(Scripts).catalog.libraries.values()];
+  return dumpLibraries(
+    server.profile.rdbVersion,
+    server.random.order.byName(libraries).map(({ code }) => code),
+  );
 }
 
 export function restoreFunctions({ server }: Client, args: Bytes[]): Reply {
@@ -96,18 +99,12 @@ export function restoreFunctions({ server }: Client, args: Bytes[]): Reply {
   if (!['append', 'replace', 'flush'].includes(policy)) {
     throw error('Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.');
   }
-  const sources = payloads().restoreLibraries(args[2]);
+  const sources = restoreLibraries(args[2]);
   if (typeof sources === 'string') throw error(PAYLOAD_FAULTS[sources]);
-  const catalog = policy === 'flush' ? new Catalog(server) : Catalog.of(server);
-  const libraries = new Map<Bytes, Library>();
-  for (const code of sources) {
-    const library = catalog.load(code);
-    if (libraries.has(library.name)) throw error(`Library '${library.name}' already exists`);
-    if (policy === 'append' && catalog.sources.has(library.name)) throw error(`Library ${library.name} already exists`);
-    libraries.set(library.name, library);
-  }
-  catalog.install([...libraries.values()]);
-  server.scripts.libraries = catalog.sources;
+  const scripts = server.get(Scripts);
+  const catalog = policy === 'flush' ? new Catalog(server) : scripts.catalog;
+  catalog.restore(sources, policy !== 'append');
+  scripts.functions = catalog;
   server.changes++;
   return OK;
 }

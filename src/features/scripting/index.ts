@@ -1,15 +1,22 @@
-import { OK, ReplyError, type Bytes } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import type { CommandFlag } from '../../kernel/commands/command';
 import { keyword } from '../../kernel/commands/arguments';
+import type { CommandFlag } from '../../kernel/commands/command';
 import { container, countedKeys, type CommandDefinition, type Handler } from '../../kernel/commands/define';
 import { error, notSupported } from '../../kernel/commands/errors';
+import type { Module } from '../../kernel/module';
+import { OK, ReplyError, type Bytes } from '../../protocol/reply';
+import { evaluate, evaluateSha, loadScript } from './eval';
 import { commandFlags, flagsOfScript, type ScriptFlags } from './flags';
-
-type Engine = typeof import('./handlers');
-
-let loaded: Engine | undefined;
-const engine = (): Engine => (loaded ??= require('./handlers') as typeof import('./handlers'));
+import {
+  callFunction,
+  dumpFunctions,
+  flagsOfFunction,
+  functionStats,
+  listFunctions,
+  loadFunctions,
+  restoreFunctions,
+} from './functions';
+import { Scripts } from './scripts';
 
 const EVERY_SHARD = ['request_policy:all_shards', 'response_policy:all_succeeded'];
 const EVERY_NODE = ['request_policy:all_nodes', 'response_policy:all_succeeded'];
@@ -64,22 +71,25 @@ const script = container(
   'script',
   ['scripting'],
   [
-    subcommand('debug', 3, ['noscript'], [], (_, args) => {
-      const mode = keyword(args[2]);
-      if (mode === 'yes' || mode === 'sync') throw notSupported('SCRIPT DEBUG', 'its Lua has no debugger');
-      if (mode !== 'no') throw error('Use SCRIPT DEBUG YES/SYNC/NO');
-      return OK;
-    }),
+    {
+      ...subcommand('debug', 3, ['noscript'], [], (_, args) => {
+        const mode = keyword(args[2]);
+        if (mode === 'yes' || mode === 'sync') throw notSupported('SCRIPT DEBUG', 'its Lua has no debugger');
+        if (mode !== 'no') throw error('Use SCRIPT DEBUG YES/SYNC/NO');
+        return OK;
+      }),
+      unsupported: 'its Lua has no debugger, so it takes only `NO`',
+    },
     subcommand('exists', -3, ['noscript'], [EVERY_SHARD[0], 'response_policy:agg_logical_and'], ({ server }, args) =>
-      args.slice(2).map((sha) => (server.scripts.body(sha) === undefined ? 0 : 1)),
+      args.slice(2).map((sha) => (server.get(Scripts).body(sha) === undefined ? 0 : 1)),
     ),
     subcommand('flush', -2, ['noscript'], EVERY_NODE, ({ server }, args) => {
       if (args.length > 2 && !hasFlushMode(args)) throw error('SCRIPT FLUSH only support SYNC|ASYNC option');
-      server.scripts.clearBodies();
+      server.get(Scripts).clearBodies();
       return OK;
     }),
     kill,
-    subcommand('load', 3, ['noscript', 'stale'], EVERY_NODE, (client, args) => engine().loadScript(client, args)),
+    subcommand('load', 3, ['noscript', 'stale'], EVERY_NODE, loadScript),
   ],
 );
 
@@ -88,55 +98,39 @@ const functions = container(
   ['scripting'],
   [
     subcommand('delete', 3, ['write', 'noscript'], EVERY_SHARD, ({ server }, args) => {
-      if (!server.scripts.libraries.delete(args[2])) throw error('Library not found');
+      if (!server.get(Scripts).functions?.delete(args[2])) throw error('Library not found');
       server.changes++;
       return OK;
     }),
-    subcommand('dump', 2, ['noscript'], [], (client) => engine().dumpFunctions(client)),
+    subcommand('dump', 2, ['noscript'], [], dumpFunctions),
     subcommand('flush', -2, ['write', 'noscript'], EVERY_SHARD, ({ server }, args) => {
       if (args.length > 3)
         throw error(`unknown subcommand or wrong number of arguments for '${args[1]}'. Try FUNCTION HELP.`);
       if (args.length > 2 && !hasFlushMode(args)) throw error('FUNCTION FLUSH only supports SYNC|ASYNC option');
-      server.scripts.libraries = new Map();
+      server.get(Scripts).functions = undefined;
       server.changes++;
       return OK;
     }),
     kill,
-    subcommand('list', -2, ['noscript'], ['nondeterministic_output_order'], (client, args) =>
-      engine().listFunctions(client, args),
-    ),
-    subcommand('load', -3, ['write', 'denyoom', 'noscript'], EVERY_SHARD, (client, args) =>
-      engine().loadFunctions(client, args),
-    ),
-    subcommand('restore', -3, ['write', 'denyoom', 'noscript'], EVERY_SHARD, (client, args) =>
-      engine().restoreFunctions(client, args),
-    ),
+    subcommand('list', -2, ['noscript'], ['nondeterministic_output_order'], listFunctions),
+    subcommand('load', -3, ['write', 'denyoom', 'noscript'], EVERY_SHARD, loadFunctions),
+    subcommand('restore', -3, ['write', 'denyoom', 'noscript'], EVERY_SHARD, restoreFunctions),
     subcommand(
       'stats',
       2,
       ['noscript', 'allow_busy'],
       ['nondeterministic_output', EVERY_SHARD[0], 'response_policy:special'],
-      (client) => engine().functionStats(client),
+      functionStats,
     ),
   ],
 );
 
-export const scriptingCommands: CommandDefinition[] = [
-  ...runners(
-    'eval',
-    (client, args) => engine().evaluate(client, args),
-    (_, body) => flagsOfScript(body),
-  ),
-  ...runners(
-    'evalsha',
-    (client, args) => engine().evaluateSha(client, args),
-    ({ server }, sha) => flagsOfScript(server.scripts.body(sha) ?? ''),
-  ),
-  ...runners(
-    'fcall',
-    (client, args) => engine().callFunction(client, args),
-    (client, name) => engine().flagsOfFunction(client, name),
-  ),
+const commands: CommandDefinition[] = [
+  ...runners('eval', evaluate, (_, body) => flagsOfScript(body)),
+  ...runners('evalsha', evaluateSha, ({ server }, sha) => flagsOfScript(server.get(Scripts).body(sha) ?? '')),
+  ...runners('fcall', callFunction, flagsOfFunction),
   script,
   functions,
 ];
+
+export default { name: 'scripting', commands, attach: (server) => new Scripts(server) } satisfies Module;

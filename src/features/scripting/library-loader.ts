@@ -1,3 +1,6 @@
+import { keyword } from '../../kernel/commands/arguments';
+import { error } from '../../kernel/commands/errors';
+import type { Profile } from '../../kernel/module';
 import { run } from '../../lua/calls';
 import { LimitExceeded, withinLimits } from '../../lua/limits';
 import { toBytes } from '../../lua/numbers';
@@ -5,10 +8,8 @@ import { Table } from '../../lua/table';
 import { Closure, isFunction, NOTHING, type Native, type Value } from '../../lua/values';
 import { splitWords } from '../../protocol/inline';
 import type { Bytes } from '../../protocol/reply';
-import { keyword } from '../../kernel/commands/arguments';
-import { error } from '../../kernel/commands/errors';
-import { SCRIPT_FLAGS, isScriptFlag, type ScriptFlag } from './flags';
-import { apiError, COMMON_API } from './redis-api';
+import { isScriptFlag, SCRIPT_FLAGS, type ScriptFlag } from './flags';
+import { apiError, commonApi } from './redis-api';
 import { compile, errorText, STRICT, type Program } from './sandbox';
 
 /** Redis gives a library half a second to load, which is about this many steps. */
@@ -110,7 +111,7 @@ function strict(fields: Record<string, Value>): Table {
 }
 
 /** Runs a library's code, which sees only a small `redis`. Its functions will see `runtimeGlobals`. */
-export function loadLibrary(code: Bytes, runtimeGlobals: Table): Library {
+export function loadLibrary(code: Bytes, runtimeGlobals: Table, profile: Profile): Library {
   const library: Library = { name: libraryName(code), code, functions: new Map() };
   let isLoading = true;
   const register: Native = (args) => {
@@ -123,7 +124,7 @@ export function loadLibrary(code: Bytes, runtimeGlobals: Table): Library {
     library.functions.set(name, { name, callback, description, flags, library });
     return NOTHING;
   };
-  const globals = strict({ redis: strict({ register_function: register, ...COMMON_API }) });
+  const globals = strict({ redis: strict({ register_function: register, ...commonApi(profile) }) });
   const main = new Closure(compile(code, '@user_function', 'Error compiling function'), [], globals);
   const refuse = (why: Bytes): never => {
     throw error(`Error registering functions: ${why}`);

@@ -1,4 +1,10 @@
 import { sha1 } from '../../data/digest';
+import { Client } from '../../kernel/client';
+import { cString } from '../../kernel/commands/arguments';
+import type { Command } from '../../kernel/commands/command';
+import { error } from '../../kernel/commands/errors';
+import type { Profile } from '../../kernel/module';
+import type { Server } from '../../kernel/server';
 import { charge, chargeString, checkTime } from '../../lua/limits';
 import { LuaError } from '../../lua/machine';
 import { toBytes, toNumber } from '../../lua/numbers';
@@ -6,11 +12,7 @@ import type { Table } from '../../lua/table';
 import { NOTHING, type Native, type Value } from '../../lua/values';
 import { detached } from '../../protocol/bytes';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
-import { Client } from '../../kernel/client';
-import type { Command } from '../../kernel/commands/command';
-import type { ServerState } from '../../kernel/server-state';
-import { cString } from '../../kernel/commands/arguments';
-import { error } from '../../kernel/commands/errors';
+import { permissionsOf } from '../acl/users';
 import { errorTable, formatArgument, tableWith, toLua } from './conversion';
 
 const STEPS_PER_COMMAND = 40;
@@ -37,10 +39,10 @@ function toArguments(values: Value[]): Bytes[] | string {
 }
 
 /** The part of `redis` that a library has while it loads, too. */
-export const COMMON_API: Record<string, Value> = {
+export const commonApi = ({ version }: Profile): Record<string, Value> => ({
   ...LOG_LEVELS,
-  REDIS_VERSION: '8.0.2',
-  REDIS_VERSION_NUM: 0x080002,
+  REDIS_VERSION: version,
+  REDIS_VERSION_NUM: version.split('.').reduce((number, part) => number * 256 + Number(part), 0),
   // The message goes nowhere, as there is no server log.
   log: (args) => {
     if (args.length < 2) throw apiError('redis.log() requires two arguments or more.');
@@ -49,7 +51,7 @@ export const COMMON_API: Record<string, Value> = {
     if (level <= LOG_LEVELS.LOG_DEBUG - 1 || level >= LOG_LEVELS.LOG_WARNING + 1) throw apiError('Invalid log level.');
     return NOTHING;
   },
-};
+});
 
 /** What only EVAL has: the calls for the debugger, which is never on, and one that no longer does anything. */
 export const EVAL_API: Record<string, Native> = {
@@ -88,7 +90,7 @@ export class Gateway {
   readonly client: Client;
   isReadonly = false;
 
-  constructor(private readonly server: ServerState) {
+  constructor(private readonly server: Server) {
     this.client = new Client(server);
   }
 
@@ -115,10 +117,10 @@ export class Gateway {
         const command = this.server.commands.find(args);
         if (!command) throw apiError('Invalid command passed to redis.acl_check_cmd()');
         if (!command.accepts(args.length)) throw apiError('Wrong number of args for redis.acl_check_cmd()');
-        return client.permissions?.deny(command, args) === undefined;
+        return permissionsOf(client)?.deny(command, args) === undefined;
       },
     };
-    return { ...bound, ...HELPERS, ...COMMON_API, ...REPLICATION_MODES };
+    return { ...bound, ...HELPERS, ...commonApi(this.server.profile), ...REPLICATION_MODES };
   }
 
   private send(values: Value[]): Reply {
@@ -134,11 +136,11 @@ export class Gateway {
     if (
       this.isReadonly &&
       (command.isWrite || command.has('may_replicate')) &&
-      !client.permissions?.deny(command, args)
+      !permissionsOf(client)?.deny(command, args)
     ) {
       return this.refuse(command, 'Write commands are not allowed from read-only scripts.');
     }
-    const reply = server.refuseNested(client, command, args) ?? server.execute(client, command, args);
+    const reply = server.call(client, command, args, 'script');
     // Steps cannot tell what a command costs: KEYS may walk a million keys to answer with none.
     if (!command.has('fast')) checkTime();
     return reply;

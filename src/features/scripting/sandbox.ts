@@ -1,3 +1,7 @@
+import type { Client } from '../../kernel/client';
+import { cString } from '../../kernel/commands/arguments';
+import { error } from '../../kernel/commands/errors';
+import type { Server } from '../../kernel/server';
 import { run } from '../../lua/calls';
 import { compileChunk } from '../../lua/compiler/statements';
 import { standardGlobals } from '../../lua/library';
@@ -9,10 +13,7 @@ import { Table } from '../../lua/table';
 import { first, type Native, type Prototype, type Value } from '../../lua/values';
 import { oneLine } from '../../protocol/bytes';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
-import type { Client } from '../../kernel/client';
-import type { ServerState } from '../../kernel/server-state';
-import { cString } from '../../kernel/commands/arguments';
-import { error } from '../../kernel/commands/errors';
+import { isInCluster } from '../replication/topology';
 import { fromLua } from './conversion';
 import { withoutShebang, type ScriptFlags } from './flags';
 import { Gateway } from './redis-api';
@@ -67,7 +68,7 @@ export class Sandbox {
   readonly globals = standardGlobals();
   private readonly gateway: Gateway;
 
-  constructor(server: ServerState, extraApi: Record<string, Value> = {}) {
+  constructor(server: Server, extraApi: Record<string, Value> = {}) {
     this.gateway = new Gateway(server);
     this.globals.set('redis', Table.of({ ...this.gateway.api(), ...extraApi }));
     this.globals.set('pcall', pcallWithText);
@@ -88,7 +89,7 @@ export class Sandbox {
     } catch (thrown) {
       throw thrown instanceof LimitExceeded ? error(`redis-double stopped script ${name}: ${thrown.message}`) : thrown;
     } finally {
-      client.caller = undefined;
+      client.script = undefined;
     }
   }
 
@@ -96,16 +97,14 @@ export class Sandbox {
     const { gateway } = this;
     const { client } = gateway;
     const isReadonlyCommand = caller.command?.isReadonly === true;
-    if (flags?.includes('no-cluster') && caller.server.topology?.mode === 'cluster') {
+    if (flags?.includes('no-cluster') && isInCluster(caller.server)) {
       throw error("Can not run script on cluster, 'no-cluster' flag is set.");
     }
     gateway.isReadonly = flags ? flags.includes('no-writes') : isReadonlyCommand;
     if (isReadonlyCommand && !gateway.isReadonly)
       throw error('Can not execute a script with write flag using *_ro command.');
-    client.caller = caller;
+    client.script = { caller, flags };
     client.db = caller.db;
     client.protocol = 2;
-    client.isExemptFromOom = flags !== undefined;
-    client.keepsToOneSlot = flags !== undefined && !flags.includes('allow-cross-slot-keys');
   }
 }

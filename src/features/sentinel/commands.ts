@@ -1,12 +1,13 @@
+import { Command } from '../../kernel/commands/command';
 import { container, unsupported, type CommandDefinition } from '../../kernel/commands/define';
 import { error } from '../../kernel/commands/errors';
-import { tableOf } from '../../kernel/commands/table';
-import { commandTable } from '../../profiles/redis-8.0';
+import { CommandTable } from '../../kernel/commands/table';
+import type { InfoFields } from '../../kernel/module';
+import type { Server } from '../../kernel/server';
 import { map, NULL_ARRAY, OK, type Bytes, type Reply } from '../../protocol/reply';
-import { Command, type CommandTable } from '../../kernel/commands/command';
-import type { InfoFields } from '../replication/topology';
+import { announcedAddress, hostOf, idOf, type Node } from '../replication/shard';
+import { topologyOf } from '../replication/topology';
 import type { Sentinel, Service } from './sentinel';
-import { addressOf, hostOf, idOf, type Node } from '../replication/shard';
 
 function describe(node: Node, name: Bytes, role: string, more: InfoFields = {}): Reply {
   const flags = node.isStopped ? `s_down,${role},disconnected` : role;
@@ -31,11 +32,11 @@ function describeReplicas({ shard: { master, replicas } }: Service): Reply {
     'master-host': hostOf(master),
     'master-port': master.port,
   };
-  return replicas.map((node) => describe(node, addressOf(node), 'slave', link));
+  return replicas.map((node) => describe(node, announcedAddress(node), 'slave', link));
 }
 
 function subcommand(name: string, arity: number, run: (sentinel: Sentinel, args: Bytes[]) => Reply): CommandDefinition {
-  return { name, arity, flags: ['admin'], run: ({ server }, args) => run(server.topology as Sentinel, args) };
+  return { name, arity, flags: ['admin'], run: ({ server }, args) => run(topologyOf(server) as Sentinel, args) };
 }
 
 function aboutService(name: string, run: (service: Service, sentinel: Sentinel) => Reply): CommandDefinition {
@@ -107,8 +108,9 @@ const SHARED_COMMANDS = [
   'unsubscribe',
 ];
 
-export const sentinelTable = (): CommandTable =>
-  tableOf([
-    ...commandTable.all().filter(({ name }) => SHARED_COMMANDS.includes(name)),
-    new Command(sentinelCommand, 'sentinel'),
-  ]);
+export function sentinelTable({ modules }: Server): CommandTable {
+  const table = new CommandTable();
+  for (const command of SHARED_COMMANDS.flatMap((name) => modules.commands.named(name) ?? [])) table.add(command);
+  table.add(new Command(sentinelCommand, 'sentinel'));
+  return table;
+}

@@ -1,8 +1,10 @@
 import { error } from '../../kernel/commands/errors';
+import type { Call } from '../../kernel/dispatch';
+import type { InfoFields } from '../../kernel/module';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
-import type { Command } from '../../kernel/commands/command';
-import type { InfoFields, Topology } from '../replication/topology';
-import { addressOf, hostOf, type Node, type Shard } from '../replication/shard';
+import { PubSub } from '../pubsub/pubsub';
+import { announcedAddress, hostOf, type Node, type Shard } from '../replication/shard';
+import type { Topology } from '../replication/topology';
 
 /** A master and its replicas, under the name by which some sentinels know them. */
 export class Service<N extends Node = Node> {
@@ -25,9 +27,10 @@ export class Service<N extends Node = Node> {
     this.shard.promote(replica);
     const [from, to] = [master, replica].map((node) => `${hostOf(node)} ${node.port}`);
     for (const { server } of this.sentinels) {
-      server.pubsub.publish('+failover-end', `master ${this.name} ${from}`);
-      server.pubsub.publish('+switch-master', `${this.name} ${from} ${to}`);
-      server.pubsub.publish('+slave', `slave ${addressOf(master)} ${from} @ ${this.name} ${to}`);
+      const pubsub = server.get(PubSub);
+      pubsub.publish('+failover-end', `master ${this.name} ${from}`);
+      pubsub.publish('+switch-master', `${this.name} ${from} ${to}`);
+      pubsub.publish('+slave', `slave ${announcedAddress(master)} ${from} @ ${this.name} ${to}`);
     }
     for (const node of [master, replica]) node.dropConnections();
   }
@@ -50,12 +53,12 @@ export class Sentinel implements Topology {
     if (section !== 'sentinel') return undefined;
     const masters = [...this.services.values()].map(({ name, shard: { master, replicas }, sentinels }, index) => [
       `master${index}`,
-      `name=${name},status=${master.isStopped ? 'odown' : 'ok'},address=${addressOf(master)},slaves=${replicas.length},sentinels=${sentinels.size}`,
+      `name=${name},status=${master.isStopped ? 'odown' : 'ok'},address=${announcedAddress(master)},slaves=${replicas.length},sentinels=${sentinels.size}`,
     ]);
     return { sentinel_masters: masters.length, sentinel_tilt: 0, ...Object.fromEntries(masters) };
   }
 
-  refuse(_: unknown, { name }: Command): ReplyError | undefined {
+  refuse({ command: { name } }: Call): ReplyError | undefined {
     return name === 'publish' ? error('Only HELLO messages are accepted by Sentinel instances.') : undefined;
   }
 }

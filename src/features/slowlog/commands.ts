@@ -1,9 +1,7 @@
-import { OK, verbatim } from '../../protocol/reply';
-import { container, key, type CommandDefinition } from '../../kernel/commands/define';
+import * as latency from './handlers';
+import { container, type CommandDefinition } from '../../kernel/commands/define';
 import { ADMIN, ON_EVERY_NODE } from '../../kernel/commands/traits';
-
-const latency = (): typeof import('./handlers') => require('./handlers');
-const memory = (): typeof import('../eviction/commands') => require('../eviction/commands');
+import { Timings } from './samples';
 
 const VARIES = 'nondeterministic_output';
 const ALL_NODES = 'request_policy:all_nodes';
@@ -11,9 +9,8 @@ const SUMMED = 'response_policy:agg_sum';
 
 const slowlog = ['admin', 'loading', 'stale'] as const;
 const latencyReport = { flags: ADMIN, tips: [VARIES, ALL_NODES, 'response_policy:special'] };
-const memoryReport = { arity: 2, flags: [], tips: [VARIES, 'request_policy:all_shards', 'response_policy:special'] };
 
-export const diagnosticCommands: CommandDefinition[] = [
+export const slowlogCommands: CommandDefinition[] = [
   container(
     'slowlog',
     [],
@@ -23,21 +20,21 @@ export const diagnosticCommands: CommandDefinition[] = [
         arity: -2,
         flags: slowlog,
         tips: [ALL_NODES, VARIES],
-        run: (client, args) => latency().slowCommands(client, args),
+        run: latency.slowCommands,
       },
       {
         name: 'len',
         arity: 2,
         flags: slowlog,
         tips: [ALL_NODES, SUMMED, VARIES],
-        run: ({ server }) => server.timings?.slowCommands.length ?? 0,
+        run: ({ server }) => server.get(Timings).slowCommands.length,
       },
       {
         name: 'reset',
         arity: 2,
         flags: slowlog,
         tips: ON_EVERY_NODE,
-        run: (client) => latency().resetSlowCommands(client),
+        run: latency.resetSlowCommands,
       },
     ],
   ),
@@ -45,41 +42,17 @@ export const diagnosticCommands: CommandDefinition[] = [
     'latency',
     [],
     [
-      { name: 'latest', arity: 2, ...latencyReport, run: (client) => latency().latest(client) },
-      { name: 'history', arity: 3, ...latencyReport, run: (client, args) => latency().history(client, args) },
-      { name: 'histogram', arity: -2, ...latencyReport, run: (client, args) => latency().histogram(client, args) },
-      { name: 'graph', arity: 3, ...latencyReport, run: (client, args) => latency().graph(client, args) },
-      { name: 'doctor', arity: 2, ...latencyReport, run: (client) => latency().doctor(client) },
+      { name: 'latest', arity: 2, ...latencyReport, run: latency.latest },
+      { name: 'history', arity: 3, ...latencyReport, run: latency.history },
+      { name: 'histogram', arity: -2, ...latencyReport, run: latency.histogram },
+      { name: 'graph', arity: 3, ...latencyReport, run: latency.graph },
+      { name: 'doctor', arity: 2, ...latencyReport, run: latency.doctor },
       {
         name: 'reset',
         arity: -2,
         flags: ADMIN,
         tips: [ALL_NODES, SUMMED],
-        run: (client, args) => latency().reset(client, args),
-      },
-    ],
-  ),
-  container(
-    'memory',
-    [],
-    [
-      {
-        name: 'usage',
-        arity: -3,
-        flags: ['readonly'],
-        keys: [key(2, ['RO'])],
-        limitation: 'an estimate',
-        run: (client, args) => memory().usage(client, args),
-      },
-      { name: 'stats', ...memoryReport, limitation: 'an estimate', run: (client) => memory().stats(client) },
-      { name: 'doctor', ...memoryReport, run: (client) => memory().doctor(client) },
-      { name: 'malloc-stats', ...memoryReport, run: () => verbatim('Stats not supported for the current allocator') },
-      {
-        name: 'purge',
-        arity: 2,
-        flags: [],
-        tips: ['request_policy:all_shards', 'response_policy:all_succeeded'],
-        run: () => OK,
+        run: latency.reset,
       },
     ],
   ),

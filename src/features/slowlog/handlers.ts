@@ -1,12 +1,13 @@
+import { Deque } from '../../data/deque';
 import { INT64_MAX } from '../../data/integer';
-import { map, OK, verbatim, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import type { LatencyEvent } from './samples';
 import { cString, integerBetween } from '../../kernel/commands/arguments';
 import { badSubcommand, error } from '../../kernel/commands/errors';
+import { record } from '../../kernel/commands/record';
+import { map, OK, verbatim, type Bytes, type Reply } from '../../protocol/reply';
 import { everyCommand } from '../admin/command-info';
 import { cumulativeLatencies } from '../info/command-stats';
-import { record } from '../../kernel/commands/record';
+import { Timings, type LatencyEvent } from './samples';
 
 const DEFAULT_SLOW_COUNT = 10;
 
@@ -16,17 +17,20 @@ export function slowCommands({ server }: Client, args: Bytes[]): Reply {
     args.length === 3
       ? integerBetween(args[2], -1, INT64_MAX, 'count should be greater than or equal to -1')
       : DEFAULT_SLOW_COUNT;
-  return (server.timings?.slowCommands.toArray() ?? [])
+  return server
+    .get(Timings)
+    .slowCommands.slice()
+    .reverse()
     .slice(0, count < 0 ? undefined : count)
     .map((entry) => [entry.id, entry.second, entry.microseconds, entry.args, entry.address, entry.clientName]);
 }
 
 export function resetSlowCommands({ server }: Client): Reply {
-  server.timings?.slowCommands.clear();
+  server.get(Timings).slowCommands = new Deque();
   return OK;
 }
 
-const eventsOf = ({ server }: Client): Map<Bytes, LatencyEvent> => server.timings?.latencyEvents ?? new Map();
+const eventsOf = ({ server }: Client): Map<Bytes, LatencyEvent> => server.get(Timings).latencyEvents;
 
 export function latest(client: Client): Reply {
   return [...eventsOf(client)].map(([name, { samples, worst }]) => [name, ...samples[samples.length - 1], worst]);

@@ -1,4 +1,5 @@
-import Denque from 'denque';
+import { Deque } from '../../data/deque';
+import type { Attachment } from '../../kernel/module';
 import type { Bytes } from '../../protocol/reply';
 
 export interface SlowCommand {
@@ -17,9 +18,17 @@ export interface LatencyEvent {
 }
 
 /** What SLOWLOG and LATENCY report. */
-export class Timings {
-  /** The newest first. */
-  readonly slowCommands = new Denque<SlowCommand>();
+export class Timings implements Attachment {
+  /** Whether commands are timed, which starts when a threshold is set. */
+  isOn = false;
+  /** The oldest first. */
+  slowCommands = new Deque<SlowCommand>();
   nextSlowId = 0;
   readonly latencyEvents = new Map<Bytes, LatencyEvent>();
+
+  reset(): void {
+    this.slowCommands = new Deque();
+    this.nextSlowId = 0;
+    this.latencyEvents.clear();
+  }
 }

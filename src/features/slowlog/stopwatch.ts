@@ -1,8 +1,10 @@
-import type { Bytes } from '../../protocol/reply';
-import type { Client } from '../../kernel/client';
-import type { Command } from '../../kernel/commands/command';
-import { Timings } from './samples';
+import { BLOCKED } from '../../kernel/blocking';
 import { redact } from '../../kernel/commands/redaction';
+import type { Call } from '../../kernel/dispatch';
+import type { Bytes, Reply } from '../../protocol/reply';
+import { Timings } from './samples';
+
+const { hrtime } = process;
 
 const MAX_LOGGED_ARGUMENTS = 32;
 const MAX_LOGGED_LENGTH = 128;
@@ -27,10 +29,9 @@ function noteLatency({ latencyEvents }: Timings, name: string, second: number, m
 }
 
 /** Enters a command's duration in the statistics, the slow log and the latency monitor. */
-export function recordDuration(client: Client, command: Command, args: Bytes[], microseconds: number): void {
+function recordDuration(timings: Timings, { client, command, args }: Call, microseconds: number): void {
   const { server, origin } = client;
   const { config } = server;
-  const timings = (server.timings ??= new Timings());
   const second = Math.floor(server.stamp / 1000);
 
   const stats = server.stats.of(command);
@@ -48,7 +49,7 @@ export function recordDuration(client: Client, command: Command, args: Bytes[], 
   const slowThreshold = config['slowlog-log-slower-than'];
   if (slowThreshold < 0 || command.has('skip_slowlog')) return;
   if (microseconds >= slowThreshold) {
-    timings.slowCommands.unshift({
+    timings.slowCommands.push({
       id: timings.nextSlowId++,
       second,
       microseconds,
@@ -57,5 +58,17 @@ export function recordDuration(client: Client, command: Command, args: Bytes[], 
       clientName: origin.name,
     });
   }
-  while (timings.slowCommands.length > config['slowlog-max-len']) timings.slowCommands.pop();
+  while (timings.slowCommands.length > config['slowlog-max-len']) timings.slowCommands.shift();
+}
+
+/** Reading the time costs more than most commands do, so only DEBUG is timed until a threshold is set. */
+export function measure(timings: Timings, call: Call): Reply {
+  const { server } = call.client;
+  const { sleptMilliseconds } = server;
+  const startedAt = timings.isOn || call.command.name === 'debug' ? hrtime.bigint() : undefined;
+  const reply = call.proceed();
+  if ((startedAt === undefined && !timings.isOn) || reply === BLOCKED) return reply;
+  const microseconds = startedAt === undefined ? 0 : Math.ceil(Number(hrtime.bigint() - startedAt) / 1000);
+  recordDuration(timings, call, microseconds + Math.round((server.sleptMilliseconds - sleptMilliseconds) * 1000));
+  return reply;
 }

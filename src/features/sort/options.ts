@@ -1,8 +1,8 @@
-import type { Bytes } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import type { KeyReference } from '../../kernel/commands/key-specs';
 import { integer, keyword } from '../../kernel/commands/arguments';
+import type { KeyReference } from '../../kernel/commands/key-specs';
 import { declareOptions, flag, lastOf, repeated, value, values } from '../../kernel/commands/options';
+import type { Bytes } from '../../protocol/reply';
 import { checkReach, parsePattern, type Pattern } from './pattern';
 
 export interface SortOptions {

@@ -1,11 +1,14 @@
-import { slotOf } from '../../data/slot';
 import { ByteBuffer } from '../../data/byte-buffer';
-import { Hash } from '../../types/hash/hash';
-import type { Bytes } from '../../protocol/reply';
+import { slotOf } from '../../data/slot';
 import type { Client } from '../../kernel/client';
-import type { Database } from '../../kernel/database';
 import { cString } from '../../kernel/commands/arguments';
 import { error } from '../../kernel/commands/errors';
+import type { Database } from '../../kernel/database';
+import type { Bytes } from '../../protocol/reply';
+import { expireFields } from '../../types/hash/expiry';
+import { Hash } from '../../types/hash/hash';
+import { permissionsOf } from '../acl/users';
+import { isInCluster } from '../replication/topology';
 
 /** What BY and GET take: `#` for the element itself, `prefix*suffix` for a string, `prefix*suffix->field` for a hash. */
 export type Pattern =
@@ -31,10 +34,10 @@ function staysInSlot(pattern: Bytes, name: Bytes): boolean {
 /** A pattern reaches keys that the command does not list, which a cluster or an ACL may forbid. */
 export function checkReach(client: Client, args: Bytes[], option: 'BY' | 'GET', pattern: Bytes): void {
   const denied = `${option} option of SORT denied`;
-  if (client.server.topology?.mode === 'cluster' && pattern !== '#' && !staysInSlot(pattern, args[1])) {
+  if (isInCluster(client.server) && pattern !== '#' && !staysInSlot(pattern, args[1])) {
     throw error(`${denied} in Cluster mode when keys formed by the pattern may be in different slots.`);
   }
-  if (client.command && client.permissions?.readsAllKeys(client.command, args) === false) {
+  if (client.command && permissionsOf(client)?.readsAllKeys(client.command, args) === false) {
     throw error(`${denied} due to insufficient ACL permissions.`);
   }
 }
@@ -47,6 +50,6 @@ export function lookUp(db: Database, pattern: Pattern, element: Bytes): Bytes | 
   if (pattern.field === undefined)
     return typeof value === 'string' || value instanceof ByteBuffer ? value.toString() : undefined;
   if (!(value instanceof Hash)) return undefined;
-  db.expireFields(name, value);
+  expireFields(db, name, value);
   return value.fields.get(pattern.field);
 }

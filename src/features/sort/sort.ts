@@ -1,15 +1,15 @@
-import { List } from '../../types/list/list';
 import { sortedSlice } from '../../data/partial-sort';
-import { MemberSet } from '../../types/set/set';
-import { SortedSet } from '../../types/sorted-set/sorted-set';
 import type { TableOrder } from '../../data/table-order';
-import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import { wrongType } from '../../kernel/database';
 import { cString } from '../../kernel/commands/arguments';
 import { key, unknownKeys, type CommandDefinition } from '../../kernel/commands/define';
 import { error } from '../../kernel/commands/errors';
+import { wrongType } from '../../kernel/database';
+import type { Bytes, Reply } from '../../protocol/reply';
+import { List } from '../../types/list/list';
+import { MemberSet } from '../../types/set/set';
 import { parseLooseScore } from '../../types/sorted-set/commands/bounds';
+import { SortedSet } from '../../types/sorted-set/sorted-set';
 import { findSortKeys, parseSortOptions, type SortOptions } from './options';
 import { lookUp } from './pattern';
 
@@ -76,7 +76,7 @@ function selectElements(client: Client, source: Source, options: SortOptions): B
   if (options.sorts) return sortElements(client, source, options);
   const isSet = source instanceof MemberSet;
   // What is stored or seen by a script must not depend on a set's inner order.
-  if (isSet && (client.caller || options.destination !== undefined))
+  if (isSet && (client.script || options.destination !== undefined))
     return sortElements(client, source, { ...options, by: undefined, alpha: true });
   const [start, end] = windowOf(source, options);
   const { order } = client.server.random;

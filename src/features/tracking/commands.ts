@@ -1,9 +1,9 @@
-import { map, OK, set, type Bytes, type Reply } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
-import { Tracking, type Tracker } from './tracking';
 import { cString, integer, keyword, oneOf } from '../../kernel/commands/arguments';
 import { error, syntaxError } from '../../kernel/commands/errors';
 import { declareOptions, flag, repeated, value, values } from '../../kernel/commands/options';
+import { map, OK, set, type Bytes, type Reply } from '../../protocol/reply';
+import { trackerOf, Tracking, type Tracker } from './tracking';
 
 function parseRedirect([arg]: Bytes[], { server }: Client): number {
   const id = integer(arg);
@@ -55,13 +55,13 @@ function checkOverlaps(added: Bytes[], existing: readonly Bytes[]): void {
 }
 
 function start(client: Client, options: TrackingOptions): void {
-  const { server, tracker: present } = client;
+  const present = trackerOf(client);
   const { prefix: prefixes = [], redirect = 0, noloop = false } = options;
   const mode = chooseMode(options, present);
   const existing = present?.prefixes ?? [];
   checkOverlaps(prefixes, existing);
   const added = mode === 'bcast' && prefixes.length === 0 ? [''] : prefixes;
-  (server.tracking ??= new Tracking(server)).start(client, {
+  client.server.get(Tracking).start(client, {
     mode,
     redirect,
     skipsOwnWrites: noloop,
@@ -74,11 +74,12 @@ function start(client: Client, options: TrackingOptions): void {
 export function tracking(client: Client, args: Bytes[]): Reply {
   const options = OPTIONS.parse(client, args, 3);
   if (oneOf(args[2], 'on', 'off') === 'on') start(client, options);
-  else client.server.tracking?.stop(client);
+  else client.server.get(Tracking).release(client);
   return OK;
 }
 
-export function caching({ tracker }: Client, args: Bytes[]): Reply {
+export function caching(client: Client, args: Bytes[]): Reply {
+  const tracker = trackerOf(client);
   if (!tracker) {
     throw error(
       'CLIENT CACHING can be called only when the client is in tracking mode with OPTIN or OPTOUT mode enabled',
@@ -105,7 +106,8 @@ function flagsOf({ mode, makesException, skipsOwnWrites, isRedirectBroken }: Tra
   return flags;
 }
 
-export function trackingInfo({ tracker }: Client): Reply {
+export function trackingInfo(client: Client): Reply {
+  const tracker = trackerOf(client);
   const flags = set(tracker ? flagsOf(tracker) : ['off']);
   return map(['flags', flags, 'redirect', tracker?.redirect ?? -1, 'prefixes', [...(tracker?.prefixes ?? [])]]);
 }

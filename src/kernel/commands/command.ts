@@ -25,34 +25,6 @@ export type CommandFlag =
   // Hidden from COMMAND: the command may change what a replica would see although it is no write, as PUBLISH does.
   | 'may_replicate';
 
-export const ACL_CATEGORIES = [
-  'keyspace',
-  'read',
-  'write',
-  'set',
-  'sortedset',
-  'list',
-  'hash',
-  'string',
-  'bitmap',
-  'hyperloglog',
-  'geo',
-  'stream',
-  'pubsub',
-  'admin',
-  'fast',
-  'slow',
-  'blocking',
-  'dangerous',
-  'connection',
-  'transaction',
-  'scripting',
-  'json',
-  'bloom',
-] as const;
-
-export type AclCategory = (typeof ACL_CATEGORIES)[number];
-
 /** `args[0]` is the command's name, and the arity has been checked. An error reply is thrown as a ReplyError. */
 export type Handler = (client: Client, args: Bytes[]) => Reply;
 
@@ -62,14 +34,16 @@ export interface CommandDefinition {
   readonly name: string;
   /** The number of arguments, the name included; negative means at least that many. */
   readonly arity: number;
+  /** The first version of Redis that has it, if that is after 6.2. */
+  readonly since?: string;
   readonly flags: readonly CommandFlag[];
   /** The categories that do not follow from the flags. */
-  readonly acl?: readonly AclCategory[];
+  readonly acl?: readonly string[];
   readonly tips?: readonly string[];
   readonly keys?: readonly KeySpec[];
   /** For a command whose specs cannot say exactly where its keys are, or what it does to them. */
   readonly findKeys?: (args: Bytes[]) => KeyReference[] | undefined;
-  /** For a script: the flags that it declares, if any, which stand in for the command's where a call is checked. */
+  /** For a command that runs others: the flags that stand in for its own where a call is checked, if any. */
   readonly flagsFor?: (client: Client, args: Bytes[]) => readonly CommandFlag[] | undefined;
   readonly subcommands?: readonly CommandDefinition[];
   /** Set on a command that only answers with an error naming redis-double: why it cannot work here. */
@@ -87,14 +61,15 @@ export class Command {
   readonly run: Handler;
   readonly isWrite: boolean;
   readonly isReadonly: boolean;
-  readonly isDebug: boolean;
   readonly subcommands?: ReadonlyMap<string, Command>;
   private readonly arity: number;
-  private knownCategories?: readonly AclCategory[] = undefined;
+  private knownCategories?: readonly string[] = undefined;
 
   constructor(
     readonly definition: CommandDefinition,
+    /** The name of its module. */
     readonly family: string,
+    isKnown: (subcommand: CommandDefinition) => boolean = () => true,
     readonly parent?: Command,
   ) {
     this.name = parent ? `${parent.name}|${definition.name}` : definition.name;
@@ -102,27 +77,30 @@ export class Command {
     this.run = definition.run as Handler;
     this.isWrite = this.has('write');
     this.isReadonly = this.has('readonly');
-    this.isDebug = this.name === 'debug';
     this.subcommands =
       definition.subcommands &&
-      new Map(definition.subcommands.map((sub) => [sub.name, new Command(sub, family, this)]));
+      new Map(definition.subcommands.filter(isKnown).map((sub) => [sub.name, new Command(sub, family, isKnown, this)]));
   }
 
   has(flag: CommandFlag): boolean {
     return this.definition.flags.includes(flag);
   }
 
+  flagsOf(client: Client, args: Bytes[]): readonly CommandFlag[] {
+    return this.definition.flagsFor?.(client, args) ?? this.definition.flags;
+  }
+
   accepts(argumentCount: number): boolean {
     return this.arity > 0 ? argumentCount === this.arity : argumentCount >= -this.arity;
   }
 
-  get categories(): readonly AclCategory[] {
+  get categories(): readonly string[] {
     return (this.knownCategories ??= this.findCategories());
   }
 
-  private findCategories(): AclCategory[] {
+  private findCategories(): string[] {
     const declared = this.definition.acl ?? [];
-    const implied: Partial<Record<AclCategory, boolean>> = {
+    const implied: Record<string, boolean> = {
       read: this.isReadonly && !declared.includes('scripting'),
       write: this.isWrite,
       pubsub: this.has('pubsub'),
@@ -132,7 +110,7 @@ export class Command {
       fast: this.has('fast'),
       slow: !this.has('fast'),
     };
-    return ACL_CATEGORIES.filter((category) => implied[category] || declared.includes(category));
+    return [...new Set([...declared, ...Object.keys(implied).filter((category) => implied[category])])];
   }
 
   /** Shard channels are included, flagged `not_key`. Undefined if the arguments are malformed. */
@@ -140,13 +118,4 @@ export class Command {
     const { findKeys, keys = [] } = this.definition;
     return findKeys ? findKeys(args) : locateKeys(keys, args);
   }
-}
-
-export interface CommandTable {
-  /** The command or subcommand that the arguments name, whatever their number. */
-  find(args: Bytes[]): Command | undefined;
-  /** By its full name in any case: `GET`, `client|list`. */
-  named(name: Bytes): Command | undefined;
-  /** The top-level commands. */
-  all(): Command[];
 }

@@ -1,21 +1,13 @@
 import { cString } from '../../data/c-string';
 import type { Bytes } from '../../protocol/reply';
 import type { Client } from '../client';
-import { REDIS_VERSION } from '../../features/admin/identity';
 import { syntaxError } from './errors';
 
 /** An option's name, to compare with lower-case words. */
 export const keyword = (arg: Bytes): string => cString(arg).toLowerCase();
 
-const ordinal = (version: string): number => {
-  const [major, minor = 0, patch = 0] = version.split('.').map(Number);
-  return (major * 1000 + minor) * 1000 + patch;
-};
-const ordinals: Record<string, number> = {};
-
 /** Whether this client's server has what Redis added in a version, such as '7.0'. */
-export const isAvailable = (_client: Client, since: string): boolean =>
-  (ordinals[since] ??= ordinal(since)) <= (ordinals[REDIS_VERSION] ??= ordinal(REDIS_VERSION));
+export const isAvailable = ({ server }: Client, since: string): boolean => server.modules.has(since);
 
 /** Makes the error for a word, which it gets as it was written. */
 type Failure = (word: Bytes, args: Bytes[]) => Error;

@@ -1,49 +1,82 @@
-/** The settings that the server reads, under Redis's names and with its defaults. */
-export const DEFAULT_CONFIG = {
-  'acl-pubsub-default': 'resetchannels',
-  'acllog-max-len': 128,
-  appendonly: false,
-  bind: '* -::*',
-  'client-query-buffer-limit': 1024 * 1024 * 1024,
-  databases: 16,
-  dbfilename: 'dump.rdb',
-  dir: '.',
-  /** Redis's own default is `no`; a test has nothing to fear from DEBUG. */
-  'enable-debug-command': 'local',
-  'hash-max-listpack-entries': 512,
-  'hash-max-listpack-value': 64,
-  'hll-sparse-max-bytes': 3000,
-  hz: 10,
-  'latency-monitor-threshold': 0,
-  'latency-tracking': true,
-  'latency-tracking-info-percentiles': '50 99 99.9',
-  'lfu-decay-time': 1,
-  'lfu-log-factor': 10,
-  'list-max-listpack-size': -2,
-  maxclients: 10000,
-  maxmemory: 0,
-  'maxmemory-policy': 'noeviction',
-  'maxmemory-samples': 5,
-  'min-replicas-max-lag': 10,
-  'min-replicas-to-write': 0,
-  'notify-keyspace-events': '',
-  port: 6379,
-  'protected-mode': true,
-  'proto-max-bulk-len': 512 * 1024 * 1024,
-  requirepass: '',
-  save: '3600 1 300 100 60 10000',
-  'set-max-intset-entries': 512,
-  'set-max-listpack-entries': 128,
-  'set-max-listpack-value': 64,
-  'slowlog-log-slower-than': 10000,
-  'slowlog-max-len': 128,
-  'stop-writes-on-bgsave-error': true,
-  'stream-node-max-bytes': 4096,
-  'stream-node-max-entries': 100,
-  timeout: 0,
-  'tracking-table-max-keys': 1000000,
-  'zset-max-listpack-entries': 128,
-  'zset-max-listpack-value': 64,
+import { INT32_MAX } from '../../data/integer';
+import type { Bytes } from '../../protocol/reply';
+import type { Loader } from '../module-set';
+import type { Server } from '../server';
+import { count, memory, port, whole, type Kind } from './kinds';
+
+export type SettingValue = number | boolean | Bytes;
+
+export interface SettingDefinition {
+  readonly kind: Kind;
+  /** The default, if it is not empty. `server.config` gives every value of the setting in this one's type. */
+  readonly initial?: SettingValue;
+  /** The name that it had in an earlier Redis, which still works. */
+  readonly alias?: string;
+  /** Set on those that can be given only at start-up. */
+  readonly access?: 'immutable' | 'protected';
+  /** Shown only to someone who asks for it by name. */
+  readonly isHidden?: boolean;
+  /** Brings a server into line with a new value, where reading it when it applies is not enough. */
+  apply?(server: Server): void;
+  /** What CONFIG GET shows, if that is not the value itself. */
+  show?(value: Bytes, server: Server): Bytes;
+}
+
+export type SettingDefinitions = Readonly<Record<string, SettingDefinition>>;
+
+export interface Setting extends SettingDefinition {
+  readonly name: string;
+}
+
+type Widened<Value> = Value extends number ? number : Value extends boolean ? boolean : Bytes;
+
+export type ValuesOf<Definitions extends SettingDefinitions> = {
+  readonly [Name in keyof Definitions]: Definitions[Name] extends { initial: infer Value } ? Widened<Value> : Bytes;
 };
 
-export type Config = typeof DEFAULT_CONFIG;
+const frequency: Kind = (value, present) => `${Math.min(Math.max(Number(count(value, present)), 1), 500)}`;
+
+export const KERNEL_SETTINGS = {
+  'client-query-buffer-limit': { kind: memory(2 ** 20), initial: 2 ** 30 },
+  databases: {
+    kind: whole(1, INT32_MAX),
+    initial: 16,
+    access: 'immutable',
+    apply: (server: Server): void => server.resizeDatabases(),
+  },
+  hz: { kind: frequency, initial: 10 },
+  maxclients: { kind: whole(1, 2 ** 32 - 1), initial: 10000 },
+  port: { kind: port, initial: 6379 },
+  'proto-max-bulk-len': { kind: memory(2 ** 20), initial: 2 ** 29 },
+} satisfies SettingDefinitions;
+
+/** The value of each setting. A module merges its own into this interface, where it declares them. */
+export interface Config extends ValuesOf<typeof KERNEL_SETTINGS> {}
+
+/** The settings of a profile, by name and by alias. */
+export class SettingTable {
+  readonly defaults: Record<string, SettingValue> = {};
+  private readonly byName = new Map<string, Setting>();
+
+  constructor(private readonly loader: Loader) {}
+
+  add(definitions: SettingDefinitions): void {
+    for (const name in definitions) {
+      const setting = { name, ...definitions[name] };
+      this.byName.set(name, setting).set(setting.alias ?? name, setting);
+      this.defaults[name] = setting.initial ?? '';
+    }
+  }
+
+  /** The name is in lower case. */
+  get(name: string): Setting | undefined {
+    if (!this.byName.has(name)) this.loader.loadOwnerOf(name);
+    if (!this.byName.has(name)) this.loader.loadAll();
+    return this.byName.get(name);
+  }
+
+  all(): ReadonlyMap<string, Setting> {
+    this.loader.loadAll();
+    return this.byName;
+  }
+}

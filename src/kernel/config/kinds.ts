@@ -1,4 +1,4 @@
-import { INT64_MAX, parseInt64, UINT64_MAX, type Int64 } from '../../data/integer';
+import { INT32_MAX, INT64_MAX, parseInt64, UINT64_MAX, type Int64 } from '../../data/integer';
 import type { Bytes } from '../../protocol/reply';
 
 /** Why a setting does not take a value. */
@@ -60,3 +60,8 @@ export function matching(pattern: RegExp, complaint: string): Kind {
     return value;
   };
 }
+
+export const count = whole(0, INT32_MAX);
+export const port = whole(0, 65535);
+
+export const wordsOf = (value: Bytes): Bytes[] => (value === '' ? [] : value.split(' '));

@@ -1,54 +1,91 @@
-import { resolve } from 'node:path';
-import { fromText, toText } from '../../protocol/bytes';
 import type { Bytes } from '../../protocol/reply';
-import { DEFAULT_CONFIG, type Config } from './definitions';
-import { applyEffect } from '../config-effects';
-import type { ServerState } from '../server-state';
-import { SETTINGS, type SettingDefinition } from '../../features/config/inert';
+import type { Server } from '../server';
+import type { Config, Setting, SettingValue } from './definitions';
+import { SettingError } from './kinds';
 
-export interface Setting extends SettingDefinition {
-  readonly name: string;
-}
+/** Each database is made at once, and some commands visit them all. */
+const MAX_DATABASES = 65536;
 
-const IN_CLUSTER: Record<string, Bytes> = { 'cluster-enabled': 'yes', databases: '1' };
+/** One server's settings. */
+export class Settings {
+  /** Those that were given a value are its own properties. It inherits the defaults. */
+  values: Config;
+  /** The digits of the values that a number cannot hold exactly. */
+  private readonly digits = new Map<string, Bytes>();
+  private readonly atStartUp = new Map<Setting, Bytes>();
 
-const RENAMED_FROM_SLAVE =
-  /^(replicaof|min-replicas-|cluster-replica-|repl-ping-|replica-(announce-|ignore-maxmemory|lazy|priority|read|serve))/;
+  constructor(private readonly server: Server) {
+    this.values = Object.create(server.modules.settings.defaults) as Config;
+  }
 
-/** The name that a setting had in an earlier Redis, which still works. */
-export function aliasOf(name: string): string | undefined {
-  if (name === 'busy-reply-threshold') return 'lua-time-limit';
-  if (name.endsWith('-cpulist')) return name.replaceAll('-', '_');
-  if (/^(hash|list|zset)-max-listpack/.test(name)) return name.replace('listpack', 'ziplist');
-  return RENAMED_FROM_SLAVE.test(name) ? name.replace('replica', 'slave') : undefined;
-}
+  /** As CONFIG GET shows it. */
+  show(setting: Setting): Bytes {
+    const text = this.textOf(setting.name);
+    return setting.show?.(text, this.server) ?? text;
+  }
 
-/** By name and by alias. */
-export const settings = new Map<string, Setting>();
-for (const [name, definition] of Object.entries(SETTINGS)) {
-  const setting = { name, ...definition };
-  settings.set(name, setting).set(aliasOf(name) ?? name, setting);
-}
+  /** A value as it was given, and as CONFIG SET takes it. */
+  textOf(name: string): Bytes {
+    const value = Reflect.get(this.values, name) as SettingValue;
+    return typeof value === 'boolean' ? (value ? 'yes' : 'no') : (this.digits.get(name) ?? `${value}`);
+  }
 
-export const takesEffect = (name: string): name is keyof Config => Object.hasOwn(DEFAULT_CONFIG, name);
+  /** Each text must have come from its setting's kind. None takes effect until all are in place. */
+  assign(changes: readonly (readonly [Setting, Bytes])[]): void {
+    for (const [setting, text] of changes) this.store(setting, text);
+    for (const [setting] of changes) setting.apply?.(this.server);
+  }
 
-export function valueOf(server: ServerState, { name, initial = '' }: Setting): Bytes {
-  if (server.topology?.mode === 'cluster' && Object.hasOwn(IN_CLUSTER, name)) return IN_CLUSTER[name];
-  if (!takesEffect(name)) return server.settings.get(name) ?? initial;
-  if (name === 'dir') return fromText(resolve(toText(server.config.dir)));
-  const value = server.config[name];
-  // Redis does not show that new keys are announced when it shows the other classes as A.
-  if (name === 'notify-keyspace-events') return `${value}`.replace('An', 'A');
-  if (typeof value === 'boolean') return value ? 'yes' : 'no';
-  return server.settings.get(name) ?? `${value}`;
-}
+  /** Gives a setting the value that it starts with, be it immutable or not, so that a reset keeps it. Throws if it is wrong. */
+  start(name: string, text: Bytes): void {
+    const setting = this.server.modules.settings.get(name.toLowerCase());
+    if (!setting) throw new SettingError('Bad directive or wrong number of arguments');
+    const checked = setting.kind(text, this.show(setting));
+    if (setting.name === 'databases' && Number(checked) > MAX_DATABASES) {
+      throw new SettingError(`redis-double supports at most ${MAX_DATABASES} databases`);
+    }
+    this.keep(setting, checked);
+  }
 
-/** The value must have come from the setting's kind. */
-export function assign(server: ServerState, { name }: Setting, value: Bytes): void {
-  server.settings.set(name, value);
-  if (!takesEffect(name)) return;
-  const type = typeof DEFAULT_CONFIG[name];
-  const typed = type === 'number' ? Number(value) : type === 'boolean' ? value === 'yes' : value;
-  Object.assign(server.config, { [name]: typed });
-  applyEffect(server, name);
+  /** The same, with no checks. */
+  keep(setting: Setting, text: Bytes): void {
+    this.atStartUp.set(setting, text);
+    this.assign([[setting, text]]);
+  }
+
+  /** Gives their defaults back to all that it was started with but its port. */
+  forgetStartUp(): void {
+    for (const setting of this.atStartUp.keys()) {
+      if (setting.name === 'port') continue;
+      this.atStartUp.delete(setting);
+      this.digits.delete(setting.name);
+      Reflect.deleteProperty(this.values, setting.name);
+      setting.apply?.(this.server);
+    }
+  }
+
+  /** Takes all of another server's settings but its port. */
+  adopt(model: Settings): void {
+    for (const [setting, text] of model.atStartUp) if (setting.name !== 'port') this.atStartUp.set(setting, text);
+    this.assign(model.given.filter(({ name }) => name !== 'port').map((each) => [each, model.textOf(each.name)]));
+  }
+
+  reset(): void {
+    const { given } = this;
+    this.values = Object.create(this.server.modules.settings.defaults) as Config;
+    this.digits.clear();
+    for (const [setting, text] of this.atStartUp) this.store(setting, text);
+    for (const setting of given) setting.apply?.(this.server);
+  }
+
+  private get given(): Setting[] {
+    return Object.keys(this.values).map((name) => this.server.modules.settings.get(name) as Setting);
+  }
+
+  private store({ name, initial }: Setting, text: Bytes): void {
+    const value = typeof initial === 'number' ? Number(text) : typeof initial === 'boolean' ? text === 'yes' : text;
+    Reflect.set(this.values, name, value);
+    if (typeof value === 'number' && !Number.isSafeInteger(value)) this.digits.set(name, text);
+    else this.digits.delete(name);
+  }
 }

@@ -1,6 +1,6 @@
+import type { Server } from '../server';
 import { realNow } from './host-time';
 import { afterRealDelay } from './real-delay';
-import type { ServerState } from '../server-state';
 
 /** A host's timer may fire this much before the system's time says that it is due. */
 const TIMER_SLACK_MS = 2;
@@ -17,7 +17,7 @@ export interface Deadline {
 export class Ticks {
   private readonly overdue = new Set<() => void>();
 
-  constructor(private readonly server: ServerState) {}
+  constructor(private readonly server: Server) {}
 
   /** `duration` is the length of the whole wait, which ends `at` a time of the server's clock. */
   schedule(at: number, duration: number, action: () => void): Deadline {

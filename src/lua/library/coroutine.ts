@@ -1,6 +1,6 @@
 import { resume, suspend } from '../calls';
-import { toBytes } from '../numbers';
 import { failure, LuaError, machine } from '../machine';
+import { toBytes } from '../numbers';
 import { Closure, Coroutine, type Native, type Value } from '../values';
 import { badArgument } from './arguments';
 

@@ -1,9 +1,9 @@
 import { callBack } from '../calls';
+import { nativeFrame } from '../frame';
 import { charge } from '../limits';
 import { failure, machine } from '../machine';
 import { toBytes } from '../numbers';
 import { isLess } from '../operators';
-import { nativeFrame } from '../frame';
 import { rawSet } from '../table';
 import { first, isTrue, NOTHING, typeOf, type Native, type Value } from '../values';
 import { functionAt, intAt, stringAt, tableAt } from './arguments';

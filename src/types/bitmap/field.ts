@@ -1,6 +1,6 @@
+import type { StringValue } from '../../data/byte-buffer';
 import { byteIndexOf } from './bits';
 import { byteAt } from './string';
-import type { StringValue } from '../../data/byte-buffer';
 
 const toBigInt = BigInt;
 const { asIntN, asUintN } = BigInt;

@@ -1,5 +1,5 @@
-import { toBuffer } from '../../protocol/bytes';
 import type { StringValue } from '../../data/byte-buffer';
+import { toBuffer } from '../../protocol/bytes';
 
 /** Zero past the end. */
 export function byteAt(value: StringValue, index: number): number {

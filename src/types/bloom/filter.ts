@@ -1,6 +1,6 @@
-import { type Bytes, ReplyError } from '../../protocol/reply';
 import type { StoredValue } from '../../data/value';
-import { addToLayer, type BloomLayer, emptyLayer, layerHas, type LayerShape, probeFor, shapeFor } from './layer';
+import { ReplyError, type Bytes } from '../../protocol/reply';
+import { addToLayer, emptyLayer, layerHas, probeFor, shapeFor, type BloomLayer, type LayerShape } from './layer';
 
 export interface BloomOptions {
   errorRate: number;

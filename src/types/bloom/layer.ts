@@ -1,5 +1,5 @@
-import type { Bytes } from '../../protocol/reply';
 import { MURMUR_MULTIPLIER, murmur64, type Word64 } from '../../data/murmur';
+import type { Bytes } from '../../protocol/reply';
 
 /** One fixed-size filter in a scaling filter's chain. */
 export interface BloomLayer {

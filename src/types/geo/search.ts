@@ -1,6 +1,6 @@
 import type { Bytes } from '../../protocol/reply';
 import type { SortedSet } from '../sorted-set/sorted-set';
-import { cellsToSearch, type Shape } from './cover';
+import { cellsToSearch, Shape } from './cover';
 import { distanceBetween, distanceNorthSouth } from './distance';
 import { cellCode, decodePosition, FULL_DEPTH, type Position } from './geohash';
 

@@ -1,9 +1,9 @@
-import type { Bytes } from '../../protocol/reply';
 import { Deadlines } from '../../data/deadlines';
 import { Dict } from '../../data/dict';
 import type { Int64 } from '../../data/integer';
 import type { TableOrder } from '../../data/table-order';
 import type { StoredValue } from '../../data/value';
+import type { Bytes } from '../../protocol/reply';
 
 export interface HashLimits {
   readonly 'hash-max-listpack-entries': number;

@@ -1,7 +1,6 @@
-import { MAX_RANK, REGISTER_COUNT } from './hash';
-import { INT64_MIN, toInt64, type Int64 } from '../../data/integer';
-
 // The improved raw estimator of Otmar Ertl, "New cardinality estimation algorithms for HyperLogLog sketches" (2017).
+import { INT64_MIN, toInt64, type Int64 } from '../../data/integer';
+import { MAX_RANK, REGISTER_COUNT } from './hash';
 
 const { round, sqrt } = Math;
 const ALPHA = 1 / (2 * Math.LN2);

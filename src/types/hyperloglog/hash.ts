@@ -1,5 +1,5 @@
-import type { Bytes } from '../../protocol/reply';
 import { murmur64 } from '../../data/murmur';
+import type { Bytes } from '../../protocol/reply';
 
 const { clz32 } = Math;
 

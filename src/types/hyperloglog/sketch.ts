@@ -1,15 +1,14 @@
+// A HyperLogLog, here called a sketch, is a string. Its header is "HYLL", a byte for the form, three unused bytes, and
+// the latest count in eight bytes, lowest first, whose top bit is set while that count is stale.
+import { ByteBuffer, bytesOf, type StringValue } from '../../data/byte-buffer';
+import { toInt64, type Int64 } from '../../data/integer';
 import type { Bytes } from '../../protocol/reply';
 import { byteAt } from '../bitmap/string';
-import { ByteBuffer, bytesOf, type StringValue } from '../../data/byte-buffer';
 import { DENSE_LENGTH, HEADER_LENGTH, mergeDense, raiseDense, writeDense } from './dense';
 import { emptyHistogram, estimate, estimateRegisters } from './estimate';
 import { INDEX_BITS, locate, REGISTER_COUNT } from './hash';
 import { forEachRun, runOf, writeRuns } from './runs';
 import { raiseSparse } from './sparse';
-import { toInt64, type Int64 } from '../../data/integer';
-
-// A HyperLogLog, here called a sketch, is a string. Its header is "HYLL", a byte for the form, three unused bytes, and
-// the latest count in eight bytes, lowest first, whose top bit is set while that count is stale.
 
 const MAGIC = 'HYLL';
 const FORM_AT = 4;

@@ -1,9 +1,9 @@
-import type { Bytes } from '../../protocol/reply';
 import type { StoredValue } from '../../data/value';
+import type { Bytes } from '../../protocol/reply';
+import { fromPlain, toPlain, type PlainJson } from './javascript';
 import { parseJson } from './parse';
-import { fromPlain, type PlainJson, toPlain } from './javascript';
 import { printJson } from './print';
-import { cloneJson, type Json, MAX_DOCUMENT_DEPTH, sizeOf } from './value';
+import { cloneJson, MAX_DOCUMENT_DEPTH, sizeOf, type Json } from './value';
 
 /** The value of a JSON key. */
 export class JsonDocument implements StoredValue {

@@ -1,9 +1,9 @@
-import { type Bytes, ReplyError } from '../../protocol/reply';
 import { Dict } from '../../data/dict';
+import { ReplyError, type Bytes } from '../../protocol/reply';
 import type { JsonDocument } from './document';
 import type { JsonPath, Step } from './path';
-import { type Match, select } from './select';
-import { depthOf, isArray, isObject, type Json, type JsonObject, MAX_DOCUMENT_DEPTH } from './value';
+import { select, type Match } from './select';
+import { depthOf, isArray, isObject, MAX_DOCUMENT_DEPTH, type Json, type JsonObject } from './value';
 
 /** Where a value is, or where a new member would be. */
 export type Place = Omit<Match, 'value'>;

@@ -1,6 +1,6 @@
-import { fromText, toText } from '../../protocol/bytes';
 import { Dict } from '../../data/dict';
-import { isArray, isContainer, isString, type Json, MAX_DOCUMENT_DEPTH, wholeNumber } from './value';
+import { fromText, toText } from '../../protocol/bytes';
+import { isArray, isContainer, isString, MAX_DOCUMENT_DEPTH, wholeNumber, type Json } from './value';
 
 /** JSON as JavaScript holds it. An integer that a number cannot hold exactly is a bigint. */
 export type PlainJson = null | boolean | number | bigint | string | PlainJson[] | { [name: string]: PlainJson };

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
-import { cut, fromText, toBuffer, toText } from '../../protocol/bytes';
-import { type Bytes, ReplyError } from '../../protocol/reply';
 import { Dict } from '../../data/dict';
-import { type Json, type JsonObject, MAX_ARGUMENT_DEPTH, wholeNumber } from './value';
+import { cut, fromText, toBuffer, toText } from '../../protocol/bytes';
+import { ReplyError, type Bytes } from '../../protocol/reply';
+import { MAX_ARGUMENT_DEPTH, wholeNumber, type Json, type JsonObject } from './value';
 
 const ESCAPE_LETTERS = '"\\/bfnrt';
 const HEX_UNIT = /^[0-9a-f]{4}$/i;

@@ -1,5 +1,5 @@
-import { type Bytes, ReplyError } from '../../protocol/reply';
 import { Dict } from '../../data/dict';
+import { ReplyError, type Bytes } from '../../protocol/reply';
 import type { Comparator, Condition, Operand, Step } from './path';
 import { compilePattern, type Pattern } from './pattern';
 import { equalJson, isArray, isBoolean, isContainer, isNumber, isObject, isString, type Json } from './value';

@@ -1,5 +1,5 @@
-import type { Bytes } from '../../protocol/reply';
 import { Dict } from '../../data/dict';
+import type { Bytes } from '../../protocol/reply';
 
 /**
  * A JSON value. Integers are bigints and floats are numbers, so `1` and `1.0` stay apart. Strings and member names

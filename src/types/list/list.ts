@@ -1,7 +1,7 @@
-import type { Bytes } from '../../protocol/reply';
 import { Deque } from '../../data/deque';
 import { EMPTY_LISTPACK_BYTES, packedSize } from '../../data/listpack-size';
 import type { StoredValue } from '../../data/value';
+import type { Bytes } from '../../protocol/reply';
 
 export type End = 'left' | 'right';
 

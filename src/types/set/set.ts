@@ -1,8 +1,8 @@
-import type { Bytes } from '../../protocol/reply';
 import { Dict } from '../../data/dict';
 import { parseInt64 } from '../../data/integer';
 import type { TableOrder } from '../../data/table-order';
 import type { StoredValue } from '../../data/value';
+import type { Bytes } from '../../protocol/reply';
 
 export interface SetLimits {
   readonly 'set-max-intset-entries': number;

@@ -1,7 +1,7 @@
-import type { Bytes } from '../../protocol/reply';
 import { Dict } from '../../data/dict';
-import { RankTree, type Entry, type Prefix, type Visitor } from './tree';
 import type { StoredValue } from '../../data/value';
+import type { Bytes } from '../../protocol/reply';
+import { Entry, RankTree, type Prefix, type Visitor } from './tree';
 
 export interface SortedSetLimits {
   readonly 'zset-max-listpack-entries': number;

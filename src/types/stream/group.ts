@@ -1,8 +1,8 @@
-import type { Bytes } from '../../protocol/reply';
 import { Dict } from '../../data/dict';
+import { IdIndex } from '../../data/id-index';
 import { addInt64, INT64_MIN, type Int64 } from '../../data/integer';
 import type { StreamId } from '../../data/stream-id';
-import { IdIndex } from '../../data/id-index';
+import type { Bytes } from '../../protocol/reply';
 
 /** An entry that was delivered and is not acknowledged yet. */
 export interface PendingEntry extends StreamId {

@@ -1,7 +1,8 @@
 import { Dict } from '../../data/dict';
 import { idAfter, type StreamId } from '../../data/stream-id';
-import type { Bytes } from '../../protocol/reply';
 import type { Client } from '../../kernel/client';
+import type { Database } from '../../kernel/database';
+import type { Bytes } from '../../protocol/reply';
 
 /** Past this many streams, the marks of the half that was written least lately go. */
 const GENERATION_SIZE = 10_000;
@@ -15,7 +16,7 @@ interface Mark {
  * The last id that the clock gave each stream, which outlasts the key. A test's clock goes back, as at a reset, where
  * Redis's never does; a reader would then miss all that is added below the id that it has reached.
  */
-export class StreamMarks {
+class StreamMarks {
   private recent = new Dict<Mark>();
   private older = new Dict<Mark>();
 
@@ -45,3 +46,10 @@ export class StreamMarks {
     return this.recent.get(key) ?? this.older.get(key);
   }
 }
+
+export class MarksByDatabase {
+  readonly marks: StreamMarks[] = [];
+}
+
+export const marksOf = ({ server, id }: Database): StreamMarks =>
+  (server.get(MarksByDatabase).marks[id] ??= new StreamMarks());

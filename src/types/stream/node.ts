@@ -1,7 +1,7 @@
-import type { Bytes } from '../../protocol/reply';
+import { countBelow } from '../../data/id-index';
 import { EMPTY_LISTPACK_BYTES, integerSize, packedSize } from '../../data/listpack-size';
 import { compareIds, difference, type StreamId, type Uint64 } from '../../data/stream-id';
-import { countBelow } from '../../data/id-index';
+import type { Bytes } from '../../protocol/reply';
 
 export interface StreamEntry extends StreamId {
   /** `[field, value, field, value…]`, never changed once stored. */

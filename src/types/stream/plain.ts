@@ -1,11 +1,11 @@
 import type { Dict } from '../../data/dict';
 import { parseInt64, type Int64 } from '../../data/integer';
-import { Stream } from './stream';
-import { ConsumerGroup, sortedByName, UNKNOWN, type Consumer } from './group';
+import { asRecord, BadShape, nameToBytes, nameToPlain, scalarToBytes, scalarToPlain } from '../../data/plain/text';
 import { compareIds, formatId, idAfter, isMinId, MIN_ID, parseId, type StreamId } from '../../data/stream-id';
 import type { Bytes } from '../../protocol/reply';
-import type { PlainConsumer, PlainGroup, PlainStream } from '../../controls/shapes';
-import { asRecord, BadShape, nameToBytes, nameToPlain, scalarToBytes, scalarToPlain } from '../../data/plain/text';
+import { ConsumerGroup, sortedByName, UNKNOWN, type Consumer } from './group';
+import type { PlainConsumer, PlainGroup, PlainStream } from './shapes';
+import { Stream } from './stream';
 
 const countToPlain = (count: Int64): number | string => (typeof count === 'number' ? count : `${count}`);
 

@@ -1,10 +1,9 @@
-import { addInt64, toInt64, type Int64 } from '../../data/integer';
-import { UNKNOWN, type ConsumerGroup } from './group';
-import { compareIds, type StreamId } from '../../data/stream-id';
-import type { Stream } from './stream';
-
 // A group's `entries-read` and `lag`, as XINFO GROUPS documents them. Either comes from the group's own counter or from
 // where it stands in the stream.
+import { addInt64, toInt64, type Int64 } from '../../data/integer';
+import { compareIds, type StreamId } from '../../data/stream-id';
+import { UNKNOWN, type ConsumerGroup } from './group';
+import type { Stream } from './stream';
 
 const subtract = (a: Int64, b: Int64): Int64 =>
   typeof a === 'number' && typeof b === 'number' && b >= 0

@@ -1,14 +1,14 @@
 import { parseInt64, type Int64 } from '../../data/integer';
-import { Stream } from './stream';
-import { ConsumerGroup } from './group';
 import { compareIds, formatId, idAfter, toUint64, type StreamId, type Uint64 } from '../../data/stream-id';
-import { StreamNode, type StreamEntry } from './node';
-import { entriesAddedUpTo } from './progress';
 import type { Bytes } from '../../protocol/reply';
 import { damaged } from '../../rdb/codes';
 import { ENTRY_FLAG } from '../../rdb/format';
 import { Input } from '../../rdb/input';
 import { readListpack } from '../../rdb/listpack';
+import { ConsumerGroup } from './group';
+import { StreamNode, type StreamEntry } from './node';
+import { entriesAddedUpTo } from './progress';
+import { Stream } from './stream';
 
 /** 2 (Redis 7.0) adds the counters behind a group's lag, and 3 (7.2) each consumer's last success. */
 type StreamVersion = 1 | 2 | 3;

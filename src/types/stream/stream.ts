@@ -1,12 +1,12 @@
-import type { Bytes } from '../../protocol/reply';
 import { Dict, MAX_WEIGHED } from '../../data/dict';
-import { addInt64, type Int64 } from '../../data/integer';
-import type { ConsumerGroup } from './group';
-import { compareIds, MAX_ID, MIN_ID, type StreamId } from '../../data/stream-id';
 import { countBelow, IdIndex } from '../../data/id-index';
+import { addInt64, type Int64 } from '../../data/integer';
+import { compareIds, MAX_ID, MIN_ID, type StreamId } from '../../data/stream-id';
+import type { StoredValue } from '../../data/value';
+import type { Bytes } from '../../protocol/reply';
+import type { ConsumerGroup } from './group';
 import { DEFAULT_NODE_LIMITS, StreamNode, type NodeLimits, type StreamEntry } from './node';
 import { countRadixNodes } from './radix';
-import type { StoredValue } from '../../data/value';
 
 export interface Trim {
   /** A greatest length, or a least id. */

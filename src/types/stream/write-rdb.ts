@@ -1,10 +1,10 @@
-import type { Stream } from './stream';
-import { sortedByName, type ConsumerGroup } from './group';
 import { difference, type StreamId } from '../../data/stream-id';
-import type { StreamNode } from './node';
 import { ENTRY_FLAG } from '../../rdb/format';
 import { packListpack, type Element } from '../../rdb/listpack';
 import type { Output } from '../../rdb/output';
+import { sortedByName, type ConsumerGroup } from './group';
+import type { StreamNode } from './node';
+import type { Stream } from './stream';
 
 const RAW_ID_LENGTH = 16;
 

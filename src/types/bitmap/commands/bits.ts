@@ -1,12 +1,12 @@
-import { byteIndexOf, combineBits, countBits, findBit, maskOf } from '../bits';
-import { byteAt, bytesBetween } from '../string';
 import { ByteBuffer, bytesOf, type StringValue } from '../../../data/byte-buffer';
-import type { Bytes, Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { int64, integer, integerBetween, oneOf } from '../../../kernel/commands/arguments';
 import { key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, syntaxError } from '../../../kernel/commands/errors';
 import { declareOptions, flag } from '../../../kernel/commands/options';
+import type { Bytes, Reply } from '../../../protocol/reply';
+import { byteIndexOf, combineBits, countBits, findBit, maskOf } from '../bits';
+import { byteAt, bytesBetween } from '../string';
 import { bitOffset } from './offset';
 
 const { max, min } = Math;

@@ -1,11 +1,11 @@
-import { changeField, fieldEnd, fitField, readField, type BitField, type Overflow } from '../field';
 import { INT64_MIN, parseInt64, toInt64 } from '../../../data/integer';
-import type { Bytes, Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
-import type { KeyReference } from '../../../kernel/commands/key-specs';
 import { cString, int64, keyword } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, syntaxError } from '../../../kernel/commands/errors';
+import type { KeyReference } from '../../../kernel/commands/key-specs';
+import type { Bytes, Reply } from '../../../protocol/reply';
+import { changeField, fieldEnd, fitField, readField, type BitField, type Overflow } from '../field';
 import { bitOffset } from './offset';
 
 /** How many arguments follow each word. */

@@ -1,8 +1,8 @@
-import { byteIndexOf } from '../bits';
-import type { Bytes } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { integer } from '../../../kernel/commands/arguments';
 import { error } from '../../../kernel/commands/errors';
+import type { Bytes } from '../../../protocol/reply';
+import { byteIndexOf } from '../bits';
 
 const BAD_OFFSET = 'bit offset is not an integer or out of range';
 

@@ -1,9 +1,8 @@
+import * as handlers from './handlers';
 import type { CommandFlag } from '../../../kernel/commands/command';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 
-type Handlers = typeof import('./handlers');
-
-let handlers: Handlers | undefined;
+type Handlers = typeof handlers;
 
 function declare(name: keyof Handlers, arity: number, flags: CommandFlag[]): CommandDefinition {
   return {
@@ -12,7 +11,7 @@ function declare(name: keyof Handlers, arity: number, flags: CommandFlag[]): Com
     flags: [...flags, 'module'],
     acl: ['bloom'],
     keys: [key(1, flags.includes('write') ? ['RW', 'access', 'update'] : ['RO', 'access'])],
-    run: (client, args) => (handlers ??= require('./handlers') as Handlers)[name](client, args),
+    run: handlers[name],
   };
 }
 

@@ -1,11 +1,11 @@
-import { BLOOM_DEFAULTS, type BloomOptions } from '../filter';
 import { parseDouble } from '../../../data/float';
 import { parseInt64 } from '../../../data/integer';
-import { ReplyError, type Bytes } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { keyword } from '../../../kernel/commands/arguments';
 import { error, wrongArity } from '../../../kernel/commands/errors';
 import { declareOptions, flag, value } from '../../../kernel/commands/options';
+import { ReplyError, type Bytes } from '../../../protocol/reply';
+import { BLOOM_DEFAULTS, type BloomOptions } from '../filter';
 
 interface Setting {
   readonly label: string;

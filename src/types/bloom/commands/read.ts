@@ -1,12 +1,12 @@
-import { dumpChunk } from '../chunks';
-import { BloomFilter } from '../filter';
 import { parseInt64 } from '../../../data/integer';
 import { formatGeneral } from '../../../data/printf';
-import { map, ReplyError, status, type Bytes } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { keyword } from '../../../kernel/commands/arguments';
 import type { Handler } from '../../../kernel/commands/define';
 import { error, wrongArity } from '../../../kernel/commands/errors';
+import { map, ReplyError, status, type Bytes } from '../../../protocol/reply';
+import { dumpChunk } from '../chunks';
+import { BloomFilter } from '../filter';
 
 function existingFilter(client: Client, key: Bytes): BloomFilter {
   const filter = client.db.read(key, BloomFilter);

@@ -1,17 +1,16 @@
-import { loadChunk, readHeader } from '../chunks';
-import { BLOOM_DEFAULTS, BloomFilter, type BloomOptions } from '../filter';
-import { toBuffer } from '../../../protocol/bytes';
-import { OK, ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { integer } from '../../../kernel/commands/arguments';
 import type { Handler } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
+import { toBuffer } from '../../../protocol/bytes';
+import { OK, ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
+import { loadChunk, readHeader } from '../chunks';
+import { BLOOM_DEFAULTS, BloomFilter, type BloomOptions } from '../filter';
 import { insertOptions, reserveOptions } from './options';
 
 /** Redis 8.0 publishes no keyspace event for a write to a filter. */
 function changed(client: Client, key: Bytes): void {
-  client.server.changes++;
-  client.db.touch(key);
+  client.db.changed(key);
 }
 
 /** One reply an item. The first item that finds no room gets an error, which ends the list. */

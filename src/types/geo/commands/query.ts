@@ -1,11 +1,11 @@
-import type { Position } from '../geohash';
-import type { Shape } from '../search';
-import type { SortedSet } from '../../sorted-set/sorted-set';
-import type { Bytes } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { cString, float, integer } from '../../../kernel/commands/arguments';
 import { error } from '../../../kernel/commands/errors';
 import { declareOptions, exclusive, flag, lastOf, value, values } from '../../../kernel/commands/options';
+import type { Bytes } from '../../../protocol/reply';
+import type { SortedSet } from '../../sorted-set/sorted-set';
+import type { Position } from '../geohash';
+import type { Shape } from '../search';
 import { parsePosition, parseUnit, positionOf } from './values';
 
 /** How a search command is spelled. */

@@ -1,11 +1,11 @@
+import { sortedSlice } from '../../../data/partial-sort';
+import type { Client } from '../../../kernel/client';
+import type { Bytes, Reply } from '../../../protocol/reply';
+import { storeResult } from '../../sorted-set/commands/shared';
+import { SortedSet, type Entry } from '../../sorted-set/sorted-set';
 import { distanceBetween } from '../distance';
 import { CORRECTLY_ROUNDED } from '../math';
 import { searchArea, type Match } from '../search';
-import { sortedSlice } from '../../../data/partial-sort';
-import { SortedSet, type Entry } from '../../sorted-set/sorted-set';
-import type { Bytes, Reply } from '../../../protocol/reply';
-import type { Client } from '../../../kernel/client';
-import { storeResult } from '../../sorted-set/commands/shared';
 import { parseQuery, type Query, type Syntax } from './query';
 import { formatDistance, positionReply } from './values';
 

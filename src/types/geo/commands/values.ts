@@ -1,9 +1,9 @@
-import { decodePosition, isOnMap, type Position } from '../geohash';
 import { formatFixed } from '../../../data/printf';
-import type { SortedSet } from '../../sorted-set/sorted-set';
-import { double, type Bytes, type Reply } from '../../../protocol/reply';
 import { float, keyword } from '../../../kernel/commands/arguments';
 import { error } from '../../../kernel/commands/errors';
+import { double, type Bytes, type Reply } from '../../../protocol/reply';
+import type { SortedSet } from '../../sorted-set/sorted-set';
+import { decodePosition, isOnMap, type Position } from '../geohash';
 
 const { floor, round } = Math;
 

@@ -1,5 +1,3 @@
-import { Hash } from '../hash';
-import type { Bytes, Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { keyword } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
@@ -13,6 +11,8 @@ import {
   UNIX_SECONDS,
   type TimeForm,
 } from '../../../kernel/commands/expiry-options';
+import type { Bytes, Reply } from '../../../protocol/reply';
+import { Hash } from '../hash';
 import { expireField, isStale, parseFieldDeadline, parseFields, reportExpiry } from './fields';
 
 const NO_FIELD = -2;

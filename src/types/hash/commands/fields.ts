@@ -1,10 +1,11 @@
-import { Hash } from '../hash';
 import type { Int64 } from '../../../data/integer';
-import type { Bytes } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { int64, keyword, positive } from '../../../kernel/commands/arguments';
 import { error, invalidExpireTime } from '../../../kernel/commands/errors';
 import { toDeadline, type TimeForm } from '../../../kernel/commands/expiry-options';
+import type { Bytes } from '../../../protocol/reply';
+import { fieldsExpired } from '../expiry';
+import { Hash } from '../hash';
 
 const MAX_FIELD_DEADLINE = 2 ** 46 - 1;
 
@@ -15,7 +16,7 @@ export const isStale = ({ server }: Client, hash: Hash, field: Bytes): boolean =
 /** The hash at a key, once those of the named fields that are past their time have gone. */
 export function withoutStale(client: Client, name: Bytes, hash: Hash | undefined, fields: Bytes[]): Hash | undefined {
   if (!hash?.expiries) return hash;
-  client.db.fieldsExpired(name, fields.filter((field) => isStale(client, hash, field) && hash.delete(field)).length);
+  fieldsExpired(client.db, name, fields.filter((field) => isStale(client, hash, field) && hash.delete(field)).length);
   return hash.isEmpty ? undefined : hash;
 }
 

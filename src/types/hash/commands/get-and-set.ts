@@ -1,12 +1,12 @@
-import { Hash } from '../hash';
 import type { Int64 } from '../../../data/integer';
-import type { Bytes, Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { cString, integerBetween, keyword } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, wrongArity } from '../../../kernel/commands/errors';
 import { TIME_OPTIONS, timeOptions } from '../../../kernel/commands/expiry-options';
 import { declareOptions, exclusive, flag, values } from '../../../kernel/commands/options';
+import type { Bytes, Reply } from '../../../protocol/reply';
+import { Hash } from '../hash';
 import { expireField, findFields, parseFieldDeadline, parseFields, reportExpiry, withoutStale } from './fields';
 import { writeFields } from './write';
 
@@ -93,7 +93,7 @@ function setAndExpire(client: Client, args: Bytes[]): Reply {
   if (deadline === undefined) {
     db.changed(name, 'hash', 'hset', fields.length);
   } else {
-    db.notify(name, 'hash', 'hset');
+    db.noted(name, 'hash', 'hset');
     reportExpiry(client, name, deadline, fields.length);
   }
   return 1;

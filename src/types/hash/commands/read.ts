@@ -1,9 +1,10 @@
-import { Hash } from '../hash';
-import { map, pairs, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { parseSample, sampleIndexes } from '../../../kernel/commands/sampling';
 import { parseCursor, parseScanOptions, scanReply } from '../../../kernel/commands/scanning';
+import { map, pairs, type Bytes, type Reply } from '../../../protocol/reply';
+import { expireFields } from '../expiry';
+import { Hash } from '../hash';
 import { isStale, withoutStale } from './fields';
 
 type Part = 'fields' | 'values' | 'both';
@@ -48,7 +49,7 @@ function randomField(client: Client, args: Bytes[]): Reply {
   const { db, server } = client;
   const { count, withValues } = args.length > 2 ? parseSample(args, 'withvalues') : { count: -1, withValues: false };
   const hash = db.read(args[1], Hash);
-  if (hash) db.expireFields(args[1], hash);
+  if (hash) expireFields(db, args[1], hash);
   const items: Bytes[] = [];
   if (hash && !hash.isEmpty) {
     const collect = collector(client, hash, withValues ? 'both' : 'fields', items);

@@ -1,11 +1,11 @@
-import { Hash } from '../hash';
 import type { Int64 } from '../../../data/integer';
-import { OK, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { int64 } from '../../../kernel/commands/arguments';
-import { checkedFloatSum, checkedSum, longDouble } from '../../../kernel/commands/sums';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, wrongArity } from '../../../kernel/commands/errors';
+import { checkedFloatSum, checkedSum, longDouble } from '../../../kernel/commands/sums';
+import { OK, type Bytes, type Reply } from '../../../protocol/reply';
+import { Hash } from '../hash';
 import { expireField, findFields } from './fields';
 
 /** Writes `field value…` from an index on, and returns how many fields are new. */

@@ -1,12 +1,12 @@
-import { addElement, countSketch, createSketch, isDense, makeDense, registersOf } from '../sketch';
-import { REGISTER_COUNT } from '../hash';
-import { describeRuns } from '../runs';
 import { Random } from '../../../data/random';
-import { OK, ReplyError, status, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { cString, keyword } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
+import { OK, ReplyError, status, type Bytes, type Reply } from '../../../protocol/reply';
+import { REGISTER_COUNT } from '../hash';
+import { describeRuns } from '../runs';
+import { addElement, countSketch, createSketch, isDense, makeDense, registersOf } from '../sketch';
 import { editable } from './sketches';
 
 const SELF_TEST_ELEMENTS = 100_000;
@@ -31,7 +31,7 @@ function pfdebug({ db, server }: Client, args: Bytes[]): Reply {
   const registers = registersOf(sketch);
   if (!wasDense) {
     makeDense(sketch, registers);
-    server.changes++;
+    db.noted(args[2], 'string', undefined, 1);
   }
   return word === 'getreg' ? Array.from(registers) : Number(!wasDense);
 }

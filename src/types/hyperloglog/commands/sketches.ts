@@ -1,4 +1,9 @@
 import type { ByteBuffer, StringValue } from '../../../data/byte-buffer';
+import type { Client } from '../../../kernel/client';
+import { key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
+import type { Database } from '../../../kernel/database';
+import { OK, ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
+import { estimateRegisters } from '../estimate';
 import {
   addElement,
   countSketch,
@@ -12,11 +17,6 @@ import {
   mergeInto,
   raiseRegister,
 } from '../sketch';
-import { estimateRegisters } from '../estimate';
-import { OK, ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
-import type { Client } from '../../../kernel/client';
-import type { Database } from '../../../kernel/database';
-import { key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 
 function checked(value: StringValue): StringValue {
   if (!isSketch(value)) throw new ReplyError('WRONGTYPE Key is not a valid HyperLogLog string value.');
@@ -63,8 +63,7 @@ function pfcount({ db, server }: Client, args: Bytes[]): Reply {
   const count = countSketch(sketch);
   if (wasStale) {
     // Storing the count changes the string's bytes.
-    server.changes++;
-    db.touch(args[1]);
+    db.changed(args[1]);
   }
   return count;
 }

@@ -1,13 +1,13 @@
 import { parseInt64 } from '../../../data/integer';
+import type { Value } from '../../../data/value';
+import type { Client } from '../../../kernel/client';
+import { error } from '../../../kernel/commands/errors';
+import { ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
 import { JsonDocument } from '../document';
 import { valueAt } from '../edit';
 import { JsonPath } from '../path';
 import { select, type Match } from '../select';
 import { jsonTypeOf, type Json } from '../value';
-import type { Value } from '../../../data/value';
-import { ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
-import type { Client } from '../../../kernel/client';
-import { error } from '../../../kernel/commands/errors';
 
 /** A missing path is the legacy root, in both protocols. */
 export const pathOf = (arg: Bytes | undefined): JsonPath => new JsonPath(arg ?? '.');

@@ -1,11 +1,11 @@
+import type { Client } from '../../../kernel/client';
+import type { Handler } from '../../../kernel/commands/define';
+import { error, wrongArity } from '../../../kernel/commands/errors';
+import type { Bytes } from '../../../protocol/reply';
 import { requireRoom } from '../edit';
 import { parseJson } from '../parse';
 import { printJson } from '../print';
 import { cloneJson, equalJson, isArray, type Json } from '../value';
-import type { Bytes } from '../../../protocol/reply';
-import type { Client } from '../../../kernel/client';
-import type { Handler } from '../../../kernel/commands/define';
-import { error, wrongArity } from '../../../kernel/commands/errors';
 import { Edit, indexOf, inspect, missingPath, pathOf, refuseMissingPath, unexpectedType, type Kind } from './access';
 
 const ARRAY: Kind<Json[]> = { is: isArray, otherwise: 'not an array' };

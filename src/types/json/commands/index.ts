@@ -1,10 +1,9 @@
+import * as handlers from './handlers';
 import type { CommandFlag } from '../../../kernel/commands/command';
-import type { KeyFlag } from '../../../kernel/commands/key-specs';
 import { container, key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
+import type { KeyFlag } from '../../../kernel/commands/key-specs';
 
-type Handlers = typeof import('./handlers');
-
-let handlers: Handlers | undefined;
+type Handlers = typeof handlers;
 
 function declare(name: keyof Handlers, arity: number, flags: CommandFlag[], use: KeyFlag[]): CommandDefinition {
   return {
@@ -13,7 +12,7 @@ function declare(name: keyof Handlers, arity: number, flags: CommandFlag[], use:
     flags: [...flags, 'module'],
     acl: ['json'],
     keys: [key(1, use)],
-    run: (client, args) => (handlers ??= require('./handlers') as Handlers)[name](client, args),
+    run: handlers[name],
   };
 }
 

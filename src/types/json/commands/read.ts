@@ -1,13 +1,13 @@
 import { Dict } from '../../../data/dict';
+import { keyword } from '../../../kernel/commands/arguments';
+import type { Handler } from '../../../kernel/commands/define';
+import { notSupported, wrongArity } from '../../../kernel/commands/errors';
+import { double, status, type Bytes, type Reply } from '../../../protocol/reply';
 import { JsonDocument } from '../document';
 import type { JsonPath } from '../path';
 import { COMPACT, printJson, type Layout } from '../print';
 import { select } from '../select';
 import { isArray, isContainer, isInteger, isNumber, isObject, jsonTypeOf, sizeOf, type Json } from '../value';
-import { double, status, type Bytes, type Reply } from '../../../protocol/reply';
-import { keyword } from '../../../kernel/commands/arguments';
-import type { Handler } from '../../../kernel/commands/define';
-import { notSupported, wrongArity } from '../../../kernel/commands/errors';
 import { asDocument, inspect, missingPath, pathOf, refuseMissingPath, unexpectedType } from './access';
 
 const valuesAt = (document: JsonDocument, path: JsonPath): Json[] =>

@@ -1,10 +1,10 @@
+import type { Handler } from '../../../kernel/commands/define';
+import { wrongArity } from '../../../kernel/commands/errors';
+import { double, ReplyError } from '../../../protocol/reply';
 import { put } from '../edit';
 import { parseJson } from '../parse';
 import { printJson } from '../print';
 import { isBoolean, isInteger, isNumber, isString } from '../value';
-import { double, ReplyError } from '../../../protocol/reply';
-import type { Handler } from '../../../kernel/commands/define';
-import { wrongArity } from '../../../kernel/commands/errors';
 import { Edit, inspect, pathOf, unexpectedType, type Kind, type Target } from './access';
 
 type JsonNumber = bigint | number;

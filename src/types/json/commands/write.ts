@@ -1,14 +1,14 @@
+import type { Client } from '../../../kernel/client';
+import { oneOf } from '../../../kernel/commands/arguments';
+import type { Handler } from '../../../kernel/commands/define';
+import { error, syntaxError, wrongArity } from '../../../kernel/commands/errors';
+import { OK, ReplyError, type Bytes } from '../../../protocol/reply';
 import { JsonDocument } from '../document';
 import { put, remove, requireRoom, vacancies, valueAt, type Place } from '../edit';
 import { parseJson } from '../parse';
 import type { JsonPath } from '../path';
 import { select } from '../select';
 import { cloneJson, isArray, isNumber, isObject, mergePatch, type Json } from '../value';
-import { OK, ReplyError, type Bytes } from '../../../protocol/reply';
-import type { Client } from '../../../kernel/client';
-import { oneOf } from '../../../kernel/commands/arguments';
-import type { Handler } from '../../../kernel/commands/define';
-import { error, syntaxError, wrongArity } from '../../../kernel/commands/errors';
 import { asDocument, changed, documentToEdit, pathOf } from './access';
 
 type Condition = 'nx' | 'xx';

@@ -1,9 +1,9 @@
-import { List, type End } from '../list';
-import { OK, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { indexRange, int64, integer, negatable, oneOf } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, noSuchKey } from '../../../kernel/commands/errors';
+import { OK, type Bytes, type Reply } from '../../../protocol/reply';
+import { List, type End } from '../list';
 
 export const pushEvent = (end: End): string => (end === 'left' ? 'lpush' : 'rpush');
 

@@ -1,8 +1,8 @@
-import { List, type End } from '../list';
-import { NULL_ARRAY, type Bytes } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { oneOf, timeoutInSeconds } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
+import { NULL_ARRAY, type Bytes } from '../../../protocol/reply';
+import { List, type End } from '../list';
 import { pushEvent } from './edit';
 import { popEvent } from './pop';
 

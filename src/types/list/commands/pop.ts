@@ -1,9 +1,9 @@
-import { List, type End } from '../list';
-import { NULL_ARRAY, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { multiPop, nonNegative, timeoutInSeconds, type MultiPop } from '../../../kernel/commands/arguments';
 import { countedKeys, key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 import { wrongArity } from '../../../kernel/commands/errors';
+import { NULL_ARRAY, type Bytes, type Reply } from '../../../protocol/reply';
+import { List, type End } from '../list';
 
 export const popEvent = (end: End): string => (end === 'left' ? 'lpop' : 'rpop');
 

@@ -1,10 +1,10 @@
-import { List } from '../list';
-import type { Bytes, Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { indexRange, integer, negatable, nonNegative } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
 import { declareOptions, value } from '../../../kernel/commands/options';
+import type { Bytes, Reply } from '../../../protocol/reply';
+import { List } from '../list';
 
 function range({ db }: Client, args: Bytes[]): Reply {
   const first = integer(args[2]);

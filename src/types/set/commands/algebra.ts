@@ -1,11 +1,11 @@
-import { isInteger, MemberSet, type SetLimits } from '../set';
 import type { TableOrder } from '../../../data/table-order';
-import { set, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { nonNegative, positive } from '../../../kernel/commands/arguments';
 import { countedKeys, key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
 import { declareOptions, value } from '../../../kernel/commands/options';
+import { set, type Bytes, type Reply } from '../../../protocol/reply';
+import { isInteger, MemberSet, type SetLimits } from '../set';
 
 type Lister = (members: MemberSet) => Bytes[];
 type Operation = (sets: MemberSet[], limits: SetLimits, list: Lister) => MemberSet;

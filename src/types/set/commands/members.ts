@@ -1,8 +1,8 @@
-import { MemberSet } from '../set';
-import { set, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { parseCursor, parseScanOptions, scanReply } from '../../../kernel/commands/scanning';
+import { set, type Bytes, type Reply } from '../../../protocol/reply';
+import { MemberSet } from '../set';
 
 function add({ db, server }: Client, args: Bytes[]): Reply {
   const members = db.obtain(args[1], MemberSet);

@@ -1,10 +1,10 @@
-import { MemberSet } from '../set';
-import { set, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { negatable, nonNegative } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { syntaxError } from '../../../kernel/commands/errors';
 import { sampleIndexes } from '../../../kernel/commands/sampling';
+import { set, type Bytes, type Reply } from '../../../protocol/reply';
+import { MemberSet } from '../set';
 
 function parseCount(args: Bytes[], parse: (arg: Bytes) => number): number | undefined {
   if (args.length > 3) throw syntaxError();

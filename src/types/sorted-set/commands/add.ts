@@ -1,10 +1,10 @@
-import { SortedSet } from '../sorted-set';
-import { double, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { float } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, syntaxError } from '../../../kernel/commands/errors';
 import { declareOptions, flag } from '../../../kernel/commands/options';
+import { double, type Bytes, type Reply } from '../../../protocol/reply';
+import { SortedSet } from '../sorted-set';
 
 const OPTIONS = declareOptions({ nx: flag(), xx: flag(), gt: flag(), lt: flag(), ch: flag(), incr: flag() });
 

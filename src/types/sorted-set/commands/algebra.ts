@@ -1,14 +1,14 @@
 import { Dict } from '../../../data/dict';
-import { MemberSet } from '../../set/set';
-import { compareEntries, SortedSet } from '../sorted-set';
 import type { Value } from '../../../data/value';
-import type { Bytes } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
-import { wrongType } from '../../../kernel/database';
 import { float, integer, nonNegative, oneOf } from '../../../kernel/commands/arguments';
 import { countedKeys, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, syntaxError } from '../../../kernel/commands/errors';
 import { declareOptions, flag, value, values, type OptionParser, type Parsed } from '../../../kernel/commands/options';
+import { wrongType } from '../../../kernel/database';
+import type { Bytes } from '../../../protocol/reply';
+import { MemberSet } from '../../set/set';
+import { compareEntries, SortedSet } from '../sorted-set';
 import { DESTINATION, membersReply, storeResult } from './shared';
 
 type Source = Pick<SortedSet, 'size' | 'score' | 'forEach'> & { readonly lookup: { keyAt(slot: number): Bytes } };

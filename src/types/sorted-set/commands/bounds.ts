@@ -1,9 +1,9 @@
 import { parseLenientDouble } from '../../../data/float';
-import type { SortedSet } from '../sorted-set';
-import type { Prefix } from '../tree';
-import type { Bytes } from '../../../protocol/reply';
 import { cString, indexRange, integer } from '../../../kernel/commands/arguments';
 import { error } from '../../../kernel/commands/errors';
+import type { Bytes } from '../../../protocol/reply';
+import type { SortedSet } from '../sorted-set';
+import type { Prefix } from '../tree';
 
 export type RangeKind = 'rank' | 'score' | 'lex';
 

@@ -1,12 +1,12 @@
 import { formatGeneral } from '../../../data/printf';
 import type { Random } from '../../../data/random';
-import { SortedSet } from '../sorted-set';
-import type { Visitor } from '../tree';
-import { formatDouble } from '../../../protocol/double';
-import type { Bytes } from '../../../protocol/reply';
 import type { CommandDefinition } from '../../../kernel/commands/define';
 import { parseSample, sampleIndexes } from '../../../kernel/commands/sampling';
 import { parseCursor, parseScanOptions, scanReply } from '../../../kernel/commands/scanning';
+import { formatDouble } from '../../../protocol/double';
+import type { Bytes } from '../../../protocol/reply';
+import { SortedSet } from '../sorted-set';
+import type { Visitor } from '../tree';
 import { membersReply, READS_KEY } from './shared';
 
 function sample(zset: SortedSet, random: Random, count: number, visit: Visitor): void {

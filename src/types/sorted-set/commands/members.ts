@@ -1,8 +1,8 @@
-import { SortedSet } from '../sorted-set';
-import { double, NULL_ARRAY, type Bytes, type Reply } from '../../../protocol/reply';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { wrongArity } from '../../../kernel/commands/errors';
 import { declareOptions, flag } from '../../../kernel/commands/options';
+import { double, NULL_ARRAY, type Bytes, type Reply } from '../../../protocol/reply';
+import { SortedSet } from '../sorted-set';
 import { READS_KEY } from './shared';
 
 function scoreReply(zset: SortedSet | undefined, member: Bytes): Reply {

@@ -1,9 +1,9 @@
-import { SortedSet } from '../sorted-set';
-import { double, NULL_ARRAY, pairs, type Bytes, type Reply } from '../../../protocol/reply';
-import type { Database } from '../../../kernel/database';
 import { multiPop, nonNegative, timeoutInSeconds, type MultiPop } from '../../../kernel/commands/arguments';
 import { countedKeys, key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 import { syntaxError } from '../../../kernel/commands/errors';
+import type { Database } from '../../../kernel/database';
+import { double, NULL_ARRAY, pairs, type Bytes, type Reply } from '../../../protocol/reply';
+import { SortedSet } from '../sorted-set';
 
 type End = 'min' | 'max';
 type Popped = [member: Bytes, score: Reply];

@@ -1,11 +1,11 @@
-import { SortedSet, type Entry } from '../sorted-set';
-import type { Visitor } from '../tree';
-import type { Bytes } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { integer } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
 import { declareOptions, exclusive, flag, values } from '../../../kernel/commands/options';
+import type { Bytes } from '../../../protocol/reply';
+import { SortedSet, type Entry } from '../sorted-set';
+import type { Visitor } from '../tree';
 import { parseRange, type Range, type RangeKind } from './bounds';
 import { DESTINATION, membersReply, READS_KEY, storeResult } from './shared';
 

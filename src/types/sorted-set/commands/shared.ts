@@ -1,8 +1,8 @@
-import { SortedSet, type Entry } from '../sorted-set';
-import type { Visitor } from '../tree';
-import { double, pairs, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { key } from '../../../kernel/commands/define';
+import { double, pairs, type Bytes, type Reply } from '../../../protocol/reply';
+import { SortedSet, type Entry } from '../sorted-set';
+import type { Visitor } from '../tree';
 
 export const READS_KEY = [key(1, ['RO', 'access'])];
 export const DESTINATION = key(1, ['OW', 'update']);

@@ -1,11 +1,11 @@
 import { UINT64_MAX } from '../../../data/integer';
-import { Stream } from '../stream';
-import type { Consumer, ConsumerGroup } from '../group';
 import { idAfter, idBefore, MAX_ID, MIN_ID, parseId, type StreamId, type Uint64 } from '../../../data/stream-id';
-import { ReplyError, type Bytes } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { cString } from '../../../kernel/commands/arguments';
 import { error } from '../../../kernel/commands/errors';
+import { ReplyError, type Bytes } from '../../../protocol/reply';
+import type { Consumer, ConsumerGroup } from '../group';
+import { Stream } from '../stream';
 
 const MAX_ID_LENGTH = 127;
 
@@ -58,9 +58,8 @@ export function groupOf(stream: Stream, key: Bytes, name: Bytes): ConsumerGroup 
 }
 
 /** Reports a change to a stream's bookkeeping. Unlike one to its entries, that breaks no WATCH and wakes nobody. */
-export function noteChange({ db, server }: Client, key: Bytes, event: string): void {
-  server.changes++;
-  db.notify(key, 'stream', event);
+export function noteChange({ db }: Client, key: Bytes, event: string): void {
+  db.noted(key, 'stream', event, 1);
 }
 
 /** The consumer that is reading or claiming now; it comes into being on first use. */

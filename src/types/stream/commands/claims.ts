@@ -1,14 +1,14 @@
 import { INT64_MAX, type Int64 } from '../../../data/integer';
-import { Stream } from '../stream';
-import { deliverAgain, type Consumer, type ConsumerGroup, type PendingEntry } from '../group';
 import { compareIds, formatId, idAfter, MIN_ID, parseId, type StreamId } from '../../../data/stream-id';
-import type { StreamEntry } from '../node';
-import type { Bytes, Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { cString, int64, integer, integerBetween } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
 import { declareOptions, flag, lastOf, value, values } from '../../../kernel/commands/options';
+import type { Bytes, Reply } from '../../../protocol/reply';
+import { deliverAgain, type Consumer, type ConsumerGroup, type PendingEntry } from '../group';
+import type { StreamEntry } from '../node';
+import { Stream } from '../stream';
 import { entryId, idText, readGroup, seeConsumer, startId, withGroup } from './arguments';
 import { entryReply } from './entries';
 
@@ -107,7 +107,7 @@ function xclaim(client: Client, args: Bytes[]): Reply {
     if (entry && (pending || isForced)) claim.take(entry, pending);
     else if (group.acknowledge(id)) dropped++;
   }
-  server.changes += claim.replies.length + dropped || Number(movesGroup);
+  client.db.noted(args[1], 'stream', undefined, claim.replies.length + dropped || Number(movesGroup));
   return claim.replies;
 }
 
@@ -132,7 +132,7 @@ function xautoclaim(client: Client, args: Bytes[]): Reply {
     const next = idAfter(pending);
     pending = next && group.pending.atOrAfter(next);
   }
-  server.changes += claim.replies.length + gone.length;
+  client.db.noted(args[1], 'stream', undefined, claim.replies.length + gone.length);
   return [formatId(pending ?? MIN_ID), claim.replies, gone];
 }
 

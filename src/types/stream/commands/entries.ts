@@ -1,14 +1,14 @@
-import { Stream } from '../stream';
-import { compareIds, formatId, idAfter, isMinId, MIN_ID, type StreamId } from '../../../data/stream-id';
-import type { StreamEntry } from '../node';
 import type { Int64 } from '../../../data/integer';
-import { NULL_ARRAY, OK, type Bytes, type Reply } from '../../../protocol/reply';
+import { compareIds, formatId, idAfter, isMinId, MIN_ID, type StreamId } from '../../../data/stream-id';
 import type { Client } from '../../../kernel/client';
-import { StreamMarks } from '../marks';
 import { cString, int64, integer } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, noSuchKey, wrongArity } from '../../../kernel/commands/errors';
 import { declareOptions, flag, value, values } from '../../../kernel/commands/options';
+import { NULL_ARRAY, OK, type Bytes, type Reply } from '../../../protocol/reply';
+import { marksOf } from '../marks';
+import type { StreamEntry } from '../node';
+import { Stream } from '../stream';
 import { endId, entryId, entryIds, idText, noteChange, startId } from './arguments';
 import { toTrim, TRIMMING } from './trim-options';
 
@@ -22,8 +22,7 @@ interface WantedId {
 
 function wantedId({ db, server }: Client, name: Bytes, arg: Bytes): WantedId {
   if (cString(arg) === '*') {
-    const marks = (db.streamMarks ??= new StreamMarks());
-    return { id: marks.leastId(name, server.now, server.clock.isRunning), given: 'nothing' };
+    return { id: marksOf(db).leastId(name, server.now, server.clock.isRunning), given: 'nothing' };
   }
   const text = idText(arg);
   return text.endsWith('-*')
@@ -55,10 +54,11 @@ function xadd(client: Client, args: Bytes[]): Reply {
   const stream = options.nomkstream ? db.find(args[1], Stream) : db.obtain(args[1], Stream);
   if (!stream) return null;
   const id = chooseId(wanted, stream.lastId);
-  if (wanted.given === 'nothing' && id.ms === wanted.id.ms) db.streamMarks?.noteAdded(args[1], id);
+  if (wanted.given === 'nothing' && id.ms === wanted.id.ms) marksOf(db).noteAdded(args[1], id);
   stream.append(id, fields, { maxEntries, maxBytes: server.config['stream-node-max-bytes'] });
   db.changed(args[1], 'stream', 'xadd');
-  if (trim && stream.trim(trim) > 0) db.notify(args[1], 'stream', 'xtrim');
+  db.wake(args[1]);
+  if (trim && stream.trim(trim) > 0) db.noted(args[1], 'stream', 'xtrim');
   return formatId(id);
 }
 

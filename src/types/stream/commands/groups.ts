@@ -1,13 +1,13 @@
 import type { Int64 } from '../../../data/integer';
-import { Stream } from '../stream';
-import { ConsumerGroup, UNKNOWN } from '../group';
 import { MIN_ID } from '../../../data/stream-id';
-import { OK, ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { cString, int64 } from '../../../kernel/commands/arguments';
 import { container, key, type CommandDefinition } from '../../../kernel/commands/define';
 import { badSubcommand, error } from '../../../kernel/commands/errors';
 import { declareOptions, flag, value } from '../../../kernel/commands/options';
+import { OK, ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
+import { ConsumerGroup, UNKNOWN } from '../group';
+import { Stream } from '../stream';
 import { boundId, entryId, groupOf, noteChange, seeConsumer } from './arguments';
 
 const MAX_CREATE_LENGTH = 8;
@@ -46,7 +46,7 @@ function create(client: Client, args: Bytes[]): Reply {
   if (stream?.groups.has(name)) throw new ReplyError('BUSYGROUP Consumer Group name already exists');
   if (!stream) {
     stream = db.put(streamKey, new Stream());
-    db.touch(streamKey);
+    db.changed(streamKey, undefined, undefined, 0);
   }
   stream.groups.set(name, new ConsumerGroup(name, lastId, entriesRead));
   noteChange(client, streamKey, 'xgroup-create');

@@ -1,13 +1,13 @@
-import { Stream } from '../stream';
-import { sortedByName, UNKNOWN, type Consumer, type ConsumerGroup, type PendingEntry } from '../group';
-import { formatId, MAX_ID, MIN_ID } from '../../../data/stream-id';
 import type { IdIndex } from '../../../data/id-index';
-import { lagOf } from '../progress';
-import { map, type Bytes, type Reply } from '../../../protocol/reply';
+import { formatId, MAX_ID, MIN_ID } from '../../../data/stream-id';
 import type { Client } from '../../../kernel/client';
 import { integer, keyword } from '../../../kernel/commands/arguments';
 import { container, key, type CommandDefinition, type Handler } from '../../../kernel/commands/define';
 import { badSubcommand, noSuchKey } from '../../../kernel/commands/errors';
+import { map, type Bytes, type Reply } from '../../../protocol/reply';
+import { sortedByName, UNKNOWN, type Consumer, type ConsumerGroup, type PendingEntry } from '../group';
+import { lagOf } from '../progress';
+import { Stream } from '../stream';
 import { groupOf } from './arguments';
 import { entryReply } from './entries';
 

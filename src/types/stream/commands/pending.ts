@@ -1,18 +1,18 @@
-import { Stream } from '../stream';
-import { sortedByName, type ConsumerGroup } from '../group';
 import { compareIds, formatId } from '../../../data/stream-id';
-import { NULL_ARRAY, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { integer, keyword } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { syntaxError } from '../../../kernel/commands/errors';
+import { NULL_ARRAY, type Bytes, type Reply } from '../../../protocol/reply';
+import { sortedByName, type ConsumerGroup } from '../group';
+import { Stream } from '../stream';
 import { endId, entryIds, readGroup, startId } from './arguments';
 
-function xack({ db, server }: Client, args: Bytes[]): Reply {
+function xack({ db }: Client, args: Bytes[]): Reply {
   const group = db.read(args[1], Stream)?.groups.get(args[2]);
   if (!group) return 0;
   const acknowledged = entryIds(args, 3).filter((id) => group.acknowledge(id)).length;
-  server.changes += acknowledged;
+  db.noted(args[1], 'stream', undefined, acknowledged);
   return acknowledged;
 }
 

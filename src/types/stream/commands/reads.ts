@@ -1,15 +1,16 @@
-import { Stream } from '../stream';
-import { deliverAgain, type Consumer, type ConsumerGroup } from '../group';
 import { formatId, idAfter, idBefore, MAX_ID, MIN_ID, type StreamId } from '../../../data/stream-id';
-import type { StreamEntry } from '../node';
-import { advanceGroup } from '../progress';
-import { keyed, NULL_ARRAY, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
-import type { KeyReference } from '../../../kernel/commands/key-specs';
 import { cString, integer, keyword, timeoutInMilliseconds } from '../../../kernel/commands/arguments';
 import { keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, syntaxError } from '../../../kernel/commands/errors';
+import type { KeyReference } from '../../../kernel/commands/key-specs';
 import { declareOptions, flag, refused, value, values } from '../../../kernel/commands/options';
+import { keyed, NULL_ARRAY, type Bytes, type Reply } from '../../../protocol/reply';
+import { deliverAgain, type Consumer, type ConsumerGroup } from '../group';
+import { marksOf } from '../marks';
+import type { StreamEntry } from '../node';
+import { advanceGroup } from '../progress';
+import { Stream } from '../stream';
 import { entryId, readGroup, seeConsumer } from './arguments';
 import { entryReply } from './entries';
 
@@ -89,7 +90,7 @@ function xread(client: Client, args: Bytes[]): Reply {
   const positions = keys.map((key, i) => readPosition(ids[i], db.read(key, Stream)));
   const found: Reply[] = [];
   keys.forEach((key, i) => {
-    db.streamMarks?.noteReader(key, client.origin);
+    marksOf(db).noteReader(key, client.origin);
     // Redis looks each key up a second time, which shows in its hits and misses.
     const entries = entriesAfter(db.read(key, Stream), positions[i], count);
     if (entries.length > 0) found.push(key, entries.map(entryReply));
@@ -151,7 +152,7 @@ function xreadgroup(client: Client, args: Bytes[]): Reply {
       const entries = entriesAfter(stream, group.lastId, count);
       if (entries.length === 0) return;
       deliver(stream, group, entries, needsAck ? consumer : undefined);
-      client.server.changes++;
+      client.db.noted(key, 'stream', undefined, 1);
       found.push(key, entries.map(entryReply));
     }
   });

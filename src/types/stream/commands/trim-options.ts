@@ -1,8 +1,8 @@
-import type { Trim } from '../stream';
-import type { Bytes } from '../../../protocol/reply';
 import { cString, integer } from '../../../kernel/commands/arguments';
 import { error } from '../../../kernel/commands/errors';
 import { exclusive, value, values, type Option } from '../../../kernel/commands/options';
+import type { Bytes } from '../../../protocol/reply';
+import type { Trim } from '../stream';
 import { entryId } from './arguments';
 
 const NODES_A_TRIM = 100;

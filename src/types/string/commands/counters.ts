@@ -1,12 +1,12 @@
 import { ByteBuffer, type StringValue } from '../../../data/byte-buffer';
 import { INT64_MIN, parseInt64, type Int64 } from '../../../data/integer';
 import { MAX_LONG_DOUBLE_LENGTH } from '../../../data/long-double';
-import type { Bytes } from '../../../protocol/reply';
-import type { Database } from '../../../kernel/database';
 import { int64 } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition, type Handler } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
 import { checkedFloatSum, checkedSum, longDouble } from '../../../kernel/commands/sums';
+import type { Database } from '../../../kernel/database';
+import type { Bytes } from '../../../protocol/reply';
 
 /** A value too long to be a number is not worth turning into text. */
 function numberText(value: StringValue = '0'): Bytes {

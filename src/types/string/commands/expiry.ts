@@ -1,10 +1,10 @@
 import type { Int64 } from '../../../data/integer';
-import type { Bytes } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { int64 } from '../../../kernel/commands/arguments';
 import { invalidExpireTime } from '../../../kernel/commands/errors';
 import { timeOptions, toDeadline, type TimeForm } from '../../../kernel/commands/expiry-options';
 import { value } from '../../../kernel/commands/options';
+import type { Bytes } from '../../../protocol/reply';
 
 /** The time stays as it was written, since SET and GETEX check it only after all their options. */
 export const EXPIRY_TIMES = timeOptions((form) => value((time) => ({ time, form })));

@@ -1,8 +1,8 @@
 import { ByteBuffer, stringReply } from '../../../data/byte-buffer';
-import type { Bytes, Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 import { declareOptions, exclusive, flag } from '../../../kernel/commands/options';
+import type { Bytes, Reply } from '../../../protocol/reply';
 import { EXPIRY_TIMES, parseDeadline } from './expiry';
 
 const GETEX_OPTIONS = declareOptions({ expiry: exclusive({ ...EXPIRY_TIMES, persist: flag() }) });

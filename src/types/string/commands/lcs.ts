@@ -1,10 +1,10 @@
 import { typeOf } from '../../../data/value';
-import { map, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { integer } from '../../../kernel/commands/arguments';
 import { keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
 import { declareOptions, flag, value } from '../../../kernel/commands/options';
+import { map, type Bytes, type Reply } from '../../../protocol/reply';
 
 /** A stretch that both strings share, by where it starts in each. */
 interface Run {

@@ -1,9 +1,9 @@
-import { cut } from '../../../protocol/bytes';
-import type { Bytes, Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
 import { int64, integer } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
+import { cut } from '../../../protocol/bytes';
+import type { Bytes, Reply } from '../../../protocol/reply';
 
 function checkLength({ server }: Client, length: number): void {
   if (length > server.config['proto-max-bulk-len'])

@@ -1,13 +1,13 @@
 import { stringReply } from '../../../data/byte-buffer';
 import type { Int64 } from '../../../data/integer';
-import { OK, type Bytes, type Reply } from '../../../protocol/reply';
 import type { Client } from '../../../kernel/client';
-import type { Database } from '../../../kernel/database';
 import { keyword } from '../../../kernel/commands/arguments';
 import { key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 import { wrongArity } from '../../../kernel/commands/errors';
 import { MILLISECONDS, SECONDS, type TimeForm } from '../../../kernel/commands/expiry-options';
 import { declareOptions, exclusive, flag } from '../../../kernel/commands/options';
+import type { Database } from '../../../kernel/database';
+import { OK, type Bytes, type Reply } from '../../../protocol/reply';
 import { EXPIRY_TIMES, parseDeadline } from './expiry';
 
 function write(db: Database, name: Bytes, value: Bytes): Reply {
@@ -19,7 +19,7 @@ function write(db: Database, name: Bytes, value: Bytes): Reply {
 function writeUntil({ db }: Client, name: Bytes, value: Bytes, deadline: Int64): Reply {
   write(db, name, value);
   db.setExpiry(name, deadline);
-  db.notify(name, 'generic', 'expire');
+  db.noted(name, 'generic', 'expire');
   return OK;
 }
 

@@ -1,2 +1,0 @@
-export * from './eval';
-export * from './functions';

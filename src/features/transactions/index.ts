@@ -1,0 +1,9 @@
+import type { Module } from '../../kernel/module';
+import { transactionCommands } from './commands';
+import { Transactions } from './transactions';
+
+export const transactions: Module = {
+  name: 'transactions',
+  commands: transactionCommands,
+  attach: (server) => new Transactions(server),
+};

@@ -1,0 +1,13 @@
+// The build leaves what this file imports out of the core, and reads each module's code when `load` is first called.
+import inertSettings from '../features/config/inert';
+import scripting from '../features/scripting';
+import bloom from '../types/bloom';
+import json from '../types/json';
+import type { HeavyModule } from '../kernel/module';
+
+export const HEAVY_MODULES: readonly HeavyModule[] = [
+  { name: 'scripting', owns: /^((eval|evalsha|fcall)(_ro)?|script|function)$/, load: () => scripting },
+  { name: 'json', owns: /^(json\.|\$json(Text)?$|ReJSON-RL$)/, listedAs: ['ReJSON', 80001], load: () => json },
+  { name: 'bloom', owns: /^(bf\.|\$bloom$|MBbloom--$)/, listedAs: ['bf', 80001], load: () => bloom },
+  { name: 'inert-settings', load: () => inertSettings },
+];
