@@ -77,6 +77,11 @@ export class Client {
     return this.script?.caller ?? this;
   }
 
+  /** For a key that the command finds by itself. Those in its key specs have been checked before it runs. */
+  mayUse(key: Bytes, access: 'read' | 'write'): boolean {
+    return this.server.attachments.all().every((attachment) => attachment.allowsKey?.(this, key, access) ?? true);
+  }
+
   get mustAuthenticate(): boolean {
     return !this.isAuthenticated && this.link !== undefined && this.server.requiresAuthentication;
   }

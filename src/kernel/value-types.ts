@@ -46,6 +46,8 @@ export interface ValueType<T extends Value = Value> {
   readonly name: string;
   readonly rdb: NativeForm<T> | ModuleForm<T>;
   readonly plain: PlainForm<T>;
+  /** Set on a module's type that COPY does not work on. */
+  readonly refusesCopy?: boolean;
   /** For a value that has `expiries`: removes the elements that are past their time, and reports that. */
   expireElements?(db: Database, key: Bytes, value: T): void;
 }
@@ -97,7 +99,7 @@ export class ValueTypes {
     const { rdb } = this.of(value);
     if ('layouts' in rdb) return rdb.write(output, value, begin);
     begin(TYPE.module);
-    const items = new ModuleOutput(output, rdb);
+    const items = new ModuleOutput(output, rdb, key === undefined);
     rdb.write(items, value);
     items.end();
   }

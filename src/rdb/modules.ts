@@ -1,4 +1,5 @@
 // A module's data is an id, then tagged items. The id packs the type's nine-letter name and a ten-bit version.
+import type { Int64 } from '../data/integer';
 import type { Bytes } from '../protocol/reply';
 import { damaged, unrepresentable } from './codes';
 import type { Input } from './input';
@@ -35,6 +36,11 @@ export class ModuleInput {
     return this.after(TAG.unsigned).length();
   }
 
+  /** The same item with all its 64 bits, read as a signed number. */
+  integer(): Int64 {
+    return this.after(TAG.unsigned).signedNumber();
+  }
+
   double(): number {
     return this.after(TAG.double).double();
   }
@@ -62,11 +68,13 @@ export class ModuleOutput {
   constructor(
     private readonly output: Output,
     type: ModuleType,
+    /** Whether this is for DUMP or MIGRATE, and not for a file. */
+    readonly isPayload = false,
   ) {
     writeModuleType(output, type);
   }
 
-  unsigned(value: number): void {
+  unsigned(value: Int64): void {
     this.after(TAG.unsigned).number(value);
   }
 

@@ -5,6 +5,7 @@ import type { Server } from '../../kernel/server';
 import type { Switch } from '../../kernel/switchboard';
 import type { Bytes } from '../../protocol/reply';
 import type { Permissions } from './permissions';
+import { READ, WRITE } from './selector';
 
 export class User {
   isEnabled = false;
@@ -102,6 +103,10 @@ export class Users implements Attachment {
       acl_access_denied_key: key,
       acl_access_denied_channel: channel,
     };
+  }
+
+  allowsKey(client: Client, key: Bytes, access: 'read' | 'write'): boolean {
+    return permissionsOf(client)?.selectors.some((one) => one.allowsKey(key, access === 'read' ? READ : WRITE)) ?? true;
   }
 
   release(client: Client): void {

@@ -56,7 +56,7 @@ function check(server: Server, name: string, value: Bytes): [Setting, Bytes] {
   const setting = server.modules.settings.get(name) as Setting;
   const present = valueOf(server, setting);
   try {
-    const checked = setting.kind(value, present);
+    const checked = setting.kind(value, present, server.config);
     if (checked === present || !['port', 'tls-port', 'bind'].includes(name)) return [setting, checked];
     throw new SettingError('redis-double cannot move to another address while it runs');
   } catch (cause) {

@@ -56,6 +56,7 @@ function copy(client: Client, args: Bytes[]): Reply {
   if (target === db && from === to) throw sameObjects();
   const value = db.readAny(from);
   if (value === undefined || (!overwrites && target.findAny(to) !== undefined)) return 0;
+  if (client.server.modules.types.of(value).refusesCopy) throw error('not supported for this module key');
   place(target, to, cloneValue(value), db.expiryOf(from));
   target.changed(to, 'generic', 'copy_to');
   return 1;

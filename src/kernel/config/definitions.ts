@@ -7,7 +7,8 @@ import { count, memory, port, whole, type Kind } from './kinds';
 export type SettingValue = number | boolean | Bytes;
 
 export interface SettingDefinition {
-  readonly kind: Kind;
+  /** A `Kind`, which may also look at the other settings. */
+  readonly kind: (value: Bytes, present: Bytes, config: Config) => Bytes;
   /** The default, if it is not empty. `server.config` gives every value of the setting in this one's type. */
   readonly initial?: SettingValue;
   /** The name that it had in an earlier Redis, which still works. */

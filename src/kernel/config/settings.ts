@@ -40,7 +40,7 @@ export class Settings {
   start(name: string, text: Bytes): void {
     const setting = this.server.modules.settings.get(name.toLowerCase());
     if (!setting) throw new SettingError('Bad directive or wrong number of arguments');
-    const checked = setting.kind(text, this.show(setting));
+    const checked = setting.kind(text, this.show(setting), this.values);
     if (setting.name === 'databases' && Number(checked) > MAX_DATABASES) {
       throw new SettingError(`redis-double supports at most ${MAX_DATABASES} databases`);
     }
