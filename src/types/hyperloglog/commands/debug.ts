@@ -13,7 +13,7 @@ const SELF_TEST_ELEMENTS = 100_000;
 /** Six standard errors. */
 const SELF_TEST_TOLERANCE = (6 * 1.04) / Math.sqrt(REGISTER_COUNT);
 
-function pfdebug({ db, server }: Client, args: Bytes[]): Reply {
+function pfdebug({ db }: Client, args: Bytes[]): Reply {
   const word = keyword(args[1]);
   if (word === 'simd') {
     if (!['on', 'off'].includes(keyword(args[2]))) throw error('Argument must be ON or OFF');

@@ -55,7 +55,7 @@ function pfadd({ db, server }: Client, args: Bytes[]): Reply {
   return 1;
 }
 
-function pfcount({ db, server }: Client, args: Bytes[]): Reply {
+function pfcount({ db }: Client, args: Bytes[]): Reply {
   if (args.length > 2) return estimateRegisters(readUnion(db, args.slice(1)).registers);
   const sketch = editable(db, args[1], db.readString(args[1]));
   if (!sketch) return 0;
