@@ -67,6 +67,10 @@ export default [
           selector: 'CallExpression[callee.name="require"] > Literal[value=/^\\./]',
           message: 'Import it. What should load on first use goes in src/profiles/heavy.ts.',
         },
+        {
+          selector: 'ExportNamedDeclaration > VariableDeclaration[kind="let"]',
+          message: 'The build passes exports between its files by value. Export a function that reads it.',
+        },
       ],
     },
   },

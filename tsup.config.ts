@@ -1,16 +1,16 @@
-import { transformSync } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
 import { writeEntries } from './scripts/entries';
 import { bundleCore, importCore } from './scripts/core-bundle';
+import { toCommonJs } from './scripts/to-commonjs';
+import { withoutTopLevelLoops } from './scripts/top-level-loops';
 
 const common: Options = { target: 'node20', removeNodeProtocol: false, outExtension: () => ({ js: '.js' }) };
 
-// esbuild splits only ES modules, so each chunk is converted afterwards.
 const chunked: Options = {
   ...common,
   format: 'esm',
   splitting: true,
-  plugins: [{ name: 'to-commonjs', renderChunk: (code) => ({ code: transformSync(code, { format: 'cjs' }).code }) }],
+  plugins: [{ name: 'to-commonjs', renderChunk: (code) => ({ code: toCommonJs(withoutTopLevelLoops(code)) }) }],
 };
 
 const code: Options[] = [

@@ -86,7 +86,8 @@ export const SPEED_UPS = {
   },
 } satisfies Record<string, SpeedUp>;
 
-const ALL: SpeedUp[] = Object.values(SPEED_UPS);
+const byFile = new Map<string, SpeedUp[]>();
+for (const each of Object.values<SpeedUp>(SPEED_UPS)) byFile.set(each.file, [...(byFile.get(each.file) ?? []), each]);
 
 export const speedUp: Rewrite = (name, source) =>
-  ALL.reduce((text, { file, slow, quick }) => (file === name.toLowerCase() ? text.replace(slow, quick) : text), source);
+  byFile.get(name.toLowerCase())?.reduce((text, { slow, quick }) => text.replace(slow, quick), source) ?? source;

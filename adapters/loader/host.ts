@@ -14,6 +14,8 @@ export const fs = builtin('node:fs') as typeof import('node:fs');
 export const path = builtin('node:path') as typeof import('node:path');
 export const vm = builtin('node:vm') as typeof import('node:vm');
 
+export const folderOf = (file: string): string => file.slice(0, file.lastIndexOf(path.sep));
+
 const caches = vm.runInThisContext(`process[Symbol.for('redis-double caches')] ??= new Map()`) as Map<string, unknown>;
 
 /**

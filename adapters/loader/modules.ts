@@ -1,13 +1,13 @@
 import { builtin, fs, processCache, withRealDisk } from './host';
-import { createCompiler, type Globals, type Rewrite } from './realm';
-import { folderOf, resolve } from './resolve';
+import { createRunner, type Globals, type Rewrite, type Run } from './realm';
+import { resolve } from './resolve';
 
 const { isBuiltin } = builtin('node:module') as typeof import('node:module');
 const jsonTexts = processCache<string>('json');
 
 /** What the files of one package see of the world. */
 export interface Environment {
-  readonly compile: ReturnType<typeof createCompiler>;
+  readonly run: Run;
   /** Stand-ins for the modules of these names, without `node:`. Each is given the file that requires it. */
   readonly modules: ReadonlyMap<string, (from: string) => unknown>;
 }
@@ -17,7 +17,7 @@ export function createEnvironment(
   modules: Record<string, (from: string) => unknown>,
   rewrite?: Rewrite,
 ): Environment {
-  return { compile: createCompiler(globals, rewrite), modules: new Map(Object.entries(modules)) };
+  return { run: createRunner(globals, rewrite), modules: new Map(Object.entries(modules)) };
 }
 
 function readJson(file: string): unknown {
@@ -52,7 +52,7 @@ export class ModuleLoader {
   }
 
   private evaluate(file: string, module: { exports: unknown }): void {
-    const { compile, modules } = this.environmentOf(file);
+    const { run, modules } = this.environmentOf(file);
     // A part that is loaded on first use is required again on every use.
     const files = new Map<string, string>();
     const find = (id: string): unknown => {
@@ -70,7 +70,7 @@ export class ModuleLoader {
       if (target !== undefined) return this.load(target);
       return isEvaluated ? withRealDisk(() => find(id)) : find(id);
     };
-    compile(file).call(module.exports, module.exports, require, module, file, folderOf(file));
+    run(file, module, require);
     isEvaluated = true;
     if (this.onEvaluated) module.exports = this.onEvaluated(file, module.exports);
   }

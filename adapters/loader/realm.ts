@@ -1,11 +1,13 @@
 import type { Context, Script } from 'node:vm';
 import { compileScript } from './code-cache';
-import { builtin, fs, path, processCache, vm } from './host';
+import { builtin, folderOf, fs, processCache, vm } from './host';
 
 export type Globals = Readonly<Record<string, unknown>>;
 
 /** Changes the source of the file with this base name before it is compiled. */
 export type Rewrite = (name: string, source: string) => string;
+
+export type Run = (file: string, module: { exports: unknown }, require: (id: string) => unknown) => void;
 
 type ModuleBody = (exports: unknown, require: unknown, module: unknown, filename: string, dirname: string) => void;
 
@@ -36,29 +38,43 @@ const sandbox = findSandbox();
 const locals = sandbox ? sandboxGlobals() : {};
 
 /**
- * Returns a function that turns a CommonJS file into its module function, with `globals` in place of the real ones.
- * The code runs in the test's realm, so that `instanceof` holds, yet is compiled once for all of a process's tests.
+ * When a long function returns, V8 takes it for a busy one and compiles it to machine code, which for the core takes
+ * longer than running it. A file runs only once, so a long one leaves by throwing its own `module`.
  */
-export function createCompiler(globals: Globals, rewrite?: Rewrite): (file: string) => ModuleBody {
+const LONG_FILE = 16_000;
+const endOf = (source: string): string => (source.length > LONG_FILE ? '\n;throw module } })' : '\n} })');
+
+/**
+ * Returns a function that runs a CommonJS file, with `globals` in place of the real ones. The code runs in the test's
+ * realm, so that `instanceof` holds, yet is compiled once for all of a process's tests.
+ */
+export function createRunner(globals: Globals, rewrite?: Rewrite): Run {
   const scope = { ...locals, ...globals };
   const values = Object.values(scope);
   const head = `(function (${Object.keys(scope).join()}) { return function (exports, require, module, __filename, __dirname) {`;
   const scripts = processCache<Script>(head);
 
-  return (file) => {
-    let script = scripts.get(file);
-    if (!script) {
-      const source = fs.readFileSync(file, 'utf8');
-      script = compileScript(`${head}${rewrite?.(path.basename(file), source) ?? source}\n} })`, head, {
-        filename: file,
-        columnOffset: -head.length,
-        importModuleDynamically: vm.constants?.USE_MAIN_CONTEXT_DEFAULT_LOADER,
-      });
-      scripts.set(file, script);
-    }
+  function compile(file: string): Script {
+    const original = fs.readFileSync(file, 'utf8');
+    const source = rewrite?.(file.slice(folderOf(file).length + 1), original) ?? original;
+    const script = compileScript(head + source + endOf(source), head, {
+      filename: file,
+      columnOffset: -head.length,
+      importModuleDynamically: vm.constants?.USE_MAIN_CONTEXT_DEFAULT_LOADER,
+    });
+    scripts.set(file, script);
+    return script;
+  }
+
+  return (file, module, require) => {
+    const script = scripts.get(file) ?? compile(file);
     const bind = (sandbox ? script.runInContext(sandbox) : script.runInThisContext()) as (
       ...values: unknown[]
     ) => ModuleBody;
-    return bind(...values);
+    try {
+      bind(...values).call(module.exports, module.exports, require, module, file, folderOf(file));
+    } catch (thrown) {
+      if (thrown !== module) throw thrown;
+    }
   };
 }

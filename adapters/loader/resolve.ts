@@ -1,12 +1,10 @@
 // Node's resolver takes longer than most of a client's files take to run, so the plain cases are answered here.
-import { fs, nodeRequire, path, processCache } from './host';
+import { folderOf, fs, nodeRequire, path, processCache } from './host';
 
 const resolutions = processCache<string>('resolutions');
 
 const NEIGHBOUR = /^((?:\.\.\/)+|\.\/)(\w[\w./-]*)$/;
 const PACKAGE_NAME = /^(@[\w-]+\/)?[\w-]+$/;
-
-export const folderOf = (file: string): string => file.slice(0, file.lastIndexOf(path.sep));
 
 function findFile(base: string): string | undefined {
   const candidates = /\.js(on)?$/.test(base) ? [base] : [`${base}.js`, `${base}/index.js`];
