@@ -9,7 +9,8 @@ test('loops leave the top level, and give what they gave', () => {
   const result = (text: string) => JSON.stringify(new Function(`${text}; return [all, all.at(-1)()];`)());
   const rewritten = withoutTopLevelLoops(code);
   expect(result(rewritten)).toBe(result(code));
-  expect(rewritten).not.toMatch(/^\s*for|\[0\], \.\.\./m);
+  expect(rewritten).toMatch(/\(\(\) => \{\s*for /);
+  expect(rewritten).not.toContain('[0], ...seen');
 });
 
 test('a chunk passes plain values, and loads one of Node’s modules when it is first used', () => {
