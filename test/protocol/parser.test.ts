@@ -50,12 +50,13 @@ test('a client that has not authenticated gets small limits', () => {
   expect(() => parse(['*1\r\n$16385\r\n'], limits)).toThrow('unauthenticated bulk length');
 });
 
-test('input that waits is capped at 1 GB', () => {
+test('one command is capped at 1 GB', () => {
   const parser = new RequestParser(LIMITS);
-  const chunk = 'PING\r\n'.padEnd(1 << 20);
-  for (let i = 0; i < 1024; i++) parser.feed(chunk);
-  expect(parser.next()).toEqual(['PING']);
-  parser.feed(chunk);
+  const argument = `$${2 ** 27}\r\n${'x'.repeat(2 ** 27)}\r\n`;
+  parser.feed('*9\r\n');
+  for (let i = 0; i < 7; i++) parser.feed(argument);
+  expect(parser.next()).toBeUndefined();
+  parser.feed(`$${2 ** 27}\r\n`);
   expect(() => parser.next()).toThrow('at most 1 GB');
 });
 
