@@ -56,7 +56,7 @@ export function commandsPage(): string {
 # Commands
 
 ${working.length} of Redis 8.0's ${core.length} commands work, with all their options unless a note says otherwise. So do
-${commands.length - core.length} commands of its JSON and Bloom filter modules. Any other command of Redis's answers with an error that names
+${commands.filter(works).length - working.length} commands of its JSON, search and Bloom filter modules. Any other command of Redis's answers with an error that names
 redis-double.
 
 ${families
@@ -94,7 +94,7 @@ function settingsTable(list: Setting[]): string {
 
 export function configurationPage(): string {
   const all = [...new Set(server.modules.settings.all().values())].sort(byName);
-  const inert = all.filter(({ name }) => name in inertSettings.settings);
+  const inert = all.filter(({ name, isInert }) => isInert || name in inertSettings.settings);
   const forProcess = all.filter(({ name }) => name in PROCESS_SETTINGS);
   return `${NOTICE}
 

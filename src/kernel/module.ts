@@ -38,6 +38,8 @@ export interface Module {
   readonly commands?: readonly CommandDefinition[];
   readonly types?: readonly ValueType[];
   readonly settings?: SettingDefinitions;
+  /** The module types whose own state it saves and loads, as extras of the kind `module:NAME`. */
+  readonly keeps?: readonly string[];
   /** The ACL categories that it adds to the profile's. */
   readonly categories?: readonly string[];
   /** Makes its state in a server, and adds its hooks and listeners. */

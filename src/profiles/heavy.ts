@@ -1,6 +1,7 @@
 // The build leaves what this file imports out of the core, and reads each module's code when `load` is first called.
 import inertSettings from '../features/config/inert';
 import scripting from '../features/scripting';
+import search from '../features/search';
 import bloom from '../types/bloom';
 import json from '../types/json';
 import type { HeavyModule } from '../kernel/module';
@@ -9,5 +10,11 @@ export const HEAVY_MODULES: readonly HeavyModule[] = [
   { name: 'scripting', owns: /^((eval|evalsha|fcall)(_ro)?|script|function)$/, load: () => scripting },
   { name: 'json', owns: /^(json\.|\$json(Text)?$|ReJSON-RL$)/, listedAs: ['ReJSON', 80001], load: () => json },
   { name: 'bloom', owns: /^(bf\.|\$bloom$|MBbloom--$)/, listedAs: ['bf', 80001], load: () => bloom },
+  {
+    name: 'search',
+    owns: /^(ft\.|search-|\$suggestions$|trietype0$|module:(ft_index0|scdtype00)$)/,
+    listedAs: ['search', 80001],
+    load: () => search,
+  },
   { name: 'inert-settings', load: () => inertSettings },
 ];

@@ -14,6 +14,11 @@ export class Input {
 
   constructor(private readonly data: Buffer) {}
 
+  /** What is left, which stays unread. */
+  get rest(): Buffer {
+    return this.data.subarray(this.at);
+  }
+
   get remaining(): number {
     return this.data.length - this.at;
   }

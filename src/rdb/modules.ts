@@ -1,9 +1,10 @@
 // A module's data is an id, then tagged items. The id packs the type's nine-letter name and a ten-bit version.
 import type { Int64 } from '../data/integer';
+import { fromBuffer, toBuffer } from '../protocol/bytes';
 import type { Bytes } from '../protocol/reply';
 import { damaged, unrepresentable } from './codes';
-import type { Input } from './input';
-import type { Output } from './output';
+import { Input } from './input';
+import { Output } from './output';
 
 const ALPHABET = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_';
 const TAG = { end: 0, signed: 1, unsigned: 2, float: 3, double: 4, string: 5 } as const;
@@ -100,11 +101,45 @@ export class ModuleOutput {
   }
 }
 
-/** Passes over a module's own state if that is only counters. Text would be a definition, such as a search index. */
-export function skipModuleData(input: Input): void {
+const KIND_PREFIX = 'module:';
+
+/** The kind of extras that holds a module type's own state: the records of it, as they stand in a file. */
+export const moduleDataKind = (name: string): string => KIND_PREFIX + name;
+
+export const isModuleDataKind = (kind: string): boolean => kind.startsWith(KIND_PREFIX);
+
+/** Takes a record of a module's own state, whole. It gives no bytes for one of only counters, which need not be kept. */
+export function takeModuleData(input: Input): [name: string, record?: Bytes] {
+  const rest = input.rest;
   const { name } = readModuleType(input);
+  let isOnlyCounters = true;
   for (let tag = input.number(); tag !== TAG.end; tag = input.number()) {
-    if (tag !== TAG.signed && tag !== TAG.unsigned) throw unrepresentable(`data of the module type ${name}`);
-    input.number();
+    if (tag === TAG.string) input.string();
+    else if (tag === TAG.double || tag === TAG.float) input.skip(tag === TAG.double ? 8 : 4);
+    else if (tag === TAG.signed || tag === TAG.unsigned) input.number();
+    else throw damaged("a module's data is malformed");
+    isOnlyCounters &&= tag === TAG.signed || tag === TAG.unsigned;
   }
+  return isOnlyCounters ? [name] : [name, fromBuffer(rest.subarray(0, rest.length - input.remaining))];
+}
+
+export function readModuleData<T>(record: Bytes, { name, version }: ModuleType, read: (input: ModuleInput) => T): T {
+  const input = new ModuleInput(new Input(toBuffer(record)));
+  if (input.type.version !== version) {
+    throw unrepresentable(`data of the module type ${name}, version ${input.type.version}`);
+  }
+  input.unsigned();
+  const data = read(input);
+  input.end();
+  return data;
+}
+
+/** `moment` tells Redis whether the module reads it before the keys (1) or after them (2). */
+export function writeModuleData(type: ModuleType, moment: number, write: (output: ModuleOutput) => void): Bytes {
+  const output = new Output(false);
+  const items = new ModuleOutput(output, type);
+  items.unsigned(moment);
+  write(items);
+  items.end();
+  return fromBuffer(Buffer.concat(output.chunks));
 }

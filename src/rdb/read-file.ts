@@ -5,7 +5,7 @@ import type { Bytes } from '../protocol/reply';
 import { damaged, OPCODE, RDB_VERSION, RdbError } from './codes';
 import { CHECKSUM_LENGTH, endsInChecksum } from './crc64';
 import { Input } from './input';
-import { skipModuleData } from './modules';
+import { takeModuleData } from './modules';
 
 const HEADER_LENGTH = 9;
 const FIRST_VERSION_WITH_CHECKSUM = 5;
@@ -60,10 +60,19 @@ function readValueOf(key: Bytes, input: Input, layout: number, readValue: ValueR
   }
 }
 
-/** Reads a whole file, handing over each key but those of empty collections, and gives the libraries' sources. */
-export function readFile(file: Buffer, readValue: ValueReader, take: (stored: StoredKey) => void): Bytes[] {
+/** What a file has beside its keys. */
+export interface FileExtras {
+  /** The source of each function library. */
+  readonly libraries: Bytes[];
+  /** Each record of a module's own state, with the name of its type. */
+  readonly moduleData: [name: string, record: Bytes][];
+}
+
+/** Reads a whole file, handing over each key but those of empty collections. */
+export function readFile(file: Buffer, readValue: ValueReader, take: (stored: StoredKey) => void): FileExtras {
   const input = new Input(bodyOf(file));
   const libraries: Bytes[] = [];
+  const moduleData: FileExtras['moduleData'] = [];
   let db = 0;
   let expiry: Int64 | undefined;
   for (let code = input.byte(); code !== OPCODE.end; code = input.byte()) {
@@ -72,12 +81,14 @@ export function readFile(file: Buffer, readValue: ValueReader, take: (stored: St
     else if (code === OPCODE.database) db = input.length();
     else if (code === OPCODE.library) libraries.push(input.string());
     else if (code === OPCODE.property) readProperty(input);
-    else if (code === OPCODE.moduleData) skipModuleData(input);
     else if (code === OPCODE.frequency) input.skip(1);
     else if (code === OPCODE.idleTime) input.skipNumbers(1);
     else if (code === OPCODE.sizeHint) input.skipNumbers(2);
     else if (code === OPCODE.slotInfo) input.skipNumbers(3);
-    else {
+    else if (code === OPCODE.moduleData) {
+      const [name, record] = takeModuleData(input);
+      if (record !== undefined) moduleData.push([name, record]);
+    } else {
       const key = input.string();
       const value = readValueOf(key, input, code, readValue);
       if (typeof value === 'string' || !value.isEmpty) take({ db, key, value, expiry });
@@ -85,5 +96,5 @@ export function readFile(file: Buffer, readValue: ValueReader, take: (stored: St
     }
   }
   if (input.remaining > 0) throw damaged('something follows its end');
-  return libraries;
+  return { libraries, moduleData };
 }

@@ -21,6 +21,8 @@ export interface FileOptions {
   readonly writeValue: ValueWriter;
   /** The source of each function library. */
   readonly libraries: Bytes[];
+  /** Each record of a module's own state. */
+  readonly moduleData: Bytes[];
   /** What the writer says of itself and of the file. */
   readonly properties: Map<Bytes, Bytes>;
 }
@@ -45,7 +47,7 @@ function writeDatabase(output: Output, { id, values, expiries }: DatabaseContent
 /** The bytes of a file. It is not compressed, since commands wait while it is made. */
 export function writeFile(
   databases: readonly DatabaseContents[],
-  { version, writeValue, libraries, properties }: FileOptions,
+  { version, writeValue, libraries, moduleData, properties }: FileOptions,
 ): Buffer[] {
   const output = new Output(false);
   output.rawText(`REDIS${`${version}`.padStart(4, '0')}`);
@@ -53,6 +55,10 @@ export function writeFile(
     output.byte(OPCODE.property);
     output.string(name);
     output.string(value);
+  }
+  for (const record of moduleData) {
+    output.byte(OPCODE.moduleData);
+    output.rawText(record);
   }
   writeLibraries(output, libraries);
   for (const contents of databases) writeDatabase(output, contents, writeValue);

@@ -4,6 +4,7 @@ import { createServer } from '../../src/index';
 import { Server } from '../../src/kernel/server';
 import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 import { besideRedis } from '../support/beside-redis';
+import { probeModules } from '../support/real-modules';
 import { hasRealRedis } from '../support/real-redis';
 
 /** What the real server was started with. */
@@ -27,6 +28,13 @@ const VALUES = [
   '9223372036854775808',
 ];
 
+const canRunLive = await probeModules();
+const MODULE_OF_PREFIX = { bf: 'bf', cf: 'bf', search: 'search', ts: 'timeseries' } as const;
+
+/** A module's settings are compared only with a Redis that has the module. */
+const isComparable = (name: string) =>
+  Object.entries(MODULE_OF_PREFIX).every(([prefix, module]) => !name.startsWith(`${prefix}-`) || canRunLive([module]));
+
 describe.skipIf(!hasRealRedis)('beside real Redis', () => {
   const to = besideRedis();
 
@@ -34,7 +42,9 @@ describe.skipIf(!hasRealRedis)('beside real Redis', () => {
     const [mock, real] = await Promise.all(
       [to.mock, to.real].map(async (connection) => {
         const { items } = (await connection.call(['CONFIG', 'GET', '*'])) as any;
-        const pairs = inPairs(items).map((pair: any) => pair.map(({ text }) => text));
+        const pairs = inPairs(items)
+          .map((pair: any) => pair.map(({ text }) => text))
+          .filter(([name]) => isComparable(name));
         return Object.fromEntries(pairs.map(([name, value]) => [name, GIVEN.includes(name) ? 'given' : value]));
       }),
     );
@@ -43,7 +53,7 @@ describe.skipIf(!hasRealRedis)('beside real Redis', () => {
 
   test('each setting takes, shows and refuses the same values', async () => {
     const commands = [...new Server(REDIS_8_0).modules.settings.all().keys()]
-      .filter((name) => !RISKY.test(name))
+      .filter((name) => !RISKY.test(name) && isComparable(name))
       .flatMap((name) =>
         VALUES.flatMap((value) => [
           ['CONFIG', 'SET', name, value],

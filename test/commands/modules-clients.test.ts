@@ -248,7 +248,6 @@ describe.each([2, 3])('RESP%i', (protocol) => {
   test("node-redis's other modules fail with a clear error", async () => {
     const client = await session.openNodeRedis();
     const calls = [
-      client.ft._list(),
       client.ts.get('key'),
       client.cf.add('key', 'a'),
       client.cms.info('key'),

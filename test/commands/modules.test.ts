@@ -137,9 +137,7 @@ test('BF.DEBUG describes each layer', () => {
 
 describe('commands that we lack', () => {
   test('a missing family is named', () => {
-    expect(() => call('FT.SEARCH', 'index', '*')).toThrow(
-      /^ERR redis-double does not support 'FT.SEARCH'.* not search$/,
-    );
+    expect(() => call('TS.GET', 'series')).toThrow(/^ERR redis-double does not support 'TS.GET'.* not time series$/);
   });
 
   test('a newer command is unknown, as in Redis 8.0, and says why', () => {

@@ -17,6 +17,8 @@ export interface SettingDefinition {
   readonly access?: 'immutable' | 'protected';
   /** Shown only to someone who asks for it by name. */
   readonly isHidden?: boolean;
+  /** Set on a module's setting that is checked and shown, but has no effect here. */
+  readonly isInert?: boolean;
   /** Brings a server into line with a new value, where reading it when it applies is not enough. */
   apply?(server: Server): void;
   /** What CONFIG GET shows, if that is not the value itself. */

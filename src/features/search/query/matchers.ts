@@ -1,0 +1,296 @@
+import type { Term } from '../store/terms';
+import type { Postings } from '../store/vocabulary';
+
+/** The id of a matcher that has run out. It stays a small integer, which keeps the code quick. */
+export const EXHAUSTED = 2 ** 30 - 1;
+
+/**
+ * Walks the documents that a part of a query matches, in the order of their ids. Once it stands on one, those of its
+ * children that stand there too are the reason, which is what scoring and highlighting look at.
+ */
+export abstract class Matcher {
+  id = 0;
+  /** Those that may be a reason. */
+  children: readonly Matcher[] = [];
+
+  constructor(
+    /** As FT.PROFILE names it. */
+    readonly type: string,
+    /** About how many documents it matches. */
+    readonly size: number,
+    readonly weight = 1,
+  ) {}
+
+  /** Moves to its first match at or after an id that is beyond where it stands. */
+  abstract seek(target: number): number;
+
+  /** Moves to its next match. */
+  next(): number {
+    return this.seek(this.id + 1);
+  }
+
+  rewind(): void {
+    this.id = 0;
+    for (const child of this.children) child.rewind();
+  }
+}
+
+/** Matches the ids in a sorted list. */
+export class ListMatcher extends Matcher {
+  place = 0;
+
+  constructor(
+    type: string,
+    readonly ids: ArrayLike<number>,
+    weight = 1,
+    size = ids.length,
+  ) {
+    super(type, size, weight);
+  }
+
+  seek(target: number): number {
+    const { ids } = this;
+    let low = this.place;
+    let high = low;
+    for (let step = 1; high < ids.length && ids[high] < target; step *= 2) {
+      low = high + 1;
+      high += step;
+    }
+    if (high > ids.length) high = ids.length;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (ids[middle] < target) low = middle + 1;
+      else high = middle;
+    }
+    this.place = low;
+    return (this.id = low < ids.length ? ids[low] : EXHAUSTED);
+  }
+
+  override rewind(): void {
+    this.id = this.place = 0;
+  }
+}
+
+/** Matches a word or a tag. */
+export class WordMatcher extends ListMatcher {
+  constructor(
+    readonly postings: Postings,
+    weight: number,
+    /** Absent for a tag. */
+    readonly term?: Term,
+    /** Whether a set of fields has one that is looked in. Absent if all are. */
+    private readonly accepts?: (fieldSet: number) => boolean,
+  ) {
+    super(term ? 'TEXT' : 'TAG', postings.ids, weight);
+  }
+
+  override seek(target: number): number {
+    const { accepts, term } = this;
+    let id = super.seek(target);
+    if (accepts) while (id !== EXHAUSTED && !accepts(term!.fieldSetAt(this.place))) id = super.seek(id + 1);
+    return id;
+  }
+}
+
+/** Matches a range that holds so much of its field that testing values as they come is quicker than listing them. */
+export class DenseRangeMatcher extends ListMatcher {
+  constructor(
+    ids: readonly number[],
+    private readonly holds: (entry: number) => boolean,
+    size: number,
+  ) {
+    super('NUMERIC', ids, 1, size);
+  }
+
+  override seek(target: number): number {
+    const { ids, holds } = this;
+    super.seek(target);
+    let { place } = this;
+    while (place < ids.length && !holds(place)) place++;
+    this.place = place;
+    return (this.id = place < ids.length ? ids[place] : EXHAUSTED);
+  }
+}
+
+export class AllMatcher extends Matcher {
+  constructor(lastId: number, type = 'WILDCARD', weight = 1) {
+    super(type, lastId, weight);
+  }
+
+  seek(target: number): number {
+    return (this.id = target <= this.size ? target : EXHAUSTED);
+  }
+}
+
+export class NotMatcher extends AllMatcher {
+  constructor(
+    readonly denied: Matcher,
+    lastId: number,
+    weight: number,
+  ) {
+    super(lastId, 'NOT', weight);
+  }
+
+  override seek(target: number): number {
+    const { denied } = this;
+    let id = target;
+    while (id <= this.size && (denied.id < id ? denied.seek(id) : denied.id) === id) id++;
+    return super.seek(id);
+  }
+
+  override rewind(): void {
+    this.id = 0;
+    this.denied.rewind();
+  }
+}
+
+/** Matches everything. Its child only adds to the score. */
+export class OptionalMatcher extends AllMatcher {
+  constructor(child: Matcher, lastId: number, weight: number) {
+    super(lastId, 'OPTIONAL', weight);
+    this.children = [child];
+  }
+
+  override seek(target: number): number {
+    if (this.children[0].id < target) this.children[0].seek(target);
+    return super.seek(target);
+  }
+
+  override next(): number {
+    if (this.children[0].id <= this.id) this.children[0].next();
+    return super.seek(this.id + 1);
+  }
+}
+
+export class AndMatcher extends Matcher {
+  constructor(
+    /** The first leads. */
+    children: readonly Matcher[],
+    weight: number,
+    /** A further test, once all the children stand on one document. */
+    private readonly passes?: (children: readonly Matcher[]) => boolean,
+  ) {
+    super(
+      'INTERSECT',
+      children.reduce((least, { size }) => Math.min(least, size), EXHAUSTED),
+      weight,
+    );
+    this.children = children;
+  }
+
+  seek(target: number): number {
+    const { children, passes } = this;
+    let id = target;
+    while (id !== EXHAUSTED) {
+      const asked = id;
+      for (let i = 0; i < children.length; i++) {
+        const child = children[i];
+        const found = child.id < id ? child.seek(id) : child.id;
+        if (found === id) continue;
+        // A negation rules out one document at a time, which decides what the others are asked for.
+        const isDenied = found !== EXHAUSTED && child instanceof NotMatcher;
+        id = isDenied ? id + 1 : found;
+        if (!isDenied) break;
+      }
+      if (id !== asked) continue;
+      if (!passes || passes(children)) break;
+      id++;
+    }
+    return (this.id = id);
+  }
+
+  override next(): number {
+    const [leader] = this.children;
+    return this.seek(this.id > 0 ? this.id + 1 : leader instanceof NotMatcher ? leader.seek(1) : leader.next());
+  }
+}
+
+/** Matches what a KNN search found, with its filter as the reason. */
+export class NearestMatcher extends AndMatcher {
+  constructor(found: Matcher, filter: Matcher) {
+    super([found, filter], 1);
+  }
+
+  override next(): number {
+    const [found, filter] = this.children;
+    const id = found.next();
+    while (filter.id < id && id !== EXHAUSTED) filter.next();
+    return (this.id = id);
+  }
+}
+
+export class OrMatcher extends Matcher {
+  /** A binary heap by id, of places in `children`. Of equals the earlier is on top. */
+  private readonly heap: number[];
+  /** Whether just the first child that stands here is a reason. In Redis that is so after any seek that overshoots. */
+  isFirstAlone = false;
+
+  constructor(
+    children: readonly Matcher[],
+    weight: number,
+    /** Whether only the first child that matches counts, as among the words that a prefix stands for. */
+    private readonly takesFirst = false,
+  ) {
+    super(
+      'UNION',
+      children.reduce((sum, { size }) => sum + size, 0),
+      weight,
+    );
+    this.children = children;
+    this.heap = children.map((_, place) => place);
+  }
+
+  seek(target: number): number {
+    const id = this.advance(target, false);
+    this.isFirstAlone = this.takesFirst || id > target;
+    return id;
+  }
+
+  override next(): number {
+    this.isFirstAlone = this.takesFirst;
+    return this.advance(this.id + 1, true);
+  }
+
+  private advance(target: number, isStep: boolean): number {
+    const { heap, children } = this;
+    while (children[heap[0]].id < target) {
+      const moved = heap[0];
+      const id = isStep ? children[moved].next() : children[moved].seek(target);
+      let at = 0;
+      for (let next = 1; next < heap.length; next = 2 * at + 1) {
+        if (next + 1 < heap.length && this.isAhead(heap[next + 1], children[heap[next]].id, heap[next])) next++;
+        if (!this.isAhead(heap[next], id, moved)) break;
+        heap[at] = heap[next];
+        at = next;
+      }
+      heap[at] = moved;
+    }
+    return (this.id = children[heap[0]].id);
+  }
+
+  /** The first of the children that stand where it does. */
+  get firstPlace(): number {
+    return this.heap[0];
+  }
+
+  override rewind(): void {
+    super.rewind();
+    this.heap.sort((a, b) => a - b);
+  }
+
+  private isAhead(place: number, otherId: number, otherPlace: number): boolean {
+    const { id } = this.children[place];
+    return id < otherId || (id === otherId && place < otherPlace);
+  }
+}
+
+/** The children that are the reason why a matcher stands where it does. */
+export function reasonsOf(matcher: Matcher): readonly Matcher[] {
+  if (matcher instanceof OrMatcher && matcher.isFirstAlone) return [matcher.children[matcher.firstPlace]];
+  return matcher.children.filter(({ id }) => id === matcher.id);
+}
+
+/** The words and tags that are the reason. */
+export function wordsOf(matcher: Matcher): WordMatcher[] {
+  return matcher instanceof WordMatcher ? [matcher] : reasonsOf(matcher).flatMap(wordsOf);
+}

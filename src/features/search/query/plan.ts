@@ -1,0 +1,284 @@
+import type { Config } from '../../../kernel/config/definitions';
+import { toText } from '../../../protocol/bytes';
+import type { Bytes } from '../../../protocol/reply';
+import { fail } from '../arguments';
+import type { FieldType } from '../schema/definition';
+import type { NumberStore, Range } from '../store/numbers';
+import type { PlaceStore } from '../store/places';
+import type { SearchIndex } from '../store/search-index';
+import type { ShapeStore } from '../store/shapes';
+import type { TagStore } from '../store/tags';
+import { SOUND_MARK, type Term } from '../store/terms';
+import type { VectorStore } from '../store/vectors';
+import type { Postings, Vocabulary } from '../store/vocabulary';
+import { matchesWildcards, withinEdits } from '../text/likeness';
+import { lowerCase, unescape } from '../text/words';
+import {
+  AllMatcher,
+  AndMatcher,
+  DenseRangeMatcher,
+  ListMatcher,
+  NearestMatcher,
+  NotMatcher,
+  OptionalMatcher,
+  OrMatcher,
+  WordMatcher,
+  type Matcher,
+} from './matchers';
+import { areNear } from './nearness';
+import {
+  ALL_FIELDS,
+  distanceColumnOf,
+  METERS_PER_UNIT,
+  type Content,
+  type Node,
+  type Parsed,
+  type VectorSearch,
+} from './nodes';
+import { searchVectors } from './vector-search';
+
+/** A range is listed if it holds less than this share of its field. */
+const SPARSE_SHARE = 1 / 16;
+
+/** Redis keeps numbers in buckets, and counts whole ones when it estimates what a range holds. */
+const RANGE_MARGIN = 16;
+/** A circle is that many ranges. */
+const CELLS = 9;
+
+export interface PlanOptions {
+  readonly config: Config;
+  readonly dialect: number;
+  readonly slop: number;
+  readonly isInOrder: boolean;
+  /** The TEXT fields that are looked in. */
+  readonly fields: bigint;
+}
+
+const nothing = (): Matcher => new ListMatcher('EMPTY', []);
+
+const sorted = (ids: ArrayLike<number>): Int32Array => Int32Array.from(ids).sort();
+
+/** A query, bound to an index's present contents. */
+export class Plan {
+  readonly root: Matcher;
+  /** For each column that a vector search fills, the distances by id. */
+  readonly distances = new Map<Bytes, ReadonlyMap<number, number>>();
+  /** For a KNN search, the distances by id. */
+  nearest?: ReadonlyMap<number, number> = undefined;
+  /** Whether a prefix or its like stood for more words than are allowed. */
+  isCutShort = false;
+
+  constructor(
+    private readonly index: SearchIndex,
+    query: Parsed,
+    private readonly options: PlanOptions,
+  ) {
+    this.root = (query && this.matcherOf(query)) ?? nothing();
+  }
+
+  private storeOf<Store>(name: Bytes, type: FieldType): Store | undefined {
+    const attribute = this.index.attribute(name);
+    return attribute?.field.type === type ? (attribute.store as Store) : undefined;
+  }
+
+  /** Undefined if it is plain that nothing matches. */
+  private matcherOf(node: Node): Matcher | undefined {
+    const { index } = this;
+    const { content, weight, children } = node;
+    const lastId = index.docs.length - 1;
+    switch (content.kind) {
+      case 'word': {
+        const term = index.text.terms.get(content.text);
+        return term && this.termMatcher(term, node.fields, weight);
+      }
+      case 'affix':
+      case 'pattern':
+      case 'fuzzy': {
+        const terms = this.termsFor(content, node.fields);
+        return terms.length === 0
+          ? undefined
+          : new OrMatcher(
+              terms.map((term) => this.termMatcher(term, node.fields, 1)),
+              weight,
+              true,
+            );
+      }
+      case 'and':
+      case 'phrase':
+        return this.intersection(node);
+      case 'or':
+        return union(
+          children.map((child) => this.matcherOf(child)),
+          weight,
+        );
+      case 'not':
+        return new NotMatcher(this.matcherOf(children[0]) ?? nothing(), lastId, weight);
+      case 'optional':
+        return new OptionalMatcher(this.matcherOf(children[0]) ?? nothing(), lastId, weight);
+      case 'all':
+        return new AllMatcher(lastId);
+      case 'tag': {
+        const store = this.storeOf<TagStore>(content.field, 'TAG');
+        const found = children.flatMap((child) => (store && this.tagMatcher(store, child, weight)) ?? []);
+        return children.length > 1 && found.length > 0 ? new OrMatcher(found, weight) : found[0];
+      }
+      case 'range': {
+        const store = this.storeOf<NumberStore>(content.field, 'NUMERIC');
+        return store && rangeMatcher(store, content.range);
+      }
+      case 'circle': {
+        const meters = content.circle.radius * METERS_PER_UNIT.get(content.circle.unit)!;
+        const ids = this.storeOf<PlaceStore>(content.field, 'GEO')?.idsWithin(content.circle, meters);
+        return ids && new OrMatcher([new ListMatcher('GEO', sorted(ids), 1, ids.length + CELLS * RANGE_MARGIN)], 1);
+      }
+      case 'shape':
+        return new ListMatcher(
+          'ID-LIST',
+          this.storeOf<ShapeStore>(content.field, 'GEOSHAPE')!.idsRelated(content.relation, content.text),
+        );
+      case 'missing':
+        return new ListMatcher('MISSING', index.attribute(content.field)!.missing.ids);
+      case 'keys':
+        return new ListMatcher('ID-LIST', sorted(content.keys.flatMap((key) => index.byKey.get(key)?.id ?? [])));
+      case 'vector':
+        return this.vectorMatcher(content, children[0]);
+    }
+  }
+
+  private fieldTest(fields: bigint): ((fieldSet: number) => boolean) | undefined {
+    const mask = fields & this.options.fields;
+    if (mask === ALL_FIELDS || (mask !== 0n && this.index.definition.flags.has('NOFIELDS'))) return undefined;
+    const { masks } = this.index.text.fieldSets;
+    const known: boolean[] = [];
+    return (fieldSet) => (known[fieldSet] ??= (masks[fieldSet] & mask) !== 0n);
+  }
+
+  private termMatcher(term: Term, fields: bigint, weight: number): Matcher {
+    return new WordMatcher(term, weight, term, this.fieldTest(fields));
+  }
+
+  private termsFor(content: Content & { text: Bytes }, fields: bigint): Term[] {
+    const { terms } = this.index.text;
+    if (content.kind !== 'fuzzy') {
+      const usesTrie = (content.kind !== 'affix' || content.isSuffix) && this.usesSuffixTrie(fields, content.kind);
+      return this.expansions(
+        terms,
+        content,
+        lowerCase(unescape(content.text)),
+        (term) => !usesTrie || term.isInSuffixTrie,
+      );
+    }
+    const isClose = withinEdits(toText(content.text), content.edits);
+    const found = this.limited(
+      terms,
+      '',
+      ({ text }) => text !== '' && isClose(toText(text[0] === SOUND_MARK ? text.toLowerCase() : text)),
+    );
+    const empty = this.options.dialect > 1 && content.text.length <= content.edits && terms.get('');
+    return empty ? [...found, empty] : found;
+  }
+
+  /** An index that has a suffix trie looks nowhere else for the end of a word. */
+  private usesSuffixTrie(fields: bigint, kind: Content['kind']): boolean {
+    const withTries = this.index.attributes.filter(
+      ({ field }) => field.type === 'TEXT' && field.flags.has('WITHSUFFIXTRIE'),
+    );
+    const mask = withTries.reduce((all, { bit }) => all | bit, 0n);
+    if (mask === 0n) return false;
+    if (fields === ALL_FIELDS || (fields & ~mask) === 0n) return true;
+    return kind === 'affix' && fail('Contains query on fields without WITHSUFFIXTRIE support');
+  }
+
+  /** The entries that an affix or a pattern stands for. */
+  private expansions<T extends Postings>(
+    vocabulary: Vocabulary<T>,
+    content: Content,
+    text: Bytes,
+    isEligible: (entry: T) => boolean,
+  ): T[] {
+    if (content.kind !== 'affix') {
+      const pattern = toText(text);
+      const [start] = text.split(/[*?]/, 1);
+      return this.limited(
+        vocabulary,
+        start,
+        (entry) => matchesWildcards(pattern, toText(entry.text)) && isEligible(entry),
+      );
+    }
+    if (text.length < this.options.config['search-min-prefix']) return [];
+    if (!content.isSuffix) return this.limited(vocabulary, text, () => true);
+    const has = content.isPrefix ? (entry: Bytes) => entry.includes(text) : (entry: Bytes) => entry.endsWith(text);
+    return this.limited(vocabulary, '', (entry) => has(entry.text) && isEligible(entry));
+  }
+
+  private limited<T extends Postings>(vocabulary: Vocabulary<T>, prefix: Bytes, passes: (entry: T) => boolean): T[] {
+    const limit = this.options.config['search-max-prefix-expansions'];
+    const found = vocabulary.find(prefix, passes, limit + 1);
+    if (found.length > limit) this.isCutShort = true;
+    return found.slice(0, limit);
+  }
+
+  private intersection(node: Node): Matcher | undefined {
+    const found = node.children.map((child) => this.matcherOf(child));
+    const children = found.filter((child) => child !== undefined);
+    if (children.length < found.length) return found.length > 1 ? nothing() : undefined;
+    if (children.length < 2) return children[0];
+    const isPhrase = node.content.kind === 'phrase';
+    const isInOrder = isPhrase || (node.isInOrder ?? this.options.isInOrder);
+    const given = isPhrase ? 0 : node.slop >= 0 ? node.slop : this.options.slop;
+    const slop = given < 0 ? Infinity : given;
+    // The rarest leads. The order shows in scores too.
+    const rank = (child: Matcher): number => child.size / (child instanceof AndMatcher ? child.children.length : 1);
+    if (!isInOrder) children.sort((a, b) => rank(a) - rank(b));
+    const isTested = (isInOrder || given >= 0) && !this.index.definition.flags.has('NOOFFSETS');
+    return new AndMatcher(children, node.weight, isTested ? (all) => areNear(all, slop, isInOrder) : undefined);
+  }
+
+  private tagMatcher(store: TagStore, { content, children }: Node, weight: number): Matcher | undefined {
+    const textOf = (part: Content): Bytes => ('text' in part ? part.text : '');
+    const written = content.kind === 'and' ? children.map((child) => textOf(child.content)).join(' ') : textOf(content);
+    const text = store.normalize(unescape(written));
+    if (content.kind === 'word' || content.kind === 'and') {
+      const postings = store.tags.get(text);
+      return postings && new WordMatcher(postings, weight);
+    }
+    const found = this.expansions(store.tags, content, text, () => true);
+    return found.length === 0
+      ? undefined
+      : new OrMatcher(
+          found.map((postings) => new WordMatcher(postings, 1)),
+          1,
+          true,
+        );
+  }
+
+  private vectorMatcher(search: VectorSearch, filterNode: Parsed): Matcher | undefined {
+    const store = this.storeOf<VectorStore>(search.field, 'VECTOR')!;
+    const filter = filterNode && this.matcherOf(filterNode);
+    // Redis does not look at the vector or the options unless there is something to search.
+    const isVain = store.ids.length === 0 || (filterNode && !filter);
+    const distances = isVain ? new Map<number, number>() : searchVectors(this.index, store, search, filter);
+    const column = distanceColumnOf(search);
+    if (column !== undefined) this.distances.set(column, distances);
+    if (search.count !== undefined) this.nearest = distances;
+    const found = new ListMatcher('VECTOR', sorted([...distances.keys()]));
+    filter?.rewind();
+    return filter ? new NearestMatcher(found, filter) : found;
+  }
+}
+
+function union(found: (Matcher | undefined)[], weight: number): Matcher | undefined {
+  const children = found.filter((child) => child !== undefined);
+  return children.length < 2 ? children[0] : new OrMatcher(children, weight);
+}
+
+function rangeMatcher(store: NumberStore, range: Range): Matcher {
+  const [entries, start, end] = store.span(range);
+  const { ids, values } = store;
+  const size = Math.min(entries.length, end - start + RANGE_MARGIN);
+  if (end - start <= SPARSE_SHARE * entries.length) {
+    return new ListMatcher('NUMERIC', sorted(entries.slice(start, end).map((entry) => ids[entry])), 1, size);
+  }
+  const [least, most] = [values[entries[start]], values[entries[end - 1]]];
+  return new DenseRangeMatcher(ids, (entry) => values[entry] >= least && values[entry] <= most, size);
+}

@@ -1,0 +1,95 @@
+// The order of groups and of TOLIST's values, and COUNT_DISTINCTISH's estimate, all follow from a hash of the values.
+import type { Word64 } from '../../../data/murmur';
+import { plain, type Value } from './values';
+
+export const ZERO: Readonly<Word64> = { high: 0, low: 0 };
+
+const bits = Buffer.alloc(8);
+
+/** FNV-1a of 64 bits, by Fowler, Noll and Vo, carried on from `seed`. */
+export function hashOf(value: Value, seed: Readonly<Word64>): Word64 {
+  const simple = plain(value);
+  if (simple === null) return { high: seed.high, low: seed.low + 1 };
+  if (Array.isArray(simple)) return simple.reduce<Word64>((hash, item) => hashOf(item, hash), seed);
+  const bytes = typeof simple === 'string' ? simple : bits.toString('latin1', 0, bits.writeDoubleLE(simple));
+  let { high, low } = seed;
+  for (let i = 0; i < bytes.length; i++) {
+    // The prime is 2 ** 40 + 435.
+    const mixed = (low ^ bytes.charCodeAt(i)) >>> 0;
+    const product = mixed * 435;
+    high = (high * 435 + (mixed << 8) + Math.floor(product / 2 ** 32)) >>> 0;
+    low = product >>> 0;
+  }
+  return { high, low };
+}
+
+const MAX_LOAD = 0.77;
+
+/** The order of items in a table with quadratic probing that doubles in place, as Attractive Chaos's khash does. */
+export function inProbingOrder<T>(items: readonly T[], hash: (item: T) => Word64): T[] {
+  const codes = items.map(hash).map(({ high, low }) => (high >>> 1) ^ low ^ (low << 11));
+  const freeSlot = (slots: Int32Array, item: number): number => {
+    const mask = slots.length - 1;
+    let slot = codes[item] & mask;
+    for (let step = 1; slots[slot] >= 0; step++) slot = (slot + step) & mask;
+    return slot;
+  };
+  let table = new Int32Array(4).fill(-1);
+  for (let item = 0; item < items.length; item++) {
+    if (item >= Math.floor(table.length * MAX_LOAD + 0.5)) {
+      const old = table;
+      table = new Int32Array(2 * old.length).fill(-1);
+      // An item that has yet to move, and whose slot is taken, moves next.
+      for (let from = 0; from < old.length; from++) {
+        for (let slot = from; old[slot] >= 0;) {
+          const moved = old[slot];
+          old[slot] = -1;
+          slot = freeSlot(table, moved);
+          table[slot] = moved;
+        }
+      }
+    }
+    table[freeSlot(table, item)] = item;
+  }
+  return [...table].filter((item) => item >= 0).map((item) => items[item]);
+}
+
+const MAX_EMPTY_VISITS = 10;
+
+/** A set in a chained table that doubles one bucket at a time, with each value that it is offered. */
+export class ChainedSet {
+  private old: Value[][] = [];
+  private moved = 0;
+  private unmoved = 0;
+  private buckets: Value[][] = [[], [], [], []];
+  private readonly codes = new Map<unknown, number>();
+
+  add(value: Value): void {
+    this.moveOneBucket();
+    if (this.unmoved === 0 && this.codes.size >= this.buckets.length) {
+      [this.old, this.moved, this.unmoved] = [this.buckets, 0, this.codes.size];
+      this.buckets = Array.from({ length: 2 * this.old.length }, () => []);
+    }
+    if (this.codes.has(plain(value))) return;
+    this.codes.set(plain(value), hashOf(value, ZERO).low);
+    this.place(value);
+  }
+
+  get values(): Value[] {
+    return [...this.old, ...this.buckets].flat();
+  }
+
+  private place(value: Value): void {
+    this.buckets[this.codes.get(plain(value))! % this.buckets.length].unshift(value);
+  }
+
+  private moveOneBucket(): void {
+    const { old } = this;
+    for (let visits = 0; this.unmoved > 0 && visits < MAX_EMPTY_VISITS; visits++) {
+      const bucket = old[this.moved++].splice(0);
+      for (const value of bucket) this.place(value);
+      this.unmoved -= bucket.length;
+      if (bucket.length > 0) break;
+    }
+  }
+}

@@ -1,0 +1,181 @@
+import type { Config } from '../../../kernel/config/definitions';
+import { notSupported } from '../../../kernel/commands/errors';
+import type { Bytes } from '../../../protocol/reply';
+import { Arguments, badArguments, fail, MISSING, parseNumber } from '../arguments';
+import { METERS_PER_UNIT, Node } from '../query/nodes';
+import { rangeNode } from '../query/parser';
+import type { Decoration } from '../text/highlight';
+import { AGGREGATE_STEPS } from './steps';
+import { parseDialect, parseProjections, Request, type OptionReader, type ShownField } from './request';
+
+const MAX_STRETCH = 10_000;
+
+// prettier-ignore
+const FLAGS = new Set([
+  'VERBATIM', 'NOCONTENT', 'NOSTOPWORDS', 'WITHSCORES', 'WITHPAYLOADS', 'WITHSORTKEYS', 'INORDER', 'EXPLAINSCORE',
+  'ADDSCORES',
+]);
+
+function readLimit(args: Arguments, request: Request): void {
+  if (args.left < 2) fail('LIMIT requires two arguments');
+  const complaint = (): string => 'LIMIT needs two numeric arguments';
+  const [offset, limit] = [args.integer(complaint), args.integer(complaint)];
+  if (limit === 0 && offset > 0) fail('The `offset` of the LIMIT must be 0 when `num` is 0');
+  if (limit > request.maxResults) fail(`LIMIT exceeds maximum of ${request.maxResults}`);
+  const maxOffset = request.config['search-max-search-results'];
+  if (offset > maxOffset) fail(`OFFSET exceeds maximum of ${maxOffset}`);
+  Object.assign(request.arrangement, { offset, limit });
+}
+
+function readParameters(args: Arguments, request: Request): void {
+  const words = args.list(badArguments('PARAMS'));
+  if (request.parameters) fail('Multiple PARAMS are not allowed. Parameters can be defined only once');
+  if (words.length === 0 || words.length % 2 === 1) fail('Parameters must be specified in PARAM VALUE pairs');
+  request.parameters = new Map();
+  for (let i = 0; i < words.length; i += 2) {
+    if (request.parameters.has(words[i])) fail(`Duplicate parameter \`${words[i]}\``);
+    request.parameters.set(words[i], words[i + 1]);
+  }
+}
+
+function readFormat(args: Arguments, request: Request): void {
+  const format = args.next(() => 'Need an argument for FORMAT');
+  request.format = format.toUpperCase();
+  if (request.format !== 'EXPAND' && request.format !== 'STRING') fail(`FORMAT ${format} is not supported`);
+}
+
+function readStretch(args: Arguments, request: Request): void {
+  if (args.left === 0) fail('Need an argument for BM25STD_TANH_FACTOR');
+  const complaint = (): string => `BM25STD_TANH_FACTOR must be between 1 and ${MAX_STRETCH} inclusive`;
+  request.stretch = args.integer(complaint, 1);
+  if (request.stretch > MAX_STRETCH) fail(complaint());
+}
+
+function readRangeFilter(args: Arguments, request: Request): void {
+  if (args.left < 3) fail('FILTER requires 3 arguments');
+  const field = args.next();
+  const [[min, excludesMin], [max, excludesMax]] = ['lower', 'upper'].map((side) => {
+    const text = args.next();
+    const isOpen = text.startsWith('(');
+    return [parseNumber(text.slice(+isOpen)) ?? fail(`Bad ${side} range: ${text}`), isOpen] as const;
+  });
+  request.filters.push(rangeNode(field, { min, max, excludesMin, excludesMax }));
+}
+
+function readGeoFilter(args: Arguments, request: Request): void {
+  if (args.left < 5) fail('GEOFILTER requires 5 arguments');
+  const field = args.next();
+  const [longitude, latitude, radius] = ['<lon>', '<lat>', '<radius>'].map((name) => args.number(badArguments(name)));
+  const written = args.next();
+  const unit = written.toLowerCase();
+  if (!METERS_PER_UNIT.has(unit)) fail(`Unknown distance unit ${written}`);
+  request.filters.push(new Node({ kind: 'circle', field, circle: { longitude, latitude, radius, unit } }));
+}
+
+function shownField(request: Request, name: Bytes, path = name): ShownField {
+  const known = request.shown.find((field) => field.name === name);
+  return known ?? request.shown[request.shown.push({ name, path, isReturned: false }) - 1];
+}
+
+function readReturn(args: Arguments, request: Request): void {
+  const projections = parseProjections(args.list(badArguments('RETURN')), 'RETURN', String);
+  for (const field of request.shown) field.isReturned = false;
+  for (const { name, path } of projections) shownField(request, name, path).isReturned = true;
+  request.flags.add(projections.length > 0 ? 'RETURN' : 'NOCONTENT');
+}
+
+/** HIGHLIGHT and SUMMARIZE: an optional list of fields, and then what `read` takes. */
+function decorating(word: string, read: (args: Arguments, complaint: () => string) => Decoration): OptionReader {
+  return (args, request) => {
+    const complaint = (): string => `Bad arguments for ${word}`;
+    const fields = args.take('FIELDS') ? args.list(complaint).map((name) => shownField(request, name)) : [];
+    const decoration = read(args, complaint);
+    for (const target of fields.length > 0 ? fields : [request.decoration]) Object.assign(target, decoration);
+    request.flags.add('HIGHLIGHT');
+  };
+}
+
+const readHighlight = decorating('HIGHLIGHT', (args, complaint) => ({
+  tags: args.take('TAGS') ? [args.next(complaint), args.next(complaint)] : ['<b>', '</b>'],
+}));
+
+const readSummarize = decorating('SUMMARIZE', (args, complaint) => {
+  const summary = { fragments: 3, length: 20, separator: '... ' };
+  for (;;) {
+    if (args.take('FRAGS')) summary.fragments = args.integer(complaint);
+    else if (args.take('LEN')) summary.length = args.integer(complaint);
+    else if (args.take('SEPARATOR')) summary.separator = args.next(complaint);
+    else return { summary };
+  }
+});
+
+function readSortKey(args: Arguments, { arrangement }: Request): void {
+  if (arrangement.keys) fail('Multiple SORTBY steps are not allowed');
+  const name = args.next(() => 'Bad SORTBY arguments');
+  arrangement.keys = [{ name, isDescending: !args.take('ASC') && args.take('DESC') }];
+}
+
+const COMMON: Record<string, OptionReader> = {
+  LIMIT: readLimit,
+  PARAMS: readParameters,
+  FORMAT: readFormat,
+  BM25STD_TANH_FACTOR: readStretch,
+  DIALECT: (args, request) => (request.dialect = parseDialect(args)),
+  SLOP: (args, request) => (request.slop = args.integer(badArguments('SLOP'), -Infinity)),
+  LANGUAGE: (args, request) => (request.language = args.next(badArguments('LANGUAGE'))),
+  EXPANDER: (args, request) => (request.expander = args.next(badArguments('EXPANDER'))),
+  SCORER: (args, request) => (request.scorer = args.next(badArguments('SCORER'))),
+  PAYLOAD: (args, request) => (request.payload = args.next(badArguments('PAYLOAD'))),
+  INKEYS: (args, request) => (request.inKeys = args.list(badArguments('INKEYS'))),
+  INFIELDS: (args, request) => (request.inFields = args.list(badArguments('INFIELDS'))),
+  WITHCOUNT: (_, request) => (request.counts = true),
+  WITHOUTCOUNT: (_, request) => (request.counts = false),
+  // Time stands still within a command, so no query runs out of it.
+  TIMEOUT: (args) =>
+    args.integer((why) => (why === MISSING ? 'Need argument for TIMEOUT' : 'TIMEOUT requires a non negative integer')),
+};
+
+const onlyInSearch = (word: string) => (): never => fail(`${word} is not supported on FT.AGGREGATE`);
+
+const refuse = (word: string) => (): never => {
+  throw notSupported(`${word} in FT.SEARCH`, 'it is an option of FT.AGGREGATE');
+};
+
+const SEARCH = new Map<string, OptionReader>(
+  Object.entries({
+    ...COMMON,
+    RETURN: readReturn,
+    SORTBY: readSortKey,
+    HIGHLIGHT: readHighlight,
+    SUMMARIZE: readSummarize,
+    FILTER: readRangeFilter,
+    GEOFILTER: readGeoFilter,
+    ...Object.fromEntries(['WITHCURSOR', 'LOAD', 'GROUPBY', 'APPLY'].map((word) => [word, refuse(word)])),
+  }),
+);
+
+const AGGREGATE = new Map<string, OptionReader>(
+  Object.entries({
+    ...COMMON,
+    ...AGGREGATE_STEPS,
+    ...Object.fromEntries(['RETURN', 'HIGHLIGHT', 'SUMMARIZE'].map((word) => [word, onlyInSearch(word)])),
+  }),
+);
+
+/** Takes the query and all that follows it. */
+export function parseRequest(words: Bytes[], isSearch: boolean, config: Config): Request {
+  const args = new Arguments(words);
+  const request = new Request(args.next(), isSearch, config);
+  while (args.left > 0) {
+    const written = args.next();
+    const word = written.toUpperCase();
+    const read = (isSearch ? SEARCH : AGGREGATE).get(word);
+    if (read) read(args, request);
+    else if (FLAGS.has(word)) request.flags.add(word);
+    else fail(`Unknown argument \`${written}\` at position ${args.at - 1} for <main>`);
+  }
+  if (request.has('EXPLAINSCORE') && !request.has('WITHSCORES'))
+    fail('EXPLAINSCORE must be accompanied with WITHSCORES');
+  if (isSearch && request.has('ADDSCORES')) fail('ADDSCORES is not supported on FT.SEARCH');
+  return request;
+}

@@ -1,0 +1,132 @@
+import type { Protocol } from '../../../protocol/reply';
+import { fail } from '../arguments';
+import { expand } from '../query/expand';
+import { ALL_FIELDS, distanceColumnOf, Node, type Parsed } from '../query/nodes';
+import { parseQuery } from '../query/parse';
+import { checkCircle, checkRange } from '../query/parser';
+import { Plan } from '../query/plan';
+import { makeScorer, type Scorer } from '../query/scorers';
+import { isSearchableText } from '../schema/definition';
+import type { SearchIndex } from '../store/search-index';
+import { languageNamed } from '../text/languages';
+import type { Request } from './request';
+
+const NO_STOP_WORDS = new Set<string>();
+
+/** A request, with its query bound to an index. */
+export interface Prepared {
+  readonly index: SearchIndex;
+  readonly request: Request;
+  readonly query: Parsed;
+  readonly plan: Plan;
+  readonly scorer: Scorer;
+}
+
+function checkFormat({ definition }: SearchIndex, request: Request, protocol: Protocol): void {
+  if (request.format !== 'EXPAND') return;
+  if (protocol === 2) fail('EXPAND format is only supported with RESP3');
+  if (definition.keyType !== 'JSON') fail('EXPAND format is only supported with JSON');
+}
+
+function checkFilter(index: SearchIndex, { content }: Node, dialect: number): void {
+  if (dialect < 2 || (content.kind !== 'range' && content.kind !== 'circle')) return;
+  const { field } = index.attribute(content.field) ?? fail(`Unknown Field '${content.field}'`);
+  const type = content.kind === 'range' ? 'numeric' : 'geo';
+  if (field.type !== type.toUpperCase()) fail(`Field is not a ${type} field, field: ${content.field}`);
+}
+
+/** The filters of a KNN search apply before it. */
+function withFilters(root: Node, filters: readonly Node[]): Node {
+  if (filters.length === 0) return root;
+  const { content, children } = root;
+  if (content.kind === 'vector' && content.count !== undefined) {
+    root.children = [children[0] ? withFilters(children[0], filters) : new Node({ kind: 'and' }, [...filters])];
+    return root;
+  }
+  if (content.kind !== 'and') return new Node({ kind: 'and' }, [...filters, root]);
+  root.children = [...filters, ...children];
+  return root;
+}
+
+function check(root: Node, index: SearchIndex, request: Request): void {
+  const columns = new Set<string>();
+  const texts = index.attributes.filter(({ field }) => field.type === 'TEXT');
+  const refuseEmpty = (): never =>
+    fail('Use `INDEXEMPTY` in field creation in order to index and query for empty strings');
+  const isEmptyWord = ({ content }: Node): boolean => content.kind === 'word' && content.text === '';
+
+  function visit(node: Node, isNearness: boolean): void {
+    const { content, children, fields } = node;
+    if (content.kind === 'range') checkRange(content.field, content.range);
+    if (content.kind === 'circle') checkCircle(content.circle);
+    if (content.kind === 'tag') {
+      if (children.some(isEmptyWord) && !index.attribute(content.field)?.field.flags.has('INDEXEMPTY')) refuseEmpty();
+      return;
+    }
+    if (
+      isEmptyWord(node) &&
+      fields !== ALL_FIELDS &&
+      !texts.some(({ bit, field }) => fields & bit && field.flags.has('INDEXEMPTY'))
+    ) {
+      refuseEmpty();
+    }
+    const column = content.kind === 'vector' ? distanceColumnOf(content) : undefined;
+    if (column !== undefined) {
+      if (index.attribute(column)) fail(`Property \`${column}\` already exists in schema`);
+      if (columns.has(column)) fail(`Property \`${column}\` specified more than once`);
+      columns.add(column);
+    }
+    const isGroup = content.kind === 'and' || content.kind === 'phrase';
+    if ((isGroup && isNearness) || (isGroup && (node.slop >= 0 || node.isInOrder))) {
+      const unordered = texts.find(({ bit, isUnordered }) => isUnordered && fields & bit);
+      if (unordered)
+        fail(`slop/inorder are not supported for field with undefined ordering \`${unordered.field.name}\``);
+    }
+    for (const child of children) visit(child, isNearness);
+  }
+  visit(root, request.slop >= 0 || request.has('INORDER'));
+}
+
+/** The query, checked against the schema, with the request's filters and each word's expansions. */
+function bind(index: SearchIndex, request: Request, protocol: Protocol): Parsed {
+  const { definition } = index;
+  const { dialect, parameters, inKeys } = request;
+  if (request.has('HIGHLIGHT') && definition.keyType === 'JSON')
+    fail('HIGHLIGHT/SUMMARIZE is not supported with JSON indexes');
+  if (request.has('HIGHLIGHT') && definition.flags.has('NOHL')) {
+    fail('Cannot use HIGHLIGHT/SUMMARIZE because NOOFSETS was specified at index level');
+  }
+  const language =
+    request.language === undefined
+      ? definition.language
+      : (languageNamed(request.language) ?? fail('No such language'));
+  checkFormat(index, request, protocol);
+  for (const filter of request.filters) checkFilter(index, filter, dialect);
+  index.dialectsUsed.add(dialect);
+
+  const stopWords = request.has('NOSTOPWORDS') ? NO_STOP_WORDS : index.text.stopWords;
+  let query = parseQuery(request.query, dialect, { index, stopWords, parameters });
+  if (query) {
+    query = withFilters(
+      query,
+      inKeys ? [new Node({ kind: 'keys', keys: inKeys }), ...request.filters] : request.filters,
+    );
+    check(query, index, request);
+    if (!request.has('VERBATIM')) query = expand(query, index, language, request.expander);
+  }
+  return query;
+}
+
+export function prepare(index: SearchIndex, request: Request, protocol: Protocol): Prepared {
+  const { config, dialect, slop, inFields } = request;
+  const query = bind(index, request, protocol);
+  const named = index.attributes.filter(({ field }) => inFields.includes(field.name) && isSearchableText(field));
+  const fields = inFields.length === 0 ? ALL_FIELDS : named.reduce((mask, { bit }) => mask | bit, 0n);
+  const plan = new Plan(index, query, { config, dialect, slop, isInOrder: request.has('INORDER'), fields });
+  const scorer = makeScorer(index, plan.root, {
+    name: request.scorer,
+    payload: request.payload,
+    stretch: request.stretch,
+  });
+  return { index, request, query, plan, scorer };
+}

@@ -1,0 +1,118 @@
+import type { Bytes, Reply } from '../../../protocol/reply';
+import { Hash } from '../../../types/hash/hash';
+import type { TableOrder } from '../../../data/table-order';
+import type { Scope } from '../expression/functions';
+import { EXHAUSTED } from '../query/matchers';
+import type { Doc } from '../store/doc';
+import { fieldReader, isHidden } from '../store/reading';
+import type { Prepared } from './prepare';
+import { compareValues, refuseText, type Value } from './values';
+
+/** One result on its way to the reply. After GROUPBY it has no document. */
+export class Row implements Scope {
+  readonly values: (Value | undefined)[] = [];
+  matchedTerms?: Bytes[] = undefined;
+  /** The value that it was sorted by, which its content may show in another form. */
+  sortKey?: Value = undefined;
+  explanation?: Reply = undefined;
+
+  constructor(
+    public doc?: Doc,
+    public score = 0,
+  ) {}
+}
+
+/** Gives the next one, or undefined at the end. */
+export type Stream<T> = () => T | undefined;
+
+export function streamOf<T>(items: readonly T[]): Stream<T> {
+  let at = 0;
+  return () => items[at++];
+}
+
+export function drain<T>(stream: Stream<T>): T[] {
+  const items: T[] = [];
+  for (let item = stream(); item; item = stream()) items.push(item);
+  return items;
+}
+
+/** The names of a row's values. A reply shows them in this order. */
+export class Columns {
+  private readonly places = new Map<Bytes, number>();
+
+  find(name: Bytes): number | undefined {
+    return this.places.get(name);
+  }
+
+  obtain(name: Bytes): number {
+    if (!this.places.has(name)) this.places.set(name, this.places.size);
+    return this.places.get(name)!;
+  }
+
+  get names(): Bytes[] {
+    return [...this.places.keys()];
+  }
+}
+
+export type Getter = (doc: Doc) => Value | undefined;
+
+/** The matching documents, with the plan's matcher standing on each in turn. */
+export function matchesOf({ index: { docs }, plan: { root } }: Prepared): Stream<Doc> {
+  return () => {
+    while (root.id !== EXHAUSTED && root.next() !== EXHAUSTED) if (docs[root.id]) return docs[root.id];
+    return undefined;
+  };
+}
+
+/** Reads an attribute or a path from the key itself, unless the index holds it just as it is. */
+export function loaderOf({ index, request }: Prepared, path: Bytes): Getter {
+  const attribute = index.attribute(path);
+  if (attribute?.field.flags.has('UNF') && (index.definition.keyType === 'HASH' || request.selectsAll)) {
+    return ({ sortValues }) => sortValues?.[attribute.place];
+  }
+  const read = fieldReader(index.definition, path, request.selectsAll);
+  return ({ source, key }) => read(source, key);
+}
+
+/** The value that the index holds for a SORTABLE attribute. Undefined for any other name. */
+export function sortableOf({ index }: Prepared, name: Bytes): Getter | undefined {
+  const attribute = index.attribute(name);
+  return attribute?.field.flags.has('SORTABLE') ? ({ sortValues }) => sortValues?.[attribute.place] : undefined;
+}
+
+/** Puts a whole document in a row: each field of a hash, or the root of a JSON document. */
+export function wholeLoaderOf(prepared: Prepared, columns: Columns, order: TableOrder): (row: Row) => void {
+  const { definition } = prepared.index;
+  const root = loaderOf(prepared, '$');
+  return ({ doc, values }) => {
+    const { source } = doc!;
+    if (!(source instanceof Hash)) values[columns.obtain('$')] = root(doc!);
+    else source.list(order, (value, name) => !isHidden(definition, name) && (values[columns.obtain(name)] = value));
+  };
+}
+
+export interface SortColumn {
+  readonly place: number;
+  readonly isDescending: boolean;
+}
+
+const idOf = ({ doc }: Row): number => doc?.id ?? 0;
+
+export const byScore = (a: Row, b: Row): number => b.score - a.score || idOf(a) - idOf(b);
+
+/** A row that lacks a value comes last either way. Ties go by age, in the direction of the last column. */
+export function byColumns(columns: readonly SortColumn[]): (a: Row, b: Row) => number {
+  const tieSign = columns.at(-1)?.isDescending ? -1 : 1;
+  return (a, b) => {
+    for (const { place, isDescending } of columns) {
+      const [x, y] = [a.values[place], b.values[place]];
+      if (x === undefined || y === undefined) {
+        if (x !== y) return x === undefined ? 1 : -1;
+      } else {
+        const order = compareValues(x, y, refuseText);
+        if (order !== 0) return isDescending ? -order : order;
+      }
+    }
+    return tieSign * (idOf(a) - idOf(b));
+  };
+}

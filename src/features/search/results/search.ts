@@ -1,0 +1,116 @@
+import type { TableOrder } from '../../../data/table-order';
+import type { Bytes, Protocol } from '../../../protocol/reply';
+import { fail } from '../arguments';
+import type { Node } from '../query/nodes';
+import { Best } from './best';
+import { decorate } from './decorate';
+import type { Prepared } from './prepare';
+import { CUT_SHORT, type Page } from './reply';
+import { DEFAULT_LIMIT, type ShownField } from './request';
+import { byColumns, byScore, Columns, loaderOf, matchesOf, Row, sortableOf, wholeLoaderOf, type Getter } from './rows';
+
+const SCORED_KINDS = ['word', 'affix', 'fuzzy', 'pattern'];
+
+const hasText = ({ content, children, weight }: Node): boolean =>
+  SCORED_KINDS.includes(content.kind) ||
+  (content.kind !== 'tag' && (content.kind !== 'and' || weight === 1) && children.some(hasText));
+
+function sortGetter(prepared: Prepared, name: Bytes): Getter {
+  const distances = prepared.plan.distances.get(name);
+  if (distances) return ({ id }) => distances.get(id);
+  if (!prepared.index.attribute(name)) fail(`Property \`${name}\` not loaded nor in schema`);
+  return sortableOf(prepared, name) ?? loaderOf(prepared, name);
+}
+
+/**
+ * Dialect 4 and WITHOUTCOUNT spare work. They give no total, drop the documents that lack the number that is sorted by,
+ * and leave unsorted what has neither such a number nor words to score, whatever SORTBY says.
+ */
+function shortCutOf({ index, request, query, plan }: Prepared): 'none' | 'no total' | 'by number' | 'unsorted' {
+  if (request.counts ?? request.dialect < 4) return 'none';
+  if (plan.nearest) return 'no total';
+  const name = request.arrangement.keys?.[0].name;
+  if (name !== undefined && index.attribute(name)?.field.type === 'NUMERIC') return 'by number';
+  return query && hasText(query) ? 'no total' : 'unsorted';
+}
+
+/** The rows of the page that was asked for, as yet with no value but the one that they are sorted by. */
+function select(prepared: Prepared, sortPlace: number | undefined, protocol: Protocol): { total: number; rows: Row[] } {
+  const { request, scorer } = prepared;
+  const { keys, offset, limit = DEFAULT_LIMIT } = request.arrangement;
+  const key = sortPlace === undefined ? undefined : keys![0];
+  const end = Math.min(offset + limit, request.maxResults);
+  const valueOf = key && sortGetter(prepared, key.name);
+  const next = matchesOf(prepared);
+  const shortCut = shortCutOf(prepared);
+  const [counts, isUnsorted, needsValue] = [
+    shortCut === 'none',
+    shortCut === 'unsorted',
+    shortCut === 'by number' && prepared.plan.root.type === 'WILDCARD',
+  ];
+  const isScored = shortCut !== 'by number' && (!key || request.has('WITHSCORES'));
+  const isExplained = request.has('EXPLAINSCORE');
+
+  const compare = isUnsorted ? () => 0 : key ? byColumns([{ place: sortPlace!, ...key }]) : byScore;
+  const best = new Best<Row>(end, compare);
+  let total = 0;
+  let row = new Row();
+  for (let doc = next(); doc && !(isUnsorted && total === end); doc = next()) {
+    if (valueOf && (row.values[sortPlace!] = valueOf(doc)) === undefined && needsValue) continue;
+    total++;
+    if (end === 0) continue;
+    row.doc = doc;
+    if (isScored) row.score = scorer.score(doc);
+    if (!best.offer(row)) continue;
+    row.sortKey = key && row.values[sortPlace!];
+    if (isExplained) row.explanation = scorer.explain(doc);
+    row = new Row();
+  }
+  const rows = best.inOrder().slice(offset);
+  return { rows, total: counts ? total : isUnsorted && protocol === 2 ? Math.min(rows.length, 1) : rows.length };
+}
+
+function checkDecorated({ index, request, plan }: Prepared, shown: readonly ShownField[]): void {
+  const isListed = request.has('RETURN');
+  const { tags, summary } = request.decoration;
+  for (const field of shown) {
+    if (index.attribute(field.path) || (!isListed && plan.distances.has(field.name))) continue;
+    if (!isListed) fail(`No such property \`${field.name}\``);
+    if (field.tags ?? field.summary ?? tags ?? summary) fail(`Property \`${field.name}\` is not in schema`);
+  }
+}
+
+/** Runs FT.SEARCH. */
+export function search(prepared: Prepared, protocol: Protocol, order: TableOrder): Page {
+  const { request, plan } = prepared;
+  const columns = new Columns();
+  for (const name of plan.distances.keys()) columns.obtain(name);
+  const sortName = shortCutOf(prepared) === 'unsorted' ? undefined : request.arrangement.keys?.[0].name;
+  const sortPlace = sortName === undefined ? undefined : columns.obtain(sortName);
+  const { total, rows } = select(prepared, sortPlace, protocol);
+
+  const isListed = request.has('RETURN');
+  const shown = request.shown.filter(({ isReturned }) => isReturned || !isListed);
+  if (!request.has('NOCONTENT')) checkDecorated(prepared, shown);
+  const getters = [...plan.distances].map(([, distances], place): [number, Getter] => [
+    place,
+    ({ id }) => distances.get(id),
+  ]);
+  for (const { name, path } of shown) {
+    const place = columns.obtain(name);
+    const isLoaded = plan.distances.has(name) || (name === sortName && !sortableOf(prepared, name));
+    if (isListed && !isLoaded) getters.push([place, loaderOf(prepared, path)]);
+  }
+  const loadWhole = isListed ? undefined : wholeLoaderOf(prepared, columns, order);
+
+  for (const row of request.has('NOCONTENT') ? [] : rows) {
+    for (const [place, get] of getters) row.values[place] = get(row.doc!);
+    loadWhole?.(row);
+    if (sortName !== undefined && !sortableOf(prepared, sortName)) row.sortKey = row.values[sortPlace!];
+    if (request.has('HIGHLIGHT')) decorate(prepared, row, columns, shown);
+  }
+  const names = columns.names.map((name) =>
+    !isListed || shown.some((field) => field.name === name) ? name : undefined,
+  );
+  return { total, rows, names, warning: plan.isCutShort ? CUT_SHORT : undefined };
+}

@@ -1,0 +1,28 @@
+import { ReplyError, type Bytes } from '../../../protocol/reply';
+import type { JsonDocument } from '../../../types/json/document';
+import { JsonPath, type Step } from '../../../types/json/path';
+import { select } from '../../../types/json/select';
+import type { Json } from '../../../types/json/value';
+
+/** Undefined if the text is no path. Redis takes such a one, which then selects nothing. */
+function stepsOf(path: Bytes): Step[] | undefined {
+  try {
+    return new JsonPath(path).steps;
+  } catch (error) {
+    if (error instanceof ReplyError) return undefined;
+    throw error;
+  }
+}
+
+export function selector(path: Bytes): (document: JsonDocument) => Json[] {
+  const steps = stepsOf(path);
+  return ({ root }) => (steps ? select(root, steps).map(({ value }) => value) : []);
+}
+
+const isSingle = (step: Step): boolean =>
+  (step.kind === 'names' && step.names.length === 1) || (step.kind === 'indexes' && step.indexes.length === 1);
+
+export const selectsMany = (path: Bytes): boolean => !stepsOf(path)?.every(isSingle);
+
+export const isUnordered = (path: Bytes): boolean =>
+  !!stepsOf(path)?.some(({ kind }) => kind === 'children' || kind === 'descendants' || kind === 'filter');

@@ -1,0 +1,62 @@
+import type { Bytes } from '../../../protocol/reply';
+import { isNumber, type Json } from '../../../types/json/value';
+import { fail, parseNumber } from '../arguments';
+import { eachOf, type FieldStore } from './field-store';
+import { boundary, SortedList } from './sorted-list';
+import type { Renumbering } from './vocabulary';
+
+export interface Range {
+  readonly min: number;
+  readonly max: number;
+  readonly excludesMin?: boolean;
+  readonly excludesMax?: boolean;
+}
+
+const isBelow = (value: number, { min, excludesMin }: Range): boolean =>
+  value < min || (value === min && !!excludesMin);
+const isAbove = (value: number, { max, excludesMax }: Range): boolean =>
+  value > max || (value === max && !!excludesMax);
+
+/** Each value is an entry. Entries are numbered as they came, which is in the order of their documents. */
+export class NumberStore implements FieldStore<number> {
+  ids: number[] = [];
+  values: number[] = [];
+  private byValue = this.newOrder();
+
+  get records(): number {
+    return this.ids.length;
+  }
+
+  fromHash(value: Bytes): number[] {
+    return [parseNumber(value) ?? fail(`Invalid numeric value: '${value}'`)];
+  }
+
+  fromJson(selected: Json[]): number[] {
+    return eachOf(selected, isNumber, 'NUMERIC fields can only contain numeric or nulls').map(Number);
+  }
+
+  add(id: number, values: number[]): void {
+    for (const value of values) {
+      this.byValue.add(this.ids.length);
+      this.ids.push(id);
+      this.values.push(value);
+    }
+  }
+
+  renumber(newIds: Renumbering): void {
+    const { ids, values } = this;
+    [this.ids, this.values, this.byValue] = [[], [], this.newOrder()];
+    ids.forEach((id, entry) => newIds[id] > 0 && this.add(newIds[id], [values[entry]]));
+  }
+
+  /** All entries in the order of their values, and the part of them that lies in a range. */
+  span(range: Range): [entries: readonly number[], start: number, end: number] {
+    const entries = this.byValue.read();
+    const start = boundary(entries, (entry) => isBelow(this.values[entry], range));
+    return [entries, start, boundary(entries, (entry) => !isAbove(this.values[entry], range), start)];
+  }
+
+  private newOrder(): SortedList<number> {
+    return new SortedList((a, b) => (this.values[a] < this.values[b] ? -1 : this.values[a] > this.values[b] ? 1 : 0));
+  }
+}

@@ -1,0 +1,57 @@
+import type { Bytes } from '../../../protocol/reply';
+import { cellsToSearch } from '../../../types/geo/cover';
+import { distanceBetween } from '../../../types/geo/distance';
+import {
+  cellCode,
+  decodePosition,
+  encodePosition,
+  FULL_DEPTH,
+  isOnMap,
+  type Position,
+} from '../../../types/geo/geohash';
+import type { Json } from '../../../types/json/value';
+import { fail, parseNumber } from '../arguments';
+import { textsOf } from './field-store';
+import { NumberStore } from './numbers';
+
+const MAX_POSITION_LENGTH = 128;
+
+/** `longitude,latitude`, or the same with a space. */
+export function parsePosition(text: Bytes): Position {
+  if (text.length > MAX_POSITION_LENGTH) fail(`Geo string cannot be longer than ${MAX_POSITION_LENGTH} bytes`);
+  const [, ...parts] = /^([^ ,]*)[ ,]\s*([^]*)$/.exec(text) ?? [];
+  const [longitude, latitude] = parts.map((part) => (part === '' ? 0 : parseNumber(part)));
+  return longitude === undefined || latitude === undefined ? fail('Invalid geo string') : { longitude, latitude };
+}
+
+function codeOf(text: Bytes): number {
+  const position = parsePosition(text);
+  if (isOnMap(position)) return encodePosition(position);
+  return fail(`Invalid geo coordinates: ${position.longitude.toFixed(6)}, ${position.latitude.toFixed(6)}`);
+}
+
+/** A GEO field: positions, held as the geohashes that GEOADD gives them. */
+export class PlaceStore extends NumberStore {
+  override fromHash(value: Bytes): number[] {
+    return [codeOf(value)];
+  }
+
+  override fromJson(selected: Json[]): number[] {
+    return textsOf(selected).map(codeOf);
+  }
+
+  /** In no order, and with an id for each position that it has there. */
+  idsWithin(center: Position, meters: number): number[] {
+    const ids: number[] = [];
+    if (!isOnMap(center)) return ids;
+    for (const cell of cellsToSearch(center, { isBox: false, halfWidth: meters, halfHeight: meters })) {
+      const size = 4 ** (FULL_DEPTH - cell.depth);
+      const min = cellCode(cell) * size;
+      const [entries, start, end] = this.span({ min, max: min + size, excludesMax: true });
+      for (const entry of entries.slice(start, end)) {
+        if (distanceBetween(center, decodePosition(this.values[entry])) <= meters) ids.push(this.ids[entry]);
+      }
+    }
+    return ids;
+  }
+}

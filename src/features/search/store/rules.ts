@@ -1,0 +1,61 @@
+import { ReplyError, type Bytes } from '../../../protocol/reply';
+import { compileExpression } from '../expression/compile';
+import { parseExpression } from '../expression/parser';
+import { isTrue, toNumber, type Value } from '../results/values';
+import { emptyDefinition, type Definition } from '../schema/definition';
+import { languageNamed } from '../text/languages';
+import { Doc, type Source } from './doc';
+import { fieldReader, type Reader } from './reading';
+
+/** Which keys an index takes in, and what it notes of each beside its fields. */
+export class Rules {
+  private readonly filter?: (key: Bytes, source: Source) => Value;
+  private readonly readScore?: Reader;
+  private readonly readLanguage?: Reader;
+  private readonly readPayload?: Reader;
+
+  constructor(private readonly definition: Definition) {
+    const { filter, scoreField, languageField, payloadField } = definition;
+    const bare = { ...emptyDefinition(''), keyType: definition.keyType };
+    [this.readScore, this.readLanguage, this.readPayload] = [scoreField, languageField, payloadField].map((path) =>
+      path === undefined ? undefined : fieldReader(bare, path),
+    );
+    if (filter === undefined) return;
+    const readers: Reader[] = [];
+    const evaluate = compileExpression(
+      parseExpression(filter),
+      (name) => readers.push(fieldReader({ ...bare, fields: definition.fields }, name)) - 1,
+    );
+    this.filter = (key, source) => evaluate({ values: readers.map((read) => read(source, key)) });
+  }
+
+  covers(key: Bytes): boolean {
+    for (const prefix of this.definition.prefixes) if (key.startsWith(prefix)) return true;
+    return false;
+  }
+
+  passes(key: Bytes, source: Source): boolean {
+    try {
+      return !this.filter || isTrue(this.filter(key, source));
+    } catch (error) {
+      // In Redis a filter that cannot be worked out, as for a missing field, lets the key in.
+      if (error instanceof ReplyError) return true;
+      throw error;
+    }
+  }
+
+  /** Throws a ReplyError for a language that we cannot stem. */
+  newDoc(key: Bytes, source: Source): Doc {
+    const score = toNumber(this.readScore?.(source, key)) ?? this.definition.score;
+    const languageName = this.readLanguage?.(source, key);
+    const language = typeof languageName === 'string' ? languageNamed(languageName) : undefined;
+    const payload = this.readPayload?.(source, key);
+    return new Doc(
+      key,
+      source,
+      Math.fround(score),
+      language ?? this.definition.language,
+      typeof payload === 'string' ? payload : undefined,
+    );
+  }
+}
