@@ -1,20 +1,22 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { probeModules } from '../test/support/real-modules';
-import { hasRealRedis } from '../test/support/real-redis';
+import { has, hasRealServer, profile } from '../test/support/real-redis';
 import { mockTarget } from './harness/mock-backend';
 import { RealServers } from './harness/real-backend';
 import { assertAsExpected, assertSame, runScenario } from './harness/compare';
+import { departuresOf, readDepartures, withDepartures, writeDepartures } from './harness/departures';
 import { listRecordedFiles, listScenarioFiles, loadScenarios, recordingPath } from './harness/files';
 import { mergeTranscripts, readRecording, writeRecording, type Expectations } from './harness/recording';
 import type { Scenario } from './harness/scenario';
 
 const RECORD = Boolean(process.env.RECORD);
+const IS_DEFAULT = profile.name === 'redis-8.0';
 const prefixes = (process.env.SCENARIOS ?? '').split(',');
 const files = listScenarioFiles().filter((file) => prefixes.some((prefix) => file.startsWith(prefix)));
 
 if (files.length === 0) throw new Error(`No scenario file starts with ${prefixes.join(' or ')}`);
-if (RECORD && !hasRealRedis) throw new Error('Recording needs Redis 8.0');
-if (!hasRealRedis) console.warn('No Redis 8.0 was found, so the mock is compared with replies recorded from one.');
+if (RECORD && !hasRealServer) throw new Error('Recording needs a real server');
+if (!hasRealServer) console.warn('No real server was found, so the mock is compared with replies recorded from one.');
 
 const realServers = new RealServers();
 afterAll(() => realServers.stop());
@@ -36,6 +38,20 @@ async function checkRecorded(scenario: Scenario, recording: Map<string, Expectat
   assertAsExpected(['the recording', recorded], real ? ['Redis', real] : ['the mock', mock]);
 }
 
+/** Live, the recording is not looked at, so a new scenario need not be recorded from every version. */
+async function checkOtherVersion(
+  scenario: Scenario,
+  usual: Expectations | undefined,
+  departures: Map<string, Expectations>,
+) {
+  const real = hasRealServer ? await runScenario(scenario, realServers.target) : undefined;
+  if (real && RECORD) departures.set(scenario.name, departuresOf(mergeTranscripts(real), usual));
+  const mock = await runScenario(scenario, mockTarget);
+  if (real) return assertSame([profile.name, real], ['the mock', mock]);
+  const expected = withDepartures([...mock.values()][0], usual, departures.get(scenario.name));
+  assertAsExpected(['the recording', expected], ['the mock', mock]);
+}
+
 async function checkDocumented(scenario: Scenario, replies: Expectations): Promise<void> {
   const variants = scenario.variants.filter(({ client }) => client === 'wire');
   const mock = await runScenario({ ...scenario, variants }, mockTarget);
@@ -47,25 +63,35 @@ async function checkLive(scenario: Scenario): Promise<void> {
   assertSame(['Redis', real], ['the mock', await runScenario(scenario, mockTarget)]);
 }
 
-describe.each(files)(`%s, against ${hasRealRedis ? 'live' : 'recorded'} Redis`, { timeout: 300_000 }, async (file) => {
-  const scenarios = await loadScenarios(file);
-  const names = scenarios.filter(({ documented }) => !documented).map(({ name }) => name);
-  const recording = readRecording(recordingPath(file));
+describe.each(files)(
+  `%s, against ${hasRealServer ? 'live' : 'recorded'} ${profile.name}`,
+  { timeout: 300_000 },
+  async (file) => {
+    const scenarios = await loadScenarios(file);
+    const names = scenarios.filter(({ documented }) => !documented).map(({ name }) => name);
+    const recording = readRecording(recordingPath(file));
+    const departures = readDepartures(profile.name, file);
 
-  for (const scenario of scenarios) {
-    const { name, needs = [], documented } = scenario;
-    const note = hasRealRedis && !canRunLive(needs) ? ' (recorded, since this Redis lacks the module)' : '';
-    if (!documented) test(name + note, () => checkRecorded(scenario, recording));
-    else if (canRunLive(needs)) test(name, () => checkLive(scenario));
-    else test(`${name} (replies taken from the documentation)`, () => checkDocumented(scenario, documented));
-  }
+    for (const scenario of scenarios) {
+      const { name, needs = [], documented, since } = scenario;
+      const note = hasRealServer && !canRunLive(needs) ? ' (recorded, since this Redis lacks the module)' : '';
+      if (!has(since) || (!IS_DEFAULT && needs.length > 0)) test.skip(name);
+      else if (!IS_DEFAULT) test(name, () => checkOtherVersion(scenario, recording.get(name), departures));
+      else if (!documented) test(name + note, () => checkRecorded(scenario, recording));
+      else if (canRunLive(needs)) test(name, () => checkLive(scenario));
+      else test(`${name} (replies taken from the documentation)`, () => checkDocumented(scenario, documented));
+    }
 
-  afterAll(() => {
-    if (!RECORD) return expect(names, 'recorded scenarios').toEqual(expect.arrayContaining([...recording.keys()]));
-    const kept = names.filter((name) => recording.has(name));
-    if (kept.length > 0) writeRecording(recordingPath(file), new Map(kept.map((name) => [name, recording.get(name)!])));
-  });
-});
+    afterAll(() => {
+      if (!RECORD) return expect(names, 'recorded scenarios').toEqual(expect.arrayContaining([...recording.keys()]));
+      if (!IS_DEFAULT)
+        return writeDepartures(profile.name, file, new Map([...departures].filter(([name]) => names.includes(name))));
+      const kept = names.filter((name) => recording.has(name));
+      if (kept.length > 0)
+        writeRecording(recordingPath(file), new Map(kept.map((name) => [name, recording.get(name)!])));
+    });
+  },
+);
 
 test('every recording has its scenario file', () => {
   expect(listScenarioFiles()).toEqual(expect.arrayContaining(listRecordedFiles()));

@@ -1,17 +1,19 @@
 // Builds src/ as one core, with a file beside it for the command line and for each heavy module.
 import { readFileSync } from 'node:fs';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import type { Plugin } from 'esbuild';
 
 const CORE = resolve('src/core.ts');
 const CLI = resolve('src/cli/main.ts');
-const HEAVY_TABLE = resolve('src/profiles/heavy.ts');
+const PROFILES = resolve('src/profiles');
+const TABLES = ['heavy.ts', 'versions.ts'].map((file) => resolve(PROFILES, file));
 
-/** The entries of a build of src/: `core`, `cli`, and the modules that the table of heavy ones imports. */
+/** The entries of a build of src/: `core`, `cli`, and what the tables of heavy modules and versions import. */
 export const bundleCore: Plugin = {
   name: 'bundle-core',
   setup(build) {
-    const heavy = [...readFileSync(HEAVY_TABLE, 'utf8').matchAll(/^import \w+ from '(.*)';/gm)].map(([, id]) => id);
+    const tables = TABLES.map((table) => readFileSync(table, 'utf8')).join('');
+    const heavy = [...tables.matchAll(/^import \w+ from '(.*)';/gm)].map(([, id]) => id);
     const exported: Record<string, string> = {
       core: `export * from ${JSON.stringify(CORE)};`,
       cli: `export * from ${JSON.stringify(CLI)};`,
@@ -23,13 +25,13 @@ export const bundleCore: Plugin = {
     // As every entry imports the whole core, esbuild keeps the core in one chunk.
     build.onLoad({ filter: /./, namespace: 'entry' }, ({ path }) => ({
       contents: `import ${JSON.stringify(CORE)}; ${exported[path]}`,
-      resolveDir: dirname(HEAVY_TABLE),
+      resolveDir: PROFILES,
     }));
 
     // The table gets a stand-in for each module, which reads the real one when its default export is first used.
     build.onResolve({ filter: /^\./ }, ({ path, importer, namespace }) => {
       if (namespace === 'heavy') return { path, external: true };
-      return importer === HEAVY_TABLE && heavy.includes(path)
+      return TABLES.includes(importer) && heavy.includes(path)
         ? { path: basename(path), namespace: 'heavy' }
         : undefined;
     });

@@ -3,7 +3,7 @@ import { DEFAULT_PORT, parseAddress } from './network/address';
 import { expectCluster, expectSentinels } from './network/announce';
 import type { Endpoint } from './network/endpoint';
 import { addTo, defaults, Options, SHARED_OPTIONS, toSetup, type Setup } from './network/options';
-import { allEndpoints, endpointAt, ownEndpoint, resetAll as resetUsed } from './network/registry';
+import { allEndpoints, endpointAt, findEndpoint, ownEndpoint, resetAll as resetUsed } from './network/registry';
 import { RedisDouble } from './redis-double';
 
 export type { Options, RedisDouble };
@@ -32,7 +32,7 @@ const handles = new WeakMap<Endpoint, RedisDouble>();
 
 function handleOf(endpoint: Endpoint, { cluster, sentinel }: ServerOptions, setup: Setup): RedisDouble {
   // Before it becomes a cluster or a sentinel, so that a refusal changes nothing.
-  if (setup.presets) endpoint.checkFit(setup.presets);
+  if (cluster || sentinel !== undefined) endpoint.deployment.prepare(setup, 'own');
   if (cluster) expectCluster([endpoint.address]);
   const master = sentinel === undefined ? endpoint : endpointAt(expectSentinels([endpoint.address], sentinel));
   const target = master.deployment === endpoint.deployment ? endpoint : master;
@@ -47,8 +47,9 @@ const OPTIONS = [...SHARED_OPTIONS, 'cluster', 'sentinel'];
 /** The server that clients reach at an address: `'cache:6380'`, a port or a `redis://` URL; by default localhost:6379. */
 export function getServer(address: string | number | URL = DEFAULT_PORT, options: ServerOptions = {}): RedisDouble {
   checkOptions('getServer', options, OPTIONS);
-  const setup = toSetup(options);
-  return handleOf(endpointAt(parseAddress(address)), options, setup);
+  const place = parseAddress(address);
+  const setup = toSetup(options, findEndpoint(place)?.deployment.own);
+  return handleOf(endpointAt(place), options, setup);
 }
 
 /** A new server at an address of its own, for a test that shares nothing. */

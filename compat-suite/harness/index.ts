@@ -1,7 +1,7 @@
 export { SERVICE } from './backends';
 export { between, fields, keep, mask, random, time, unordered, unorderedPairs } from './looser';
 export { program } from './program';
-export { needing, on } from './scenario';
+export { needing, on, since } from './scenario';
 export { commands } from './script';
 export { sleep, until } from './session';
 export { ioredisCase, nodeRedisCase, useCase, type NeutralClient } from './use-case';

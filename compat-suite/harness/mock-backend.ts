@@ -1,7 +1,7 @@
 import ioredis from '../../adapters/ioredis';
 import nodeRedis from '../../adapters/redis';
 import { createServer, type RedisDouble } from '../../src/index';
-import { freePort } from '../../test/support/real-redis';
+import { emulate, freePort } from '../../test/support/real-redis';
 import { SERVICE, type Address, type Target, type Topology } from './backends';
 import { WireConnection } from './wire';
 
@@ -16,7 +16,7 @@ function nodesOf(server: RedisDouble, topology: Topology): Address[] {
 
 /** A new mock, which the clients reach in memory through the adapters. */
 export async function mockTarget(topology: Topology = 'standalone'): Promise<Target & { server: RedisDouble }> {
-  const server = createServer(OPTIONS[topology]);
+  const server = createServer({ emulate, ...OPTIONS[topology] });
   let listening: Promise<Address> | undefined;
   return {
     name: 'the mock',

@@ -6,7 +6,6 @@ import type { Transcript } from './session';
 /** For each step, its reply by variant; the empty name stands for every variant not named. */
 export type Expectations = { label: string; replies: Map<string, string> }[];
 
-const HEADER = '# Recorded from Redis 8.0 by the compat suite. Do not edit.\n';
 const REPLY_LINE = /^((?:[a-z-]+\/[23] )*)= (.*)$/;
 const LONGEST_REPLY = 600;
 
@@ -68,8 +67,8 @@ function formatStep({ label, replies }: Expectations[number]): string {
   return `${label}\n${lines.join('')}`;
 }
 
-export function writeRecording(path: string, recording: Map<string, Expectations>): void {
+export function writeRecording(path: string, recording: Map<string, Expectations>, from = 'Redis 8.0'): void {
   const sections = [...recording].map(([name, steps]) => `\n## ${name}\n${steps.map(formatStep).join('')}`);
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, HEADER + sections.join(''));
+  writeFileSync(path, `# Recorded from ${from} by the compat suite. Do not edit.\n${sections.join('')}`);
 }

@@ -13,6 +13,8 @@ export interface Scenario {
   topology?: Topology;
   /** It runs live only on a server with these modules. */
   needs?: ModuleName[];
+  /** It runs only on this version or a later one. */
+  since?: string;
   /** The replies that a module's documentation gives, in place of a recording. */
   documented?: Expectations;
 }
@@ -27,3 +29,6 @@ export const on = (topology: Topology, scenario: Scenario): Scenario => ({
 /** The same scenarios, marked as using the commands of these modules. */
 export const needing = (needs: ModuleName[], scenarios: Scenario[]): Scenario[] =>
   scenarios.map((scenario) => ({ ...scenario, needs }));
+
+/** The same scenario, for the versions from one on: '7.0', 'valkey-8.1' or '7.4 valkey-9.0'. */
+export const since = (version: string, scenario: Scenario): Scenario => ({ ...scenario, since: version });

@@ -4,7 +4,7 @@ import type { Bytes } from '../../src/protocol/reply';
 import { LOOSERS, type Looser } from './looser';
 import { isReplyLine } from './recording';
 
-const DIRECTIVES = ['blocks', 'reply', 'silent', 'sleep', 'close', 'save', 'only', 'needs'] as const;
+const DIRECTIVES = ['blocks', 'reply', 'silent', 'sleep', 'close', 'save', 'only', 'needs', 'since'] as const;
 type Directive = (typeof DIRECTIVES)[number];
 
 export interface Step {

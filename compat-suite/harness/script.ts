@@ -97,7 +97,8 @@ class ScriptRun {
   }
 }
 
-const isHeader = (step: Step) => step.directives.has('only') || step.directives.has('needs');
+const isHeader = (step: Step) =>
+  step.directives.has('only') || step.directives.has('needs') || step.directives.has('since');
 const hasReply = ({ directives: d }: Step) => !(d.has('sleep') || d.has('close') || d.has('silent') || d.has('blocks'));
 
 /** A scenario of nothing but commands, a line each. docs/compat-suite.md gives the syntax. */
@@ -109,7 +110,7 @@ export function commands(name: string, script: string): Scenario {
   const needs = headers.get('needs')?.split(' ').map(asModuleName);
   const isDocumented = steps.some((step) => step.documentedReplies.length > 0);
   if (lines.some((step) => isHeader(step) && step.words.length > 0)) {
-    throw new Error(`@only and @needs take a line of their own, in "${name}"`);
+    throw new Error(`@only, @needs and @since take a line of their own, in "${name}"`);
   }
   if (isDocumented && !needs) {
     throw new Error(`Replies come from real Redis unless the scenario @needs a module, in "${name}"`);
@@ -119,6 +120,7 @@ export function commands(name: string, script: string): Scenario {
     name,
     variants: VARIANTS.filter(({ client, protocol }) => only.every((w) => w === client || w === `resp${protocol}`)),
     needs,
+    since: headers.get('since'),
     documented: isDocumented ? replies : undefined,
     async run(session) {
       const run = new ScriptRun(session);

@@ -1,6 +1,6 @@
 export const HELP = `Usage: redis-double [redis.conf] [--setting value ...]
 
-A Redis 8.0 for development. It takes redis-server's flags and configuration file.
+A Redis for development. It takes redis-server's flags and configuration file.
 
   --port 6379            0 picks a free one
   --bind ADDRESS ...     loopback by default; other hosts also need --requirepass
@@ -9,6 +9,8 @@ A Redis 8.0 for development. It takes redis-server's flags and configuration fil
   --dbfilename dump.rdb  the data file, in Redis's RDB format
   --save ""              do not save unless a client asks; by default changes are saved within seconds
   --SETTING VALUE        any setting that CONFIG GET shows, such as --maxmemory 100mb
+  --emulate redis-8.0    the server to be, such as redis-7.2
+  --modules json,search  Redis's modules to have, or none; by default those of that version
   --monitor              print each command
   -h, --help             print this
   -v, --version          print the version`;

@@ -11,6 +11,7 @@ import { assertFolder, daemonize, openLog, readBytes, writePidFile } from '../tr
 import { parseArguments, parseConfig, usageError, withIncludes } from './directives';
 import { HELP } from './help';
 import { startListening } from './listening';
+import { choosesProfile, profileFrom } from './profile';
 import { applySettings, settingOf } from './settings';
 import { shutDownOnSignals } from './signals';
 
@@ -40,11 +41,15 @@ async function start(args: string[]): Promise<void> {
   if (flags.some(({ name }) => name === 'help')) return console.log(HELP);
   if (flags.some(({ name }) => name === 'version')) return console.log(`redis-double ${version}`);
 
-  const endpoint = new Endpoint({ host: 'localhost', port: DEFAULT_PORT });
-  const { server } = endpoint;
   const text = file === undefined ? '' : readBytes(file);
   const settings = flags.filter(({ name }) => name !== 'monitor');
-  applySettings(server, withIncludes([...parseConfig(text, file ?? ''), ...settings]));
+  const directives = withIncludes([...parseConfig(text, file ?? ''), ...settings]);
+  const endpoint = new Endpoint({ host: 'localhost', port: DEFAULT_PORT }, profileFrom(directives));
+  const { server } = endpoint;
+  applySettings(
+    server,
+    directives.filter((directive) => !choosesProfile(directive)),
+  );
   const monitor = flags.find(({ name }) => name === 'monitor');
   if (monitor?.values.length) throw usageError(monitor.origin, 'it takes no value');
   if (server.config.daemonize) return daemonize([...args, '--daemonize', 'no'], file === '-' ? text : '');

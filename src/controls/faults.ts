@@ -5,6 +5,7 @@ import { transactionOf } from '../features/transactions/transactions';
 import { BLOCKED } from '../kernel/blocking';
 import type { Command } from '../kernel/commands/command';
 import type { CommandTable } from '../kernel/commands/table';
+import type { Server } from '../kernel/server';
 import type { Call } from '../kernel/dispatch';
 import type { Deployment } from '../network/deployment';
 import { fromText, toText } from '../protocol/bytes';
@@ -66,12 +67,12 @@ class Rules<Effect> {
     matches: (command: Command, args: Bytes[]) => boolean;
   }>();
 
-  constructor(private readonly table: CommandTable) {}
+  constructor(private readonly server: Server) {}
 
   add({ command, key, times = Infinity }: FaultTarget, effect: Effect): Undo {
     if (times !== Infinity && !(Number.isInteger(times) && times >= 0))
       throw misuse('times must be a whole number, 0 or more');
-    const isNamed = commandFilter(this.table, { command, key });
+    const isNamed = commandFilter(this.server.commands, { command, key });
     const isKey = key === undefined ? undefined : keyFilter(key);
     const matches = (command: Command, args: Bytes[]): boolean =>
       isNamed(command) &&
@@ -100,10 +101,10 @@ class Faults {
   /** Each runs a command that is being delayed. */
   private readonly postponed = new Set<() => void>();
 
-  constructor(table: CommandTable) {
-    this.failures = new Rules(table);
-    this.delays = new Rules(table);
-    this.losses = new Rules(table);
+  constructor(server: Server) {
+    this.failures = new Rules(server);
+    this.delays = new Rules(server);
+    this.losses = new Rules(server);
   }
 
   fail(failure: Failure): Undo {
@@ -173,7 +174,7 @@ const active = new WeakMap<Deployment, Faults>();
 export function faultsOf(deployment: Deployment): Faults {
   const known = active.get(deployment);
   if (known) return known;
-  const faults = new Faults(deployment.layout.masters[0].server.commands);
+  const faults = new Faults(deployment.layout.masters[0].server);
   const unhook = deployment.around('inject', (call) => faults.inject(call));
   active.set(deployment, faults);
   deployment.beforeReset(() => {

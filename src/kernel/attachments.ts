@@ -1,11 +1,12 @@
-import type { Attachment, Extras } from './module';
+import type { Attachment, Extras, Module } from './module';
 import type { Server } from './server';
 
 export type AttachmentClass<T> = abstract new (...args: never[]) => T;
 
 /** The state of each module in one server. A heavy module joins when it is first looked for. */
 export class Attachments {
-  private readonly list: Attachment[] = [];
+  private list: Attachment[] = [];
+  private readonly byModule = new Map<Module, Attachment | void>();
   private readonly byClass = new Map<unknown, Attachment>();
   private attached = 0;
 
@@ -14,12 +15,30 @@ export class Attachments {
   all(): readonly Attachment[] {
     const { loaded } = this.server.modules;
     while (this.attached < loaded.length) {
-      const attachment: Attachment | void = loaded[this.attached++].attach?.(this.server);
+      const module = loaded[this.attached++];
+      if (this.byModule.has(module)) continue;
+      const attachment: Attachment | void = module.attach?.(this.server);
+      this.byModule.set(module, attachment);
       if (!attachment) continue;
       this.list.push(attachment);
       this.byClass.set(attachment.constructor, attachment);
     }
     return this.list;
+  }
+
+  /** Follows the server into another profile. */
+  rebase(): void {
+    for (const [module, attachment] of this.byModule) {
+      if (this.server.modules.shares(module)) continue;
+      this.byModule.delete(module);
+      if (!attachment) continue;
+      attachment.reset?.();
+      attachment.detach?.();
+      this.list = this.list.filter((other) => other !== attachment);
+      this.byClass.delete(attachment.constructor);
+    }
+    this.attached = 0;
+    this.all();
   }
 
   get<T>(type: AttachmentClass<T>): T {

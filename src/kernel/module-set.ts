@@ -1,5 +1,5 @@
 import { isAtLeast } from '../data/version';
-import { Command } from './commands/command';
+import { Command, type CommandDefinition } from './commands/command';
 import { CommandTable } from './commands/table';
 import { KERNEL_SETTINGS, SettingTable } from './config/definitions';
 import type { HeavyModule, Module, Profile } from './module';
@@ -14,6 +14,11 @@ export interface Loader {
   loadAll(): void;
 }
 
+function includes({ name, version, redisVersion = version }: Profile, release: string): boolean {
+  const [product, number] = release.split('-');
+  return number ? name.startsWith(`${product}-`) && isAtLeast(version, number) : isAtLeast(redisVersion, release);
+}
+
 const sets = new WeakMap<Profile, ModuleSet>();
 
 /** What a profile's modules declare, as tables that all its servers share. */
@@ -22,12 +27,13 @@ export class ModuleSet implements Loader {
   readonly loaded: Module[] = [];
   readonly commands = new CommandTable(this);
   readonly settings = new SettingTable(this);
-  readonly types = new ValueTypes(this);
+  readonly types: ValueTypes;
   private waiting: HeavyModule[];
   private readonly versions: Record<string, boolean> = {};
 
   private constructor(private readonly profile: Profile) {
-    this.settings.add(KERNEL_SETTINGS);
+    this.types = new ValueTypes(this, profile.rdbVersion);
+    this.settings.add(KERNEL_SETTINGS, profile.reviseSetting);
     this.waiting = profile.modules.filter(isHeavy);
     for (const module of profile.modules) if (!isHeavy(module)) this.add(module);
   }
@@ -53,9 +59,15 @@ export class ModuleSet implements Loader {
     return this.loaded.find(({ name }) => name === family)?.group ?? family;
   }
 
-  /** Whether the profile has what Redis added in a version, such as '7.0'. */
+  /** Whether the profile has what was added in a version: '7.0' for Redis's, 'valkey-8.1', or '7.4 valkey-8.0' for both. */
   has(since: string): boolean {
-    return (this.versions[since] ??= isAtLeast(this.profile.version, since));
+    return (this.versions[since] ??= since.split(' ').some((release) => includes(this.profile, release)));
+  }
+
+  /** Whether a module of another profile is in this one too. If so, it is loaded. */
+  shares(module: Module): boolean {
+    this.load(this.waiting.filter(({ name }) => name === module.name));
+    return this.loaded.includes(module);
   }
 
   loadOwnerOf(name: string): boolean {
@@ -74,13 +86,21 @@ export class ModuleSet implements Loader {
     return modules.length > 0;
   }
 
+  /** A command as the profile has it, with the subcommands that it has. */
+  private revise(declared: CommandDefinition, name: string): CommandDefinition | undefined {
+    const definition = this.profile.reviseCommand ? this.profile.reviseCommand(declared, name) : declared;
+    if (!definition || (definition.since && !this.has(definition.since))) return undefined;
+    const subcommands = definition.subcommands?.flatMap((sub) => this.revise(sub, `${name}|${sub.name}`) ?? []);
+    return subcommands ? { ...definition, subcommands } : definition;
+  }
+
   private add(module: Module): void {
-    const isKnown = ({ since }: { since?: string }): boolean => !since || this.has(since);
-    for (const definition of module.commands ?? []) {
-      if (isKnown(definition)) this.commands.add(new Command(definition, module.name, isKnown));
+    for (const declared of module.commands ?? []) {
+      const definition = this.revise(declared, declared.name);
+      if (definition) this.commands.add(new Command(definition, module.name));
     }
     for (const type of module.types ?? []) this.types.add(type);
-    this.settings.add(module.settings ?? {});
+    this.settings.add(module.settings ?? {}, this.profile.reviseSetting);
     this.loaded.push(module);
   }
 }

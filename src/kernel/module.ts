@@ -1,7 +1,9 @@
-import type { Bytes, ReplyError } from '../protocol/reply';
+import type { Bytes, Reply, ReplyError } from '../protocol/reply';
+import type { Behaviour } from './behaviour';
 import type { Client } from './client';
 import type { CommandDefinition } from './commands/command';
-import type { SettingDefinitions } from './config/definitions';
+import type { SettingDefinition, SettingDefinitions } from './config/definitions';
+import type { Call } from './dispatch';
 import type { Server } from './server';
 import type { ValueType } from './value-types';
 
@@ -22,6 +24,8 @@ export interface Attachment {
   /** Back to how the server started. The keys and the settings are so already. */
   reset?(): void;
   resetStats?(): void;
+  /** The server has become a version without this module. It has been reset, and now switches its hooks off. */
+  detach?(): void;
   /** Takes what else `model` was set up with, as the nodes of a deployment are set up alike. */
   adopt?(model: Server): void;
   /** Adds what it keeps. A snapshot has caches too; a file and a replica do not. */
@@ -56,15 +60,27 @@ export interface HeavyModule {
   load(): Module;
 }
 
-/** The version of Redis that a server is. */
+/** The version of Redis or Valkey that a server is. */
 export interface Profile {
+  /** As `emulate` takes it, without a patch number: `redis-8.0`. */
   readonly name: string;
+  /** Its own, with a patch number. */
   readonly version: string;
+  /** For a fork: the version of Redis that it claims to be, and has everything of. */
+  readonly redisVersion?: string;
   readonly rdbVersion: number;
   /** In the order that Redis lists them. */
   readonly categories: readonly string[];
   /** Within a stage of dispatch, and on a feed, an earlier module comes first. */
   readonly modules: readonly (Module | HeavyModule)[];
+  /** Of Redis's modules, those that it has, by the names that the `modules` option takes. */
+  readonly bundled: readonly string[];
+  readonly behaviours?: ReadonlyMap<Behaviour<unknown>, unknown>;
+  /** A module's command or subcommand as this version has it, if at all. `name` is like `get` or `client|list`. */
+  reviseCommand?(definition: CommandDefinition, name: string): CommandDefinition | undefined;
+  reviseSetting?(definition: SettingDefinition, name: string): SettingDefinition;
+  /** Sees each command's reply or refusal, also inside a transaction or a script. */
+  reviseReply?(reply: Reply, call: Call): Reply;
   /** An error of our own for a command that the table lacks, if Redis's would mislead. */
   refuseUnknown?(args: Bytes[]): ReplyError | undefined;
 }

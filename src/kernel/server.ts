@@ -24,7 +24,7 @@ import type { Lookup, Write } from './writes';
 
 /** The kernel, with the modules that its profile names. */
 export class Server {
-  readonly modules: ModuleSet;
+  modules: ModuleSet;
   commands: CommandTable;
   readonly settings: Settings;
   readonly attachments = new Attachments(this);
@@ -69,7 +69,7 @@ export class Server {
   private knownPreciseNow?: PreciseTime = undefined;
   private knownRunId?: string = undefined;
 
-  constructor(readonly profile: Profile) {
+  constructor(public profile: Profile) {
     this.modules = ModuleSet.of(profile);
     this.commands = this.modules.commands;
     this.settings = new Settings(this);
@@ -169,7 +169,8 @@ export class Server {
   /** Takes a command through the stages of its source. */
   call(client: Client, command: Command, args: Bytes[], source: Source, isRetry = false): Reply {
     const call = new Call(client, command, args, source, this.pipeline.chainFor(source), isRetry);
-    const reply = call.proceed();
+    let reply = call.proceed();
+    if (this.profile.reviseReply && reply !== BLOCKED) reply = this.profile.reviseReply(reply, call);
     if (call.isRefused) this.stats.countRefusal(command === UNKNOWN_COMMAND ? undefined : command, reply as ReplyError);
     return reply;
   }
@@ -191,9 +192,21 @@ export class Server {
     this.writes.emit({ kind: 'flush' });
   }
 
-  /** Takes another server's settings and users, as the nodes of a deployment are set up alike. */
+  /** Turns into another version, keeping its clients, settings and users. It must hold no keys. */
+  become(profile: Profile): void {
+    if (profile === this.profile) return;
+    this.profile = profile;
+    this.modules = ModuleSet.of(profile);
+    this.commands = this.modules.commands;
+    this.settings.rebase();
+    this.attachments.rebase();
+    this.resetStats();
+  }
+
+  /** Takes another server's version, settings and users, as the nodes of a deployment are set up alike. */
   adopt(model: Server): void {
     if (model === this) return;
+    this.become(model.profile);
     this.settings.adopt(model.settings);
     for (const attachment of this.attachments.all()) attachment.adopt?.(model);
   }

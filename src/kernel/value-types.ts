@@ -13,7 +13,8 @@ import type { Loader } from './module-set';
 export interface NativeForm<T> {
   /** By the byte that names a layout. A collection may come out empty. They throw an RdbError. */
   readonly layouts: Readonly<Record<number, (input: Input, config: Config) => T>>;
-  write(output: Output, value: T, begin: Begin): void;
+  /** In a layout that a server with this version of the format reads. */
+  write(output: Output, value: T, begin: Begin, rdbVersion: number): void;
 }
 
 /** The same for a type that Redis gets from a module. Its `name` is also what TYPE answers. */
@@ -58,7 +59,10 @@ export class ValueTypes {
   private readonly byTag = new Map<string, ValueType>();
   private readonly layouts: Record<number, NativeForm<Value>['layouts'][number] | undefined> = {};
 
-  constructor(private readonly loader: Loader) {}
+  constructor(
+    private readonly loader: Loader,
+    private readonly rdbVersion: number,
+  ) {}
 
   add(type: ValueType): void {
     this.byName.set(type.name, type);
@@ -97,7 +101,7 @@ export class ValueTypes {
       if (key !== undefined) output.string(key);
     };
     const { rdb } = this.of(value);
-    if ('layouts' in rdb) return rdb.write(output, value, begin);
+    if ('layouts' in rdb) return rdb.write(output, value, begin, this.rdbVersion);
     begin(TYPE.module);
     const items = new ModuleOutput(output, rdb, key === undefined);
     rdb.write(items, value);

@@ -3,9 +3,10 @@ import type { Around, Stage } from '../kernel/dispatch';
 import type { Switch } from '../kernel/switchboard';
 import type { Clock } from '../kernel/time/clock';
 import type { Bytes } from '../protocol/reply';
+import { prepareConversion } from './conversion';
 import type { Endpoint } from './endpoint';
-import { addTo, defaults, without, type Setup } from './options';
-import { applyPresets } from './presets';
+import { addTo, choosesProfile, defaults, profileOf, without, type Setup } from './options';
+import { applyPresets, checkPresets } from './presets';
 
 /** Which of a deployment's nodes hold the data. */
 export interface Layout {
@@ -14,6 +15,8 @@ export interface Layout {
   masterOf(key: Bytes): Endpoint;
   /** Undoes what a test did to the layout, once the nodes have been reset. */
   reset?(): void;
+  /** Brings the nodes that hold no data to the version of the others. */
+  followVersion?(): void;
 }
 
 function hookUp({ server }: Endpoint, [stage, hook]: readonly [Stage, Around]): Switch {
@@ -29,7 +32,7 @@ export class Deployment {
   layout: Layout;
   private seed = Math.floor(Math.random() * 2 ** 32);
   /** What was asked for this one in particular, which `configure` leaves alone. */
-  private readonly own: Setup = {};
+  readonly own: Setup = {};
   /** Each hook, with its switch in every node. */
   private readonly hooks = new Map<readonly [Stage, Around], Map<Endpoint, Switch>>();
   private readonly resetActions: (() => void)[] = [];
@@ -54,8 +57,14 @@ export class Deployment {
   prepare(given: Setup, scope: 'own' | 'default'): () => void {
     const setup = scope === 'own' ? given : without(given, this.own);
     if (setup.presets) for (const node of this.nodes) node.checkFit(setup.presets);
+    const profile = choosesProfile(setup) ? profileOf(setup, this.own) : this.nodes[0].server.profile;
+    if (setup.presets || choosesProfile(setup))
+      checkPresets([defaults.presets, this.own.presets, setup.presets], profile);
+    const conversions = this.nodes.map(({ server }) => prepareConversion(server, profile));
     return () => {
       if (scope === 'own') addTo(this.own, setup);
+      for (const convert of conversions) convert();
+      this.layout.followVersion?.();
       this.apply(setup);
     };
   }

@@ -3,9 +3,9 @@ import type { Setting } from '../kernel/config/definitions';
 import { Connection, type Peer } from '../kernel/connection';
 import type { Profile } from '../kernel/module';
 import { Server } from '../kernel/server';
-import { REDIS_8_0 } from '../profiles/redis-8.0';
 import type { Address } from './address';
 import { Deployment } from './deployment';
+import { profileOf } from './options';
 import { checkFit, type Presets } from './presets';
 
 /** Something else that leads to a server, and must go down and up with it: a TCP listener. */
@@ -26,7 +26,7 @@ export class Endpoint {
 
   constructor(
     readonly address: Address,
-    profile: Profile = REDIS_8_0,
+    profile: Profile = profileOf(),
   ) {
     const server = (this.server = new Server(profile));
     server.settings.keep(server.modules.settings.get('port') as Setting, `${this.port}`);

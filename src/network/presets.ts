@@ -2,9 +2,9 @@ import { misuse } from '../data/usage';
 import { switchesOffUnsupported } from '../features/config/unsupported';
 import { Transactions } from '../features/transactions/transactions';
 import type { Client } from '../kernel/client';
+import type { Profile } from '../kernel/module';
 import { Server } from '../kernel/server';
-import { REDIS_8_0 } from '../profiles/redis-8.0';
-import { fromText } from '../protocol/bytes';
+import { fromText, toText } from '../protocol/bytes';
 import type { Bytes } from '../protocol/reply';
 
 /** The settings that a server starts with, by their present names. */
@@ -17,10 +17,10 @@ function spell(value: unknown): Bytes {
 }
 
 /** Tries each setting on a spare server, so that a wrong one changes nothing. */
-export function toPresets(config: object): Presets {
+export function toPresets(config: object, profile: Profile): Presets {
   if (Object.prototype.toString.call(config) !== '[object Object]')
     throw misuse('config must be an object such as { databases: 256 }');
-  const spare = new Server(REDIS_8_0);
+  const spare = new Server(profile);
   const presets = new Map<string, Bytes>();
   for (const [given, plain] of Object.entries(config)) {
     if (plain === undefined) continue;
@@ -28,7 +28,7 @@ export function toPresets(config: object): Presets {
       const value = spell(plain);
       if (switchesOffUnsupported(given.toLowerCase(), [value])) continue;
       const name = spare.modules.settings.get(given.toLowerCase())?.name;
-      if (name === undefined) throw new Error('there is no such setting');
+      if (name === undefined) throw new Error(`there is no such setting in ${profile.name}`);
       if (name === 'port') throw new Error("a server's port is that of its address");
       spare.settings.start(name, value);
       presets.set(name, value);
@@ -37,6 +37,12 @@ export function toPresets(config: object): Presets {
     }
   }
   return presets;
+}
+
+/** Throws if a profile does not take settings that were checked for another. Later ones override earlier ones. */
+export function checkPresets(all: (Presets | undefined)[], profile: Profile): void {
+  const entries = all.flatMap((presets) => [...(presets ?? [])]);
+  if (entries.length > 0) toPresets(Object.fromEntries(entries.map(([name, text]) => [name, toText(text)])), profile);
 }
 
 /** Refuses to take away a database that holds keys, or that a client uses. */

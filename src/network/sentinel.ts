@@ -27,6 +27,13 @@ export class SentinelLayout implements Layout {
     return this.service.shard.master;
   }
 
+  followVersion(): void {
+    for (const { server } of this.service.sentinels) {
+      server.become(this.service.shard.master.server.profile);
+      server.commands = sentinelTable(server);
+    }
+  }
+
   reset(): void {
     for (const sentinel of this.service.sentinels) sentinel.reset();
   }
@@ -77,11 +84,11 @@ export function ensureSentinels(addresses: Address[], name: string): Deployment 
       // The settings were meant for the servers that hold data, and a client gives their password to no sentinel.
       server.settings.forgetStartUp();
       server.get(Placement).join(new Sentinel(node));
-      server.commands = sentinelTable(server);
     }
     if (serviceAt(node, name)) continue;
     (topologyOf(server) as Sentinel).services.set(service.name, service);
     service.sentinels.add(node);
   }
+  deployment.layout.followVersion?.();
   return deployment;
 }

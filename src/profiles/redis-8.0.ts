@@ -55,12 +55,22 @@ const FEATURES = [
   debug,
 ];
 
+/** Redis's modules: the name that the `modules` option takes, and the one in MODULE LIST. */
+export const REDIS_MODULES: Readonly<Record<string, string>> = {
+  json: 'ReJSON',
+  bloom: 'bf',
+  timeseries: 'timeseries',
+  search: 'search',
+  vectorset: 'vectorset',
+};
+
 export const REDIS_8_0: Profile = {
   name: 'redis-8.0',
   version: '8.0.2',
   rdbVersion: 12,
   categories: `keyspace read write set sortedset list hash string bitmap hyperloglog geo stream pubsub admin fast slow
     blocking dangerous connection transaction scripting`.split(/\s+/),
+  bundled: Object.keys(REDIS_MODULES),
   modules: [...TYPES, ...FEATURES, ...HEAVY_MODULES],
   refuseUnknown: refuseUnsupported,
 };

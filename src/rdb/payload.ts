@@ -1,6 +1,6 @@
 import { fromBuffer, toBuffer } from '../protocol/bytes';
 import type { Bytes } from '../protocol/reply';
-import { OPCODE, RDB_VERSION, RdbError } from './codes';
+import { OPCODE, RdbError } from './codes';
 import { CHECKSUM_LENGTH, crc64, endsInChecksum } from './crc64';
 import { Input } from './input';
 import { Output } from './output';
@@ -17,10 +17,10 @@ export function sealPayload(version: number, write: (output: Output) => void): B
 }
 
 /** The contents; undefined if the version is too new or the checksum is wrong. */
-export function openPayload(payload: Bytes): Input | undefined {
+export function openPayload(payload: Bytes, newestVersion: number): Input | undefined {
   const data = toBuffer(payload);
   const end = data.length - FOOTER_LENGTH;
-  if (end < 0 || data.readUInt16LE(end) > RDB_VERSION || !endsInChecksum(data)) return undefined;
+  if (end < 0 || data.readUInt16LE(end) > newestVersion || !endsInChecksum(data)) return undefined;
   return new Input(data.subarray(0, end));
 }
 
@@ -37,8 +37,11 @@ export function dumpLibraries(version: number, sources: Iterable<Bytes>): Bytes 
 }
 
 /** The source of each library in a payload of FUNCTION DUMP, or what is wrong with it. */
-export function restoreLibraries(payload: Bytes): Bytes[] | 'bad-footer' | 'not-a-library' | 'damaged' {
-  const input = openPayload(payload);
+export function restoreLibraries(
+  payload: Bytes,
+  newestVersion: number,
+): Bytes[] | 'bad-footer' | 'not-a-library' | 'damaged' {
+  const input = openPayload(payload, newestVersion);
   if (!input) return 'bad-footer';
   const sources: Bytes[] = [];
   try {

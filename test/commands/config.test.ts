@@ -5,7 +5,7 @@ import { Server } from '../../src/kernel/server';
 import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 import { besideRedis } from '../support/beside-redis';
 import { probeModules } from '../support/real-modules';
-import { hasRealRedis } from '../support/real-redis';
+import { hasRealServer, profile } from '../support/real-redis';
 
 /** What the real server was started with. */
 const GIVEN = ['port', 'bind', 'dir', 'save'];
@@ -35,7 +35,7 @@ const MODULE_OF_PREFIX = { bf: 'bf', cf: 'bf', search: 'search', ts: 'timeseries
 const isComparable = (name: string) =>
   Object.entries(MODULE_OF_PREFIX).every(([prefix, module]) => !name.startsWith(`${prefix}-`) || canRunLive([module]));
 
-describe.skipIf(!hasRealRedis)('beside real Redis', () => {
+describe.skipIf(!hasRealServer)('beside real Redis', () => {
   const to = besideRedis();
 
   test('the settings and their defaults are the same', async () => {
@@ -52,7 +52,7 @@ describe.skipIf(!hasRealRedis)('beside real Redis', () => {
   });
 
   test('each setting takes, shows and refuses the same values', async () => {
-    const commands = [...new Server(REDIS_8_0).modules.settings.all().keys()]
+    const commands = [...new Server(profile).modules.settings.all().keys()]
       .filter((name) => !RISKY.test(name) && isComparable(name))
       .flatMap((name) =>
         VALUES.flatMap((value) => [

@@ -5,7 +5,7 @@ import { createServer } from '../../src';
 import { ModuleSet } from '../../src/kernel/module-set';
 import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 import { besideRedis } from '../support/beside-redis';
-import { hasRealRedis } from '../support/real-redis';
+import { hasRealServer } from '../support/real-redis';
 
 const modules = ModuleSet.of(REDIS_8_0);
 const core = modules.commands.all().filter((command) => modules.groupOf(command) !== 'module');
@@ -49,7 +49,7 @@ test('what is listed as working is never refused as unsupported, on a lone serve
   expect(refused).toEqual([]);
 });
 
-describe.skipIf(!hasRealRedis)('beside real Redis', () => {
+describe.skipIf(!hasRealServer)('beside real Redis', () => {
   const to = besideRedis();
 
   test('COMMAND describes the same commands in the same way', async () => {

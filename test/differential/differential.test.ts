@@ -3,7 +3,7 @@ import { describe, onTestFinished, test } from 'vitest';
 import { mockTarget } from '../../compat-suite/harness/mock-backend';
 import { RealServers } from '../../compat-suite/harness/real-backend';
 import { probeModules } from '../support/real-modules';
-import { hasRealRedis } from '../support/real-redis';
+import { has, hasRealServer } from '../support/real-redis';
 import { FAMILIES } from './families';
 import { loadModuleFamilies, type Family } from './module-families';
 import { Player, spell, type Readers } from './player';
@@ -38,9 +38,10 @@ function asScenario({ protocol, settings, calls }: Sequence): string {
   return [`@only(resp${protocol})`, spell(['CONFIG', 'SET', ...settings]), ...lines].join('\n');
 }
 
-describe.skipIf(!hasRealRedis)('random commands get the same answers from the mock and from Redis', () => {
+describe.skipIf(!hasRealServer)('random commands get the same answers from the mock and from Redis', () => {
   test.for(families)('%s', { timeout: 120_000 + COMMANDS }, async ([, family], { annotate, skip }) => {
     skip(!canRunLive(family.needs), `This Redis lacks ${family.needs.join(' or ')}`);
+    skip(!has(family.since), `It came with ${family.since}`);
     const players = await openPlayers(family.readers);
     let commands = 0;
     const agrees = fc.asyncProperty(sequencesOf(family.forms, family), async (sequence) => {

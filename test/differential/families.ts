@@ -3,6 +3,8 @@ import { isScalar } from '../../compat-suite/harness/value';
 import { deadline, remaining } from './lifetimes';
 
 export interface Form {
+  /** It is sent only to this version or a later one. */
+  since?: string;
   syntax: string;
   /** How often it is drawn. Commands that add data come more often, so that the others have some to work on. */
   weight?: number;

@@ -9,6 +9,8 @@ export interface Family extends Dialect {
   forms: Form[];
   /** It runs only beside a server with these modules. */
   needs: ModuleName[];
+  /** And only beside this version or a later one. */
+  since?: string;
   /** For the types that its commands make. */
   readers?: Readers;
 }

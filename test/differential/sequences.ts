@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import type { Looser } from '../../compat-suite/harness/looser';
 import { isScalar } from '../../compat-suite/harness/value';
+import { has } from '../support/real-redis';
 import { GENERIC, type Form } from './families';
 import { callsOf } from './grammar';
 import { STRAY_WORDS, WORDS, type Vocabulary } from './words';
@@ -57,7 +58,7 @@ function mutated(calls: fc.Arbitrary<string[]>, strayWords = STRAY_WORDS): fc.Ar
 
 function anyCall(forms: Form[], isCompact: boolean, { words, strayWords }: Dialect): fc.Arbitrary<Call> {
   const choices = forms
-    .filter((form) => (form.ordersAreExact ?? isCompact) === isCompact)
+    .filter((form) => has(form.since) && (form.ordersAreExact ?? isCompact) === isCompact)
     .map(({ syntax, weight = 1, loosers = [], tableLoosers = [], isFixed }) => {
       const valid = callsOf(syntax, { ...WORDS, ...words });
       const calls = isFixed

@@ -1,12 +1,12 @@
 import { afterAll, beforeAll } from 'vitest';
 import { WireConnection } from '../../compat-suite/harness/wire';
 import { createServer } from '../../src/index';
-import { startRealRedis, type RealRedis } from './real-redis';
+import { emulate, startRealRedis, type RealRedis } from './real-redis';
 
 /** Gives a suite a connection to the mock and one to a real Redis of its own. */
 export function besideRedis() {
   const connections = {} as { mock: WireConnection; real: WireConnection };
-  const server = createServer();
+  const server = createServer({ emulate });
   let redis: RealRedis;
   beforeAll(async () => {
     redis = await startRealRedis();

@@ -1,6 +1,6 @@
 import type { Aggregate, Scalar } from '../../compat-suite/harness/value';
 import { WireConnection } from '../../compat-suite/harness/wire';
-import { hasRealRedis, startRealRedis } from './real-redis';
+import { hasRealServer, startRealRedis } from './real-redis';
 
 /** Redis's modules: the name of each in MODULE LIST, and its commands. */
 const MODULES = {
@@ -33,6 +33,6 @@ async function listModules(): Promise<string[]> {
 
 /** Gives a function that tells whether there is a real Redis, and whether it has all of these modules. */
 export async function probeModules(): Promise<(needs: ModuleName[]) => boolean> {
-  const listed = hasRealRedis ? await listModules() : [];
-  return (needs) => hasRealRedis && needs.every((name) => listed.includes(MODULES[name].listedAs));
+  const listed = hasRealServer ? await listModules() : [];
+  return (needs) => hasRealServer && needs.every((name) => listed.includes(MODULES[name].listedAs));
 }

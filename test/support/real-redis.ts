@@ -4,6 +4,9 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { ModuleSet } from '../../src/kernel/module-set';
+import { checkVersion, chooseProfile } from '../../src/profiles/choose';
+import { VERSIONS } from '../../src/profiles/versions';
 
 export interface RealRedis {
   port: number;
@@ -11,17 +14,33 @@ export interface RealRedis {
 }
 
 const START_ATTEMPTS = 3;
-const MISSING = 'No Redis 8.0 found: put its redis-server on PATH, or name it in REDIS_SERVER.';
+const MISSING = 'No real server found: put Redis 8.0 on PATH, or name a known version in REDIS_SERVER.';
 
 const binary = process.env.REDIS_SERVER || 'redis-server';
 
 /** One of the programs that come with redis-server. */
 export const redisTool = (name: string): string => binary.replace(/redis-server$/, name);
 
-/** Whether Redis 8.0 can be started. With REDIS_SERVER or REQUIRE_REDIS set, its absence is an error instead. */
-export const hasRealRedis = / v=8\.0\./.test(spawnSync(binary, ['--version'], { encoding: 'utf8' }).stdout ?? '');
+const banner = spawnSync(binary, ['--version'], { encoding: 'utf8' }).stdout ?? '';
+const [, product, minor, patch] = /^(\w+) server v=(\d+\.\d+)(\.\d+)/i.exec(banner) ?? [];
+const found = `${product?.toLowerCase()}-${minor}`;
 
-if (!hasRealRedis && (process.env.REDIS_SERVER || process.env.REQUIRE_REDIS)) throw new Error(MISSING);
+/** Whether a real server of a known version can be started. One that is merely on PATH counts only if it is Redis 8.0. */
+export const hasRealServer = process.env.REDIS_SERVER ? Object.hasOwn(VERSIONS, found) : found === 'redis-8.0';
+
+/** Whether that server is Redis 8.0. */
+export const hasRealRedis = hasRealServer && found === 'redis-8.0';
+
+/** What the mock emulates where it is compared: the real server, or else the version that RECORDED names. */
+export const emulate = hasRealServer ? found + patch : (process.env.RECORDED ?? 'redis-8.0');
+
+export const profile = chooseProfile(checkVersion(emulate, 'RECORDED'));
+
+/** Whether that version has what came in another: '7.0', 'valkey-8.1' or '7.4 valkey-9.0'. */
+export const has = (since?: string): boolean => !since || ModuleSet.of(profile).has(since);
+
+// With REDIS_SERVER or REQUIRE_REDIS set, its absence is an error.
+if (!hasRealServer && (process.env.REDIS_SERVER || process.env.REQUIRE_REDIS)) throw new Error(MISSING);
 
 /** One for each running server, so that none outlives this process. */
 const killers = new Set<() => void>();
@@ -39,7 +58,8 @@ export async function freePort(): Promise<number> {
 async function launch(extraArgs: string[]): Promise<RealRedis> {
   const port = await freePort();
   const dir = mkdtempSync(join(tmpdir(), 'real-redis-'));
-  const args = ['--port', `${port}`, '--bind', '127.0.0.1', '--save', '', '--enable-debug-command', 'local'];
+  const args = ['--port', `${port}`, '--bind', '127.0.0.1', '--save', ''];
+  if (has('7.0')) args.push('--enable-debug-command', 'local');
   // A sentinel must have a configuration file, where it keeps what it learns.
   if (extraArgs.includes('--sentinel')) {
     args.unshift(join(dir, 'sentinel.conf'));
@@ -75,9 +95,9 @@ async function launch(extraArgs: string[]): Promise<RealRedis> {
   };
 }
 
-/** Starts a Redis 8.0 of the caller's own, on a free loopback port and in a temporary folder. */
+/** Starts a real server of the caller's own, on a free loopback port and in a temporary folder. */
 export async function startRealRedis(extraArgs: string[] = []): Promise<RealRedis> {
-  if (!hasRealRedis) throw new Error(MISSING);
+  if (!hasRealServer) throw new Error(MISSING);
   for (let attempt = 1; ; attempt++) {
     try {
       return await launch(extraArgs);

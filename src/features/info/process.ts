@@ -14,7 +14,7 @@ export function serverFields(server: Server): InfoFields {
   const uptime = Math.max(Math.floor((now - startedAt) / 1000), 0);
   const { hz } = config;
   return {
-    redis_version: profile.version,
+    redis_version: profile.redisVersion ?? profile.version,
     redis_git_sha1: '00000000',
     redis_git_dirty: 0,
     redis_build_id: '0000000000000000',

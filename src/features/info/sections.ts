@@ -5,6 +5,7 @@ import type { Server } from '../../kernel/server';
 import { verbatim, type Bytes, type Reply } from '../../protocol/reply';
 import { topologyOf } from '../replication/topology';
 import { clients, errorStats, keyspace, stats } from './activity';
+import { INFO_SECTION } from './behaviours';
 import { commandStats, latencyStats } from './command-stats';
 import { keySizes } from './key-sizes';
 import { memory } from './memory';
@@ -47,6 +48,7 @@ export function report({ server }: Client, args: Bytes[]): Reply {
       const added = attachment.info?.(name);
       if (added) fields = Object.assign(fields ?? {}, added);
     }
+    fields &&= INFO_SECTION.in(server)(fields, name, server);
     if (!fields) continue;
     let text = `# ${title}\r\n${name === 'modules' ? moduleLines(server) : ''}`;
     for (const field in fields) text += `${field}:${fields[field]}\r\n`;

@@ -8,8 +8,8 @@ import { openPayload, sealPayload } from '../../rdb/payload';
 export const payloadOf = ({ profile, modules }: Server, value: Value): Buffer =>
   sealPayload(profile.rdbVersion, (output) => modules.types.write(output, value));
 
-export function valueOf({ modules, config }: Server, payload: Bytes): Value {
-  const input = openPayload(payload);
+export function valueOf({ modules, config, profile }: Server, payload: Bytes): Value {
+  const input = openPayload(payload, profile.rdbVersion);
   if (!input) throw error('DUMP payload version or checksum are wrong');
   try {
     const value = modules.types.read(input, input.byte(), config);

@@ -99,7 +99,7 @@ export function restoreFunctions({ server }: Client, args: Bytes[]): Reply {
   if (!['append', 'replace', 'flush'].includes(policy)) {
     throw error('Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.');
   }
-  const sources = restoreLibraries(args[2]);
+  const sources = restoreLibraries(args[2], server.profile.rdbVersion);
   if (typeof sources === 'string') throw error(PAYLOAD_FAULTS[sources]);
   const scripts = server.get(Scripts);
   const catalog = policy === 'flush' ? new Catalog(server) : scripts.catalog;

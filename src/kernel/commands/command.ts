@@ -34,7 +34,7 @@ export interface CommandDefinition {
   readonly name: string;
   /** The number of arguments, the name included; negative means at least that many. */
   readonly arity: number;
-  /** The first version of Redis that has it, if that is after 6.2. */
+  /** The first version that has it, if that is after Redis 6.2: '7.0', 'valkey-8.1' or '7.4 valkey-9.0'. */
   readonly since?: string;
   readonly flags: readonly CommandFlag[];
   /** The categories that do not follow from the flags. */
@@ -69,7 +69,6 @@ export class Command {
     readonly definition: CommandDefinition,
     /** The name of its module. */
     readonly family: string,
-    isKnown: (subcommand: CommandDefinition) => boolean = () => true,
     readonly parent?: Command,
   ) {
     this.name = parent ? `${parent.name}|${definition.name}` : definition.name;
@@ -79,7 +78,7 @@ export class Command {
     this.isReadonly = this.has('readonly');
     this.subcommands =
       definition.subcommands &&
-      new Map(definition.subcommands.filter(isKnown).map((sub) => [sub.name, new Command(sub, family, isKnown, this)]));
+      new Map(definition.subcommands.map((sub) => [sub.name, new Command(sub, family, this)]));
   }
 
   has(flag: CommandFlag): boolean {

@@ -1,5 +1,6 @@
 import { INT32_MAX } from '../../data/integer';
 import type { Bytes } from '../../protocol/reply';
+import type { Profile } from '../module';
 import type { Loader } from '../module-set';
 import type { Server } from '../server';
 import { count, memory, port, whole, type Kind } from './kinds';
@@ -19,6 +20,8 @@ export interface SettingDefinition {
   readonly isHidden?: boolean;
   /** Set on a module's setting that is checked and shown, but has no effect here. */
   readonly isInert?: boolean;
+  /** Set by a profile that has no such setting. `server.config` still gives its default. */
+  readonly isAbsent?: boolean;
   /** Brings a server into line with a new value, where reading it when it applies is not enough. */
   apply?(server: Server): void;
   /** What CONFIG GET shows, if that is not the value itself. */
@@ -63,10 +66,10 @@ export class SettingTable {
 
   constructor(private readonly loader: Loader) {}
 
-  add(definitions: SettingDefinitions): void {
+  add(definitions: SettingDefinitions, revise?: Profile['reviseSetting']): void {
     for (const name in definitions) {
-      const setting = { name, ...definitions[name] };
-      this.byName.set(name, setting).set(setting.alias ?? name, setting);
+      const setting = { name, ...(revise?.(definitions[name], name) ?? definitions[name]) };
+      if (!setting.isAbsent) this.byName.set(name, setting).set(setting.alias ?? name, setting);
       this.defaults[name] = setting.initial ?? '';
     }
   }

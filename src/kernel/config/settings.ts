@@ -70,6 +70,23 @@ export class Settings {
     this.assign(model.given.filter(({ name }) => name !== 'port').map((each) => [each, model.textOf(each.name)]));
   }
 
+  /** Follows the server into another profile. What was given to a setting that is gone is forgotten. */
+  rebase(): void {
+    const { settings } = this.server.modules;
+    const carried = (texts: [string, Bytes][]): [Setting, Bytes][] =>
+      texts.flatMap(([name, text]) => {
+        const setting = settings.get(name);
+        return setting ? [[setting, text]] : [];
+      });
+    const present = carried(Object.keys(this.values).map((name) => [name, this.textOf(name)]));
+    const atStartUp = carried([...this.atStartUp].map(([{ name }, text]) => [name, text]));
+    this.atStartUp.clear();
+    for (const [setting, text] of atStartUp) this.atStartUp.set(setting, text);
+    this.values = Object.create(settings.defaults) as Config;
+    this.digits.clear();
+    for (const [setting, text] of present) this.store(setting, text);
+  }
+
   reset(): void {
     const { given } = this;
     this.values = Object.create(this.server.modules.settings.defaults) as Config;
