@@ -1,5 +1,5 @@
-import { keepData } from '../src/core';
 import { loadClientFile } from './client';
+import { useDataFile } from './data-file';
 import { inJest } from './detection';
 import { registerInChildren } from './redirect/children';
 import { isRegistered, markRegistered } from './redirect/entry';
@@ -12,7 +12,7 @@ import { redirectInNode } from './redirect/node';
 if (!isRegistered()) {
   assertNoClientLoaded();
   const file = process.env.REDIS_DOUBLE_FILE;
-  if (file) keepData(file);
+  if (file) useDataFile(file);
   let isOver = (): boolean => false;
   if (inJest) isOver = redirectInJest();
   else redirectInNode();

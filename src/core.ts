@@ -13,3 +13,4 @@ export { formatDouble } from './protocol/double';
 export { ReplyEncoder } from './protocol/encoder';
 export type { Bytes, Protocol, Reply } from './protocol/reply';
 export { keepData } from './transports/keep';
+export { FileInUse } from './transports/lock';

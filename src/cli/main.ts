@@ -1,13 +1,13 @@
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { version } from '../../package.json';
 import { monitorLine } from '../features/monitor';
 import type { Call } from '../kernel/dispatch';
 import { DEFAULT_PORT } from '../network/address';
 import { Endpoint } from '../network/endpoint';
-import { toText } from '../protocol/bytes';
 import type { Reply } from '../protocol/reply';
-import { DataFile, keepsData } from '../transports/data-file';
+import { keepsData } from '../transports/data-file';
 import { assertFolder, daemonize, openLog, readBytes, writePidFile } from '../transports/process';
+import { openStorage } from '../transports/storage';
 import { parseArguments, parseConfig, usageError, withIncludes } from './directives';
 import { HELP } from './help';
 import { startListening } from './listening';
@@ -21,13 +21,10 @@ async function serve(endpoint: Endpoint): Promise<void> {
   assertFolder(folder);
   const [logFile, pidFile] = ['logfile', 'pidfile'].map((name) => settingOf(server, name));
   const report = openLog(logFile && resolve(folder, logFile));
-  const path = join(folder, toText(server.config.dbfilename));
-  // The exit waits for the connections to be closed, and comes before any more input.
-  DataFile.attach(server, path, { report, onShutdown: () => process.nextTick(() => process.exit(0)) });
+  const path = openStorage(endpoint, report);
   const url = await startListening(endpoint);
   shutDownOnSignals(server, report);
   if (pidFile) writePidFile(resolve(folder, pidFile));
-  if (server.config.appendonly) report(`redis-double: no append-only file is read or written; the data is in ${path}`);
   console.log(`redis-double is ready at ${url} with its data in ${path}${keepsData(server) ? '' : ' (saving is off)'}`);
 }
 

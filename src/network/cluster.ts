@@ -14,6 +14,8 @@ import { assign, endpointAt, findEndpoint } from './registry';
 
 const MASTER_COUNT = 3;
 
+const announceNodes = ({ nodes }: Deployment): void => nodes.forEach((node) => node.joins.emit());
+
 export class ClusterLayout implements Layout {
   readonly kind = 'cluster';
   readonly slots: SlotMap<Endpoint>;
@@ -57,6 +59,7 @@ export class ClusterLayout implements Layout {
       replica = spawn(this.deployment, shard.master);
       shard.replicas.push(replica);
       this.enlist(shard, replica);
+      announceNodes(this.deployment);
     }
     memberOf(replica).takeOver();
   }
@@ -89,13 +92,13 @@ export function ensureCluster(startingAddresses: Address[]): Deployment {
   const deployment = known.find((node) => node.deployment.layout.kind === 'cluster')?.deployment ?? form(addresses);
   const { masters } = deployment.layout;
   addresses.forEach((address, index) => {
-    const node = findEndpoint(address);
-    if (node?.deployment.layout.kind === 'cluster') return;
-    if (node) {
-      takeContents([node])(deployment);
-      node.deployment = deployment;
-    }
+    // Even an address that is new to this process may have data, in a file.
+    const node = endpointAt(address);
+    if (node.deployment.layout.kind === 'cluster') return;
+    takeContents([node])(deployment);
+    node.deployment = deployment;
     assign(address, masters[index % masters.length]);
   });
+  announceNodes(deployment);
   return deployment;
 }

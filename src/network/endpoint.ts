@@ -3,6 +3,7 @@ import type { Setting } from '../kernel/config/definitions';
 import { Connection, type Peer } from '../kernel/connection';
 import type { Profile } from '../kernel/module';
 import { Server } from '../kernel/server';
+import { Feed } from '../kernel/switchboard';
 import type { Address } from './address';
 import { Deployment } from './deployment';
 import { profileOf } from './options';
@@ -18,6 +19,8 @@ export interface Gate {
 export class Endpoint {
   readonly server: Server;
   readonly gates = new Set<Gate>();
+  /** Told when it has become part of a larger deployment, and when that gains a node. */
+  readonly joins = new Feed<void>();
   deployment: Deployment;
   isStopped = false;
   /** Told whenever something may change, so that `resetAll` can pass over the servers that nothing has touched. */

@@ -88,6 +88,7 @@ export function ensureSentinels(addresses: Address[], name: string): Deployment 
     if (serviceAt(node, name)) continue;
     (topologyOf(server) as Sentinel).services.set(service.name, service);
     service.sentinels.add(node);
+    node.joins.emit();
   }
   deployment.layout.followVersion?.();
   return deployment;

@@ -1,44 +1,52 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { format, parse } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { parse } from 'node:path';
 import { performance } from 'node:perf_hooks';
 import { setTimeout } from 'node:timers';
 import { encodeContents } from '../features/persistence/contents';
-import { SaveRecord, Saves } from '../features/persistence/saves';
+import { SaveRecord, Saves, type SaveStatus } from '../features/persistence/saves';
 import type { Server } from '../kernel/server';
 import { fromText } from '../protocol/bytes';
 import { ReplyError, type Bytes } from '../protocol/reply';
-import { Draft, removeAbandonedDrafts } from './draft';
+import { Draft, removeAbandonedDrafts, versionOf } from './draft';
 import { attempt, failure } from './failure';
-import { loadFile } from './load';
 
 const CHECK_INTERVAL = 1000;
 /** Commands wait while the data is encoded, so they get this many times as long before the next automatic save. */
 const REST_FACTOR = 3;
 
+/** How long a start waits for a lock, since a restart may overlap the end of the process before it. */
+export const RESTART_PATIENCE = 1000;
+
 export interface DataFileOptions {
-  /** Takes a line about a failed save or a change of file. */
+  /** Takes a line about a failed save. */
   readonly report: (line: string) => void;
+  /** The servers whose data is saved. With none, the file is left as it is. */
+  sources(): Server[];
+  properties(): Map<Bytes, Bytes>;
+  /** Runs just before the file is replaced by these bytes. If it throws, the save has failed. */
+  beforeCommit(chunks: readonly Buffer[]): void;
+  afterCommit?(): void;
   /** Called once SHUTDOWN has saved. */
-  readonly onShutdown?: () => void;
-  readonly properties?: Map<Bytes, Bytes>;
-  /** The servers whose data is saved, if that may be others than the one that loads it. */
-  readonly sources?: () => Server[];
+  onShutdown?(): void;
 }
 
-/** `data.rdb` and `x` give `data.x.rdb`. */
-export function siblingOf(path: string, label: string): string {
-  const { dir, name, ext } = parse(path);
-  return format({ dir, name: `${name}.${label}`, ext });
+/** What a save holds: each server with its count of changes, and the properties. */
+interface Edition {
+  readonly changes: Map<Server, number>;
+  readonly properties: Map<Bytes, Bytes>;
 }
 
-/** Tells one version of a file from another. Undefined where no file is. */
-function versionOf(path: string): string | undefined {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  return stats?.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : undefined;
-}
+const isSame = <K, V>(a: Map<K, V>, b: Map<K, V>): boolean =>
+  a.size === b.size && [...a].every(([key, value]) => b.get(key) === value);
 
 /** Whether the settings ask for the data to be kept. */
 export const keepsData = ({ config }: Server): boolean => config.save !== '' || config.appendonly;
+
+/** A link stays a link: the file behind it is the one that is locked and replaced. */
+export const targetOf = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
+
+export const writtenByAnother = (what: string): Error =>
+  new Error(`another program has written ${what}; move that away, and saving goes on`);
 
 /** Throws if no file can be written at a path. */
 export function assertWritable(path: string): void {
@@ -50,50 +58,33 @@ export function assertWritable(path: string): void {
   });
 }
 
-/** Keeps a server's data in an RDB file. Its timer never keeps the process alive. */
+/** Keeps servers' data in an RDB file, which holds what they have now. Its timer never keeps the process alive. */
 export class DataFile extends SaveRecord {
-  /** The version of the file that this server last read or wrote. */
-  private version?: string;
   /** The automatic save that is on its way to the disk. */
   private pending?: Draft;
   private lastFailure?: string;
-  /** What `changes` was at the last good save. */
-  private savedChanges: number;
+  private saved: Edition;
 
-  private constructor(
+  /** The settings of `server` say whether to save unasked. `version` is that of the file when it was loaded. */
+  constructor(
     server: Server,
-    private path: string,
+    readonly path: string,
+    public version: string | undefined,
     private readonly options: DataFileOptions,
   ) {
     super(server);
-    this.savedChanges = this.changes;
+    this.saved = this.edition();
+    this.checkAfter(CHECK_INTERVAL);
+    this.serve(server);
   }
 
-  /** Loads the file if there is one, and saves to it from then on. If it throws, the file is untouched. */
-  static attach(server: Server, path: string, options: DataFileOptions): DataFile {
-    const exists = existsSync(path);
-    // A link stays a link: the file behind it is the one replaced.
-    const target = exists ? realpathSync(path) : path;
-    if (keepsData(server)) assertWritable(target);
-    const version = versionOf(target);
-    if (exists) loadFile(server, path);
-    const file = new DataFile(server, target, options);
-    file.version = version;
-    file.checkAfter(CHECK_INTERVAL);
-    server.get(Saves).use(file);
-    return file;
+  /** Has a server's SAVE, SHUTDOWN and INFO go by this file. */
+  serve(server: Server): void {
+    server.get(Saves).use(this);
   }
 
-  private get sources(): Server[] {
-    return this.options.sources?.() ?? [this.server];
-  }
-
-  private get changes(): number {
-    return this.sources.reduce((total, { changes }) => total + changes, 0);
-  }
-
-  private get needsSave(): boolean {
-    return keepsData(this.server) && (this.savedChanges !== this.changes || !this.current.lastSaveOk);
+  override status(server: Server): SaveStatus {
+    return { ...this.current, savedChanges: this.saved.changes.get(server) ?? server.changes };
   }
 
   override save(): void {
@@ -103,9 +94,9 @@ export class DataFile extends SaveRecord {
   }
 
   /** A failure is reported, not thrown. */
-  saveChanges(): void {
+  saveChanges(isDue = this.needsSave): void {
     this.abandonPending();
-    if (this.needsSave) this.saveNow();
+    if (isDue) this.saveNow();
   }
 
   override shutdown(save = this.needsSave || (keepsData(this.server) && !existsSync(this.path))): void {
@@ -114,12 +105,27 @@ export class DataFile extends SaveRecord {
     this.options.onShutdown?.();
   }
 
+  private edition(): Edition {
+    const changes = new Map(this.options.sources().map((server) => [server, server.changes]));
+    return { changes, properties: this.options.properties() };
+  }
+
+  private get needsSave(): boolean {
+    if (!keepsData(this.server)) return false;
+    const { changes, properties } = this.edition();
+    const isSaved = isSame(changes, this.saved.changes) && isSame(properties, this.saved.properties);
+    return changes.size > 0 && !(isSaved && this.current.lastSaveOk);
+  }
+
   private saveNow(): Error | undefined {
     let draft: Draft | undefined;
     try {
+      const edition = this.edition();
+      if (edition.changes.size === 0) return void this.noteSaved(this.server.changes);
       draft = new Draft(this.path);
-      draft.writeSync(encodeContents(this.sources, this.options.properties));
-      this.commit(draft, this.changes);
+      const chunks = encodeContents([...edition.changes.keys()], edition.properties);
+      draft.writeSync(chunks);
+      this.commit(draft, edition, chunks);
       return undefined;
     } catch (cause) {
       draft?.discard();
@@ -133,16 +139,16 @@ export class DataFile extends SaveRecord {
   }
 
   private async saveInBackground(): Promise<void> {
-    const { changes } = this;
+    const edition = this.edition();
     const startedAt = performance.now();
     let nextAt = startedAt + CHECK_INTERVAL;
     let draft: Draft | undefined;
     try {
       this.pending = draft = new Draft(this.path);
-      const chunks = encodeContents(this.sources, this.options.properties);
+      const chunks = encodeContents([...edition.changes.keys()], edition.properties);
       nextAt = Math.max(nextAt, startedAt + (1 + REST_FACTOR) * (performance.now() - startedAt));
       await draft.write(chunks);
-      if (this.pending === draft) this.commit(draft, changes);
+      if (this.pending === draft && this.options.sources().length > 0) this.commit(draft, edition, chunks);
     } catch (cause) {
       if (this.pending === draft) this.noteFailure(cause);
     }
@@ -156,23 +162,19 @@ export class DataFile extends SaveRecord {
     this.pending = undefined;
   }
 
-  private commit(draft: Draft, changes: number): void {
+  private commit(draft: Draft, edition: Edition, chunks: readonly Buffer[]): void {
+    // The lock binds only our own processes. Redis, git or a person may have put other data there.
     const found = versionOf(this.path);
-    if (found !== undefined && found !== this.version) this.stepAside();
+    if (found !== undefined && found !== this.version) throw writtenByAnother('it');
+    this.options.beforeCommit(chunks);
     const version = versionOf(draft.path);
     draft.commit(this.path);
     this.version = version;
+    this.options.afterCommit?.();
     if (!this.current.lastSaveOk) this.options.report(`redis-double: saving to ${this.path} works again`);
     this.lastFailure = undefined;
-    this.noteSaved(this.server.changes - (this.changes - changes));
-    this.savedChanges = changes;
-  }
-
-  /** A lock would outlive a killed server, so sharing is noticed here instead, before any data is lost. */
-  private stepAside(): void {
-    const shared = this.path;
-    for (let number = 2; existsSync(this.path); number++) this.path = siblingOf(shared, `${number}`);
-    this.options.report(`redis-double: another process has written ${shared}, so this one now saves to ${this.path}`);
+    this.noteSaved(this.server.changes);
+    this.saved = edition;
   }
 
   private noteFailure(cause: unknown): Error {

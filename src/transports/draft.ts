@@ -12,18 +12,27 @@ import {
 import { open, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { secretHex } from '../data/digest';
-import { codeOf } from './failure';
+import { isRunning } from './claimant';
 
 const DRAFT_NAME = /^(.*)\.(\d+)-[\da-f]{8}\.tmp$/s;
+
+export const draftPathOf = (target: string): string => `${target}.${process.pid}-${secretHex(8)}.tmp`;
+
+/** Tells one version of a file from another. Undefined where no file is. */
+export function versionOf(path: string): string | undefined {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() ? `${stats.ino} ${stats.size} ${stats.mtimeMs}` : undefined;
+}
 
 /** The next version of a file, written beside it and then renamed over it, so that the file is always whole. */
 export class Draft {
   readonly path: string;
   private readonly mode?: number;
 
-  constructor(target: string) {
-    this.path = `${target}.${process.pid}-${secretHex(8)}.tmp`;
-    this.mode = statSync(target, { throwIfNoEntry: false })?.mode;
+  /** It gets the permissions of `model`. */
+  constructor(target: string, model = target) {
+    this.path = draftPathOf(target);
+    this.mode = statSync(model, { throwIfNoEntry: false })?.mode;
   }
 
   writeSync(chunks: readonly Buffer[]): void {
@@ -69,18 +78,11 @@ function withDescriptor(descriptor: number, use: (descriptor: number) => void): 
   }
 }
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) !== 'ESRCH';
-  }
-}
-
 /** Removes the drafts of a file that killed processes left. */
 export function removeAbandonedDrafts(target: string): void {
   for (const name of readdirSync(dirname(target))) {
     const [, original, pid] = DRAFT_NAME.exec(name) ?? [];
-    if (original === basename(target) && !isRunning(Number(pid))) rmSync(join(dirname(target), name), { force: true });
+    if (original === basename(target) && !isRunning(Number(pid)))
+      rmSync(join(dirname(target), name), { force: true, recursive: true });
   }
 }

@@ -3,7 +3,7 @@ import { getSystemErrorMap } from 'node:util';
 /** Why something failed, in a few words: `permission denied` rather than a system call and its arguments. */
 function reasonOf(error: unknown): string {
   const { errno, message } = error as NodeJS.ErrnoException;
-  return (errno && getSystemErrorMap().get(errno)?.[1]) || message;
+  return (errno && getSystemErrorMap().get(errno)?.[1]) || message.replace(/^redis-double: /, '');
 }
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;

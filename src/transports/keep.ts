@@ -1,73 +1,194 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { setImmediate } from 'node:timers';
 import { topologyOf } from '../features/replication/topology';
-import { Sentinel } from '../features/sentinel/sentinel';
+import type { Sentinel } from '../features/sentinel/sentinel';
 import type { Server } from '../kernel/server';
 import { addressKey } from '../network/address';
 import type { Endpoint } from '../network/endpoint';
 import { allEndpoints, endpointObservers, isOwn } from '../network/registry';
-import { fromText } from '../protocol/bytes';
-import { readProperties } from '../rdb/read-file';
-import { assertWritable, DataFile, siblingOf } from './data-file';
-import { attempt } from './failure';
-
-const ADDRESS_PROPERTY = 'redis-double-address';
+import { assertWritable, DataFile, RESTART_PATIENCE, targetOf } from './data-file';
+import { versionOf } from './draft';
+import { loadFile } from './load';
+import { FileLock } from './lock';
+import { Shelf, toProperties, type Label, type Volume } from './shelf';
 
 /** SIGUSR2 is how nodemon restarts an application. */
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGUSR2'] as const;
 
+export interface KeepOptions {
+  /** While it says so, files are only read. It is asked before each write, as a test runner may be loaded late. */
+  readonly isReadOnly: () => boolean;
+  /** A line for a process that finds the file in use. It gets it in `FileInUse.holder`. */
+  readonly note?: string;
+  /** How many milliseconds to wait for the file's owner to end. */
+  readonly patience?: number;
+}
+
+/** An address in use, with its file. */
+interface Kept {
+  readonly endpoint: Endpoint;
+  readonly address: string;
+  readonly volume: Volume;
+  readonly wasEmpty: boolean;
+  file?: DataFile;
+}
+
 /** Runs an action before each signal, which then has the effect that it would have had. */
-function before(signal: NodeJS.Signals, action: () => void): void {
+function before(signal: NodeJS.Signals, action: (isFatal: boolean) => void): void {
   process.prependOnceListener(signal, () => {
-    action();
+    const isFatal = process.listenerCount(signal) === 0;
+    action(isFatal);
     // Being off the list meanwhile matters to handlers that end the process only if they are the last.
-    if (process.listenerCount(signal) > 0) setImmediate(before, signal, action).unref();
-    else process.kill(process.pid, signal);
+    if (isFatal) process.kill(process.pid, signal);
+    else setImmediate(before, signal, action).unref();
   });
 }
 
-/**
- * Keeps the data of the servers that an application uses. The file goes to the first address in use and remembers
- * it; every other address gets a file beside that one. Throws if the file is damaged or cannot be written.
- */
-export function keepData(fileName: string): void {
-  const path = resolve(fileName);
-  assertWritable(path);
-  let owner = existsSync(path)
-    ? attempt(`load ${path}`, () => readProperties(readFileSync(path)).get(ADDRESS_PROPERTY))
-    : undefined;
+const mastersNamedBy = ({ server }: Endpoint): number =>
+  (topologyOf(server) as Partial<Sentinel> | undefined)?.services?.size ?? 0;
 
-  const files: DataFile[] = [];
-  const attach = (endpoint: Endpoint): void => {
-    const { server, address, deployment } = endpoint;
-    const key = fromText(addressKey(address));
-    const sibling = siblingOf(path, encodeURIComponent(key).replaceAll('%3A', '+'));
-    if (!existsSync(sibling)) owner ??= key;
-    const properties = new Map([[ADDRESS_PROPERTY, key]]);
-    // A cluster or a sentinel's service is saved whole by the address that it grew from, and spreads again on loading.
-    const sources = (): Server[] =>
-      endpoint.deployment === deployment ? deployment.layout.masters.map((master) => master.server) : [];
-    files.push(DataFile.attach(server, key === owner ? path : sibling, { report: console.error, properties, sources }));
-  };
-  for (const endpoint of allEndpoints()) if (!isOwn(endpoint.address)) attach(endpoint);
-  endpointObservers.add(attach);
+/** Loads and saves each address that an application uses. */
+class Keeper {
+  private readonly kept: Kept[] = [];
+  private hasLookedForNewer = false;
 
-  const save = (): void => {
-    for (const file of files) file.saveChanges();
-    if (
-      allEndpoints().some(
-        ({ server }) => ((topologyOf(server) as Partial<Sentinel> | undefined)?.services?.size ?? 0) > 1,
-      )
-    ) {
+  constructor(
+    private readonly shelf: Shelf,
+    private readonly lock: FileLock,
+    private readonly mayWrite: () => boolean,
+  ) {}
+
+  attach(endpoint: Endpoint): void {
+    const { server } = endpoint;
+    const address = addressKey(endpoint.address);
+    const volume = this.shelf.find(address);
+    const path = targetOf(volume.path);
+    const version = versionOf(path);
+    if (volume.savedAt > 0) loadFile(server, volume.path);
+    if (this.mayWrite() && volume !== this.shelf.main) assertWritable(path);
+    this.shelf.free.delete(volume);
+    const kept: Kept = { endpoint, address, volume, wasEmpty: server.databases.every((db) => db.size === 0) };
+    this.kept.push(kept);
+    kept.file = new DataFile(server, path, version, {
+      report: console.error,
+      sources: () => this.sourcesOf(kept),
+      properties: () => toProperties(this.labelOf(kept)),
+      beforeCommit: () => this.lock.take(),
+      afterCommit: () => this.absorbedBy(kept).forEach(({ volume }) => rmSync(volume.path)),
+    });
+    const serveNodes = (): void =>
+      endpoint.deployment.nodes.forEach((node) => this.groupOf(kept)[0].file?.serve(node.server));
+    endpoint.joins.add(serveNodes).set(true);
+    if (this.kept.length === 1) setImmediate(() => this.tellOfNewerData()).unref();
+  }
+
+  save(): void {
+    for (const { file } of this.kept) file?.saveChanges();
+  }
+
+  /** Saves, and says what is not kept. */
+  finish(): void {
+    this.tellOfNewerData();
+    this.save();
+    if (this.mayWrite() && allEndpoints().some((endpoint) => mastersNamedBy(endpoint) > 1))
       console.error("redis-double: of the masters that a sentinel names, only the first one's data is kept");
-    }
-  };
+  }
+
+  /** The addresses that have become one cluster, or one master's sentinels. The first one's file holds it all. */
+  private groupOf({ endpoint }: Kept): Kept[] {
+    const rank = ({ volume }: Kept): number => (volume === this.shelf.main ? 0 : volume.savedAt > 0 ? 1 : 2);
+    return this.kept
+      .filter((each) => each.endpoint.deployment === endpoint.deployment)
+      .sort((a, b) => rank(a) - rank(b));
+  }
+
+  private sourcesOf(kept: Kept): Server[] {
+    if (!this.mayWrite() || this.groupOf(kept)[0] !== kept) return [];
+    return kept.endpoint.deployment.layout.masters.map(({ server }) => server);
+  }
+
+  private absorbedBy(kept: Kept): Kept[] {
+    return this.groupOf(kept).filter(
+      (each) => each !== kept && each.file?.version && versionOf(each.volume.path) === each.file.version,
+    );
+  }
+
+  private labelOf(kept: Kept): Label {
+    const group = this.groupOf(kept);
+    const { nodes, layout } = kept.endpoint.deployment;
+    const addresses = [...group.map(({ endpoint }) => endpoint), ...nodes].flatMap(({ address }) =>
+      layout.kind === 'standalone' || isOwn(address) ? [] : addressKey(address),
+    );
+    const apart = this.kept.filter((each) => !group.includes(each)).map(({ address }) => address);
+    return {
+      address: kept.address,
+      members: [...addresses, ...group.flatMap(({ volume }) => volume.label.members)].filter(
+        (address) => !apart.includes(address),
+      ),
+      companions: [...apart, ...group.flatMap(({ volume }) => volume.label.companions ?? [])],
+      absorbed: this.absorbedBy(kept).map(({ file }) => file?.version as string),
+    };
+  }
+
+  /** Whether a port has changed, or the application has another server now, only the user knows. */
+  private tellOfNewerData(): void {
+    const [first] = this.kept;
+    if (!first || this.hasLookedForNewer || !this.mayWrite()) return;
+    this.hasLookedForNewer = true;
+    const [newest] = [...this.shelf.free].sort((a, b) => b.savedAt - a.savedAt);
+    if (!newest?.savedAt) return;
+    const { address, companions } = newest.label;
+    const isAccountedFor = (kept: Kept): boolean =>
+      kept.volume.savedAt >= newest.savedAt ||
+      (companions?.includes(kept.address) ?? !kept.wasEmpty) ||
+      (kept.volume.label.companions ?? []).some((other) => other === address);
+    if (this.kept.some(isAccountedFor)) return;
+    const start = first.volume.savedAt > 0 ? `with the older data in ${first.volume.path}` : 'empty';
+    console.error(
+      `redis-double: ${first.address} starts ${start}; the latest data was saved for ${address ?? 'another address'}. ` +
+        `To use that here, stop the application and rename ${newest.path} to ${this.shelf.pathFor(first.address)}`,
+    );
+  }
+}
+
+/**
+ * Keeps the data of the servers that an application uses. Throws FileInUse, with nothing changed, if another process
+ * has the file. Throws too if a file is damaged or cannot be written.
+ */
+export function keepData(fileName: string, { isReadOnly, note, patience = RESTART_PATIENCE }: KeepOptions): void {
+  const path = resolve(fileName);
+  const lock = new FileLock(targetOf(path), note);
+  const mayWrite = (): boolean => !isReadOnly();
+  if (mayWrite()) {
+    assertWritable(targetOf(path));
+    lock.take(patience);
+  }
+  let keeper: Keeper;
+  try {
+    keeper = new Keeper(new Shelf(path, mayWrite), lock, mayWrite);
+    for (const endpoint of allEndpoints()) if (!isOwn(endpoint.address)) keeper.attach(endpoint);
+  } catch (error) {
+    lock.release();
+    throw error;
+  }
+  endpointObservers.add((endpoint) => keeper.attach(endpoint));
+  if (!mayWrite()) return;
+
   process.on('exit', () => {
-    save();
+    keeper.finish();
+    lock.release();
     // The application's own listeners come after this one, and may still write: to release a lock, say.
-    for (const { server } of allEndpoints())
-      server.turnEnds.add(() => files.forEach((file) => file.saveChanges())).set(true);
+    const saveAgain = (): void => {
+      keeper.save();
+      lock.release();
+    };
+    for (const { server } of allEndpoints()) server.turnEnds.add(saveAgain).set(true);
   });
-  for (const signal of ENDING_SIGNALS) before(signal, save);
+  for (const signal of ENDING_SIGNALS) {
+    before(signal, (isFatal) => {
+      keeper.finish();
+      if (isFatal) lock.release();
+    });
+  }
 }

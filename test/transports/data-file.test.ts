@@ -3,6 +3,7 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
+  renameSync,
   rmdirSync,
   statSync,
   symlinkSync,
@@ -110,18 +111,38 @@ test('a damaged file is refused and left as it is', async () => {
   expect(readFileSync(path)).toEqual(damaged);
 });
 
-test("two servers on one file keep each other's data", async () => {
-  const folder = scratchFolder();
-  const [first, second, idle] = [await startBin(folder), await startBin(folder), await startBin(folder)];
-  for (const [value, { ask }] of Object.entries({ first, second })) {
-    await ask(`SET k ${value}`);
-    await ask('SAVE');
+test('a second server on a file does not start, by any name for it, until the first is killed', async () => {
+  const { folder, path, ask, child, ended } = await startWithKey();
+  await ask('SAVE');
+  symlinkSync(path, join(folder, 'link.rdb'));
+  const others = ['dump.rdb', 'link.rdb'].map((name) => runBin(folder, '--port', '0', '--dbfilename', name));
+  for (const { ended, output } of others) {
+    expect(await ended).toBe(1);
+    expect(output.stderr).toBe(
+      `redis-double: ${path} is in use by process ${child.pid}; stop that one, or name another file\n`,
+    );
   }
-  for (const { ask, ended } of [first, second, idle]) await ask('SHUTDOWN').then(() => ended);
-  expect(second.output.stderr).toContain(`now saves to ${join(folder, 'dump.2.rdb')}`);
-  expect(readdirSync(folder).sort()).toEqual(['dump.2.rdb', 'dump.rdb']);
-  expect(await valueAfterRestart(folder)).toBe('"first"');
-  expect(await valueAfterRestart(folder, '--dbfilename', 'dump.2.rdb')).toBe('"second"');
+  child.kill('SIGKILL');
+  await ended;
+  expect(await valueAfterRestart(folder)).toBe('"kept"');
+});
+
+test("a server with saving off starts beside a file's owner, and cannot save over it", async () => {
+  const { folder, child } = await startWithKey();
+  const { ask } = await startBin(folder, '--save', '');
+  expect(await ask('SAVE')).toContain(`is in use by process ${child.pid}`);
+});
+
+test('a file that another program has written is never overwritten', async () => {
+  const { folder, path, ask, ended } = await startWithKey();
+  await ask('SAVE');
+  writeFileSync(path, 'theirs');
+  expect(await ask('SAVE')).toContain('another program has written it');
+  expect(readFileSync(path, 'utf8')).toBe('theirs');
+  renameSync(path, join(folder, 'theirs'));
+  await ask('SHUTDOWN');
+  await ended;
+  expect(await valueAfterRestart(folder)).toBe('"kept"');
 });
 
 test('a link stays a link, and a private file stays private', async () => {
@@ -129,9 +150,10 @@ test('a link stays a link, and a private file stays private', async () => {
   const real = join(folder, 'real.rdb');
   writeFileSync(real, readFileSync(join(__dirname, '../rdb/fixtures/redis-6.0.rdb')), { mode: 0o600 });
   symlinkSync(real, join(folder, 'dump.rdb'));
-  const { ask } = await startBin(folder);
+  const { ask, ended } = await startBin(folder);
   await ask('SET k kept');
-  await ask('SAVE');
+  await ask('SHUTDOWN');
+  await ended;
   expect(lstatSync(join(folder, 'dump.rdb')).isSymbolicLink()).toBe(true);
   expect(statSync(real).mode & 0o777).toBe(0o600);
   expect(await valueAfterRestart(folder, '--dbfilename', 'real.rdb')).toBe('"kept"');
@@ -143,7 +165,7 @@ test('a client cannot move the file, even where protected settings are open to i
   await ask(`CONFIG SET dir ${elsewhere}`);
   await ask('CONFIG SET dbfilename other.rdb');
   expect(await ask('SAVE')).toBe('+OK');
-  expect([readdirSync(folder), readdirSync(elsewhere)]).toEqual([['dump.rdb'], []]);
+  expect([readdirSync(folder), readdirSync(elsewhere)]).toEqual([['dump.rdb', 'dump.rdb.lock'], []]);
 });
 
 test('a server with no file counts saves and writes nothing', async () => {

@@ -24,10 +24,13 @@ test(`${KILLS} kills during writes and saves each leave a whole file`, { timeout
       confirmed = Number((count as { text: string }).text);
     }
     expect(await ended).toBe('SIGKILL');
-    if (readdirSync(folder).length > 1) killsWithinASave++;
+    if (readdirSync(folder).length > 2) killsWithinASave++;
 
     server = await startBin(folder);
-    expect(readdirSync(folder).filter((name) => !name.includes(`.${server.child.pid}-`))).toEqual(['dump.rdb']);
+    expect(readdirSync(folder).filter((name) => !name.includes(`.${server.child.pid}-`))).toEqual([
+      'dump.rdb',
+      'dump.rdb.lock',
+    ]);
     const count = Number(await server.ask('INCRBY count 0'));
     expect(count).toBeGreaterThanOrEqual(confirmed);
     expect(await server.ask('LLEN log')).toBe(`${count}`);

@@ -43,6 +43,6 @@ export const saveCommands: CommandDefinition[] = [
     flags: ['loading', 'stale', 'fast'],
     acl: ['admin', 'dangerous'],
     tips: ['nondeterministic_output'],
-    run: ({ server }) => Math.floor(persistenceOf(server).status().lastSaveAt / 1000),
+    run: ({ server }) => Math.floor(persistenceOf(server).status(server).lastSaveAt / 1000),
   },
 ];

@@ -17,7 +17,8 @@ export interface SaveStatus {
 export interface Persistence {
   /** Throws a ReplyError if it fails. */
   save(): void;
-  status(): SaveStatus;
+  /** The nodes of a cluster share one file. */
+  status(server: Server): SaveStatus;
   shutdown(save: boolean | undefined): void;
 }
 
@@ -29,7 +30,7 @@ export class SaveRecord implements Persistence {
     this.current = { lastSaveAt: server.clock.now(), lastSaveOk: true, savedChanges: server.changes, saves: 0 };
   }
 
-  status(): SaveStatus {
+  status(_server: Server): SaveStatus {
     return this.current;
   }
 
@@ -74,7 +75,7 @@ export class Saves implements Attachment {
 
   info(section: string): InfoFields | undefined {
     if (section !== 'persistence' || !this.target) return undefined;
-    const { lastSaveAt, lastSaveOk, savedChanges, saves } = this.target.status();
+    const { lastSaveAt, lastSaveOk, savedChanges, saves } = this.target.status(this.server);
     return {
       rdb_changes_since_last_save: this.server.changes - savedChanges,
       rdb_last_save_time: Math.floor(lastSaveAt / 1000),
@@ -86,7 +87,7 @@ export class Saves implements Attachment {
 
   private check(call: Call): Reply {
     const { config } = this.server;
-    if (this.persistence.status().lastSaveOk || !config['stop-writes-on-bgsave-error'] || config.save === '')
+    if (this.persistence.status(this.server).lastSaveOk || !config['stop-writes-on-bgsave-error'] || config.save === '')
       return call.proceed();
     // A health check must fail too.
     const isRefused = call.has('write') || (call.command.name === 'ping' && call.source !== 'script');

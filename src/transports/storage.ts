@@ -1,0 +1,111 @@
+// With `appendonly yes` each save goes to the append-only folder and then to the RDB file, so that Redis, or a later
+// start, finds the same data whatever its own setting is.
+import { copyFileSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Server } from '../kernel/server';
+import type { Endpoint } from '../network/endpoint';
+import { fromText, toText } from '../protocol/bytes';
+import type { Bytes } from '../protocol/reply';
+import { readProperties } from '../rdb/read-file';
+import { AppendOnlyFolder } from './append-only/folder';
+import { assertWritable, DataFile, keepsData, RESTART_PATIENCE, targetOf } from './data-file';
+import { versionOf } from './draft';
+import { attempt } from './failure';
+import { loadFile } from './load';
+import { FileLock } from './lock';
+
+type Report = (line: string) => void;
+
+/** Marks a save that went to both places. Its value is the RDB file's name. */
+const TWIN = 'redis-double-twin-of';
+
+function propertiesOf(path: string): Map<Bytes, Bytes> {
+  return attempt(`load ${path}`, () => readProperties(readFileSync(path)));
+}
+
+const isFolderNewer = (path: string, folder: AppendOnlyFolder): boolean =>
+  folder.savedAt > (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+
+/** Servers with different `dbfilename`s still have one `appenddirname` by default. */
+function assertOwnFolder(path: string, folder: AppendOnlyFolder): void {
+  const [base] = folder.files;
+  const twin = base.endsWith('.rdb') ? propertiesOf(base).get(TWIN) : undefined;
+  if (twin === undefined || toText(twin) === basename(path)) return;
+  throw new Error(
+    `redis-double: ${folder.path} holds the data of ${toText(twin)}; give ${basename(path)} an --appenddirname of its own`,
+  );
+}
+
+/** Where the two places may hold unrelated data, the newer counts, and a copy of the other is kept. */
+function prefersFolder(path: string, folder: AppendOnlyFolder, report: Report): boolean {
+  if (folder.files.length === 0) return false;
+  assertOwnFolder(path, folder);
+  if (!existsSync(path)) return true;
+  const properties = propertiesOf(path);
+  if (
+    properties.has(TWIN) ||
+    (folder.isWrittenByRedis && (properties.has('redis-ver') || properties.has('valkey-ver')))
+  )
+    return true;
+  const prefers = isFolderNewer(path, folder);
+  const [newer, older] = prefers ? [folder.path, path] : [path, folder.path];
+  const copy = `${older}.${Math.floor(prefers ? statSync(path).mtimeMs : folder.savedAt)}.old`;
+  if (!existsSync(copy)) attempt(`write ${copy}`, () => (prefers ? copyFileSync(path, copy) : folder.copyTo(copy)));
+  report(`redis-double: ${newer} is loaded, as it is newer than ${older}, whose data is now in ${copy}`);
+  return prefers;
+}
+
+/** Returns whether the append-only folder was loaded. */
+function load(server: Server, path: string, folder: AppendOnlyFolder, report: Report): boolean {
+  const { appendonly } = server.config;
+  try {
+    folder.survey();
+  } catch (error) {
+    if (appendonly) throw error;
+  }
+  const usesFolder = appendonly && prefersFolder(path, folder, report);
+  if (usesFolder) folder.load(server, report);
+  else if (existsSync(path)) loadFile(server, path);
+  if (!appendonly && isFolderNewer(path, folder))
+    report(`redis-double: ${folder.files.at(-1)} is newer than ${path}, and is loaded only with --appendonly yes`);
+  return usesFolder;
+}
+
+/** Loads a stand-alone server's data, and saves it from then on. Gives where it is kept. */
+export function openStorage(endpoint: Endpoint, report: Report): string {
+  const { server } = endpoint;
+  const [dir, fileName, folderName, logName] = ['dir', 'dbfilename', 'appenddirname', 'appendfilename'].map((name) =>
+    toText(server.settings.textOf(name)),
+  );
+  const path = join(dir, fileName);
+  const target = targetOf(path);
+  const folder = new AppendOnlyFolder(join(dir, folderName), logName);
+  const [fileLock, folderLock] = [target, `${folder.path}.${logName}`].map((locked) => new FileLock(locked));
+  const takeLocks = (patience?: number): void => {
+    fileLock.take(patience);
+    if (server.config.appendonly) folderLock.take(patience);
+  };
+  process.on('exit', () => [fileLock, folderLock].forEach((lock) => lock.release()));
+  // A server with saving off owns nothing until a client has it save.
+  if (keepsData(server)) {
+    assertWritable(target);
+    takeLocks(RESTART_PATIENCE);
+  }
+
+  const version = versionOf(target);
+  const usesFolder = load(server, path, folder, report);
+  const file = new DataFile(server, target, version, {
+    report,
+    sources: () => endpoint.deployment.layout.masters.map((master) => master.server),
+    properties: () => new Map(server.config.appendonly ? [[TWIN, fromText(fileName)]] : []),
+    beforeCommit(chunks) {
+      takeLocks();
+      if (server.config.appendonly) folder.write(chunks, target);
+    },
+    // The exit waits for the connections to be closed, and comes before any more input.
+    onShutdown: () => process.nextTick(() => process.exit(0)),
+  });
+  endpoint.joins.add(() => endpoint.deployment.nodes.forEach((node) => file.serve(node.server))).set(true);
+  if (server.config.appendonly && !usesFolder) file.saveChanges(true);
+  return server.config.appendonly ? folder.path : path;
+}
