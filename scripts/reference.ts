@@ -56,7 +56,7 @@ export function commandsPage(): string {
 # Commands
 
 ${working.length} of Redis 8.0's ${core.length} commands work, with all their options unless a note says otherwise. So do
-${commands.filter(works).length - working.length} commands of its JSON, search and Bloom filter modules. Any other command of Redis's answers with an error that names
+${commands.filter(works).length - working.length} commands of its JSON, search, vector set and Bloom filter modules. Any other command of Redis's answers with an error that names
 redis-double.
 
 ${families

@@ -2,8 +2,9 @@ import type { Expiring, Scalar } from '../data/plain/shapes';
 import type { PlainHash } from '../types/hash/shapes';
 import type { PlainJson } from '../types/json/javascript';
 import type { PlainStream } from '../types/stream/shapes';
+import type { PlainVectorSet } from '../types/vector-set/shapes';
 
-/** A string, list, set, sorted set, hash, stream, JSON document or Bloom filter. */
+/** A string, list, set, sorted set, hash, stream, JSON document, vector set or Bloom filter. */
 export type PlainValue =
   | Scalar
   | readonly Scalar[]
@@ -14,6 +15,7 @@ export type PlainValue =
   | PlainStream
   | { $json: PlainJson }
   | { $jsonText: string }
+  | PlainVectorSet
   | { $bloom: readonly Scalar[] | Uint8Array };
 
 export type PlainKeys = Record<string, PlainValue | Expiring<PlainValue>>;

@@ -4,6 +4,7 @@ import scripting from '../features/scripting';
 import search from '../features/search';
 import bloom from '../types/bloom';
 import json from '../types/json';
+import vectorSets from '../types/vector-set';
 import type { HeavyModule } from '../kernel/module';
 
 export const HEAVY_MODULES: readonly HeavyModule[] = [
@@ -15,6 +16,12 @@ export const HEAVY_MODULES: readonly HeavyModule[] = [
     owns: /^(ft\.|search-|\$suggestions$|trietype0$|module:(ft_index0|scdtype00)$)/,
     listedAs: ['search', 80001],
     load: () => search,
+  },
+  {
+    name: 'vector-sets',
+    owns: /^(v[a-z]+|\$vectorSet)$/,
+    listedAs: ['vectorset', 1],
+    load: () => vectorSets,
   },
   { name: 'inert-settings', load: () => inertSettings },
 ];

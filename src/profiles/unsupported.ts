@@ -8,7 +8,6 @@ const MISSING_FAMILIES: readonly (readonly [family: string, names: RegExp])[] = 
   ['count-min sketches', /^cms\./],
   ['top-k', /^topk\./],
   ['t-digest', /^tdigest\./],
-  ['vector sets', /^v(add|card|dim|emb|getattr|info|ismember|links|randmember|range|rem|setattr|sim)$/],
 ];
 
 /** What current clients can send but Redis 8.0 does not know. */
@@ -16,7 +15,7 @@ const NEWER_COMMANDS = `
   arcount ardel ardelrange arget argetrange argrep arinfo arinsert arlastitems arlen armget armset arnext arop arring
   arscan arseek arset backup bitrangeintarray bless blmovem bzmove delex digest himport hotkeys increx lmovem msetex
   saddex sdiffcard sexpire sexpireat sexpiretime spersist spexpire spexpireat spexpiretime spttl sttl sunioncard
-  trimslots xackdel xcfgset xdelex xidmprecord xnack zmove zmovemember`;
+  trimslots vrange xackdel xcfgset xdelex xidmprecord xnack zmove zmovemember`;
 
 /** The error for a command that is not in the table but that some Redis has. */
 export function refuseUnsupported(args: Bytes[]): ReplyError | undefined {

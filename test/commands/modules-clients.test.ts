@@ -253,7 +253,6 @@ describe.each([2, 3])('RESP%i', (protocol) => {
       client.cms.info('key'),
       client.topK.list('key'),
       client.tDigest.create('key'),
-      client.vCard('key'),
     ];
     await Promise.all(calls.map((call) => expect(call).rejects.toThrow('redis-double does not support')));
   });

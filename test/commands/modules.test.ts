@@ -3,7 +3,6 @@ import { createServer } from '../../src/index';
 
 const server = createServer();
 const call = (...args: (string | number | Buffer)[]) => server.call(...args);
-const nested = (depth: number) => '['.repeat(depth) + '0' + ']'.repeat(depth);
 
 beforeEach(() => server.reset());
 
@@ -66,59 +65,6 @@ describe.each([
     call('EVAL', script, 1, 'key', ...edit);
     expect(on('key', read)).not.toEqual(before);
   });
-});
-
-describe('a JSON command that fails changes nothing', () => {
-  const DOC = '{"n":[1,1e308],"lists":[[1,2,3],[]],"s":"a"}';
-
-  test.each<[string, (string | number | Buffer)[]]>([
-    ['result is not a number', ['JSON.NUMMULTBY', 'doc', '$.n[*]', 10]],
-    ['bad input number', ['JSON.NUMINCRBY', 'doc', '$.n[*]', '"1"']],
-    ['index out of bounds', ['JSON.ARRINSERT', 'doc', '$.lists[*]', 2, 0]],
-    ['expected value', ['JSON.ARRAPPEND', 'doc', '$.n', 1, 'oops']],
-    ["Couldn't parse as integer", ['JSON.ARRTRIM', 'doc', '$.n', 0, 'last']],
-    ["Couldn't parse as UTF-8", ['JSON.SET', 'doc', '$.s', Buffer.from([0x22, 0xff, 0x22])]],
-    ['expected string but found integer', ['JSON.STRAPPEND', 'doc', '$.s', 1]],
-    ['recursion limit exceeded', ['JSON.MERGE', 'doc', '$.s', nested(200)]],
-    ['Error occurred on position', ['JSON.MSET', 'doc', '$.s', 1, 'doc', '$.s[', 2]],
-    ['array index out of range', ['JSON.MSET', 'doc', '$.s', 1, 'doc', '$.n[2]', 2]],
-    ['Error occurred on position', ['JSON.DEL', 'doc', '$.n[?(@ >)]']],
-  ])('%s', (message, command) => {
-    call('JSON.SET', 'doc', '$', DOC);
-    expect(() => call(...command)).toThrow(message);
-    expect(call('JSON.GET', 'doc')).toBe(DOC);
-  });
-});
-
-test('edits cannot nest a document without end', () => {
-  call('JSON.SET', 'doc', '$', 0);
-  const deepen = (depth: number) => call('JSON.SET', 'doc', `$${'[0]'.repeat(depth)}`, nested(100));
-  for (let depth = 0; depth < 500; depth += 100) deepen(depth);
-  expect(() => deepen(500)).toThrow('redis-double nests a document at most 512 deep');
-  expect(() => call('JSON.ARRAPPEND', 'doc', `$${'[0]'.repeat(499)}`, nested(13))).toThrow('at most 512 deep');
-  expect(call('JSON.GET', 'doc')).toBe(nested(500));
-});
-
-test('edits cope with matches that repeat or lie inside each other', () => {
-  const after = (document: string, name: string, ...args: (string | number)[]) => {
-    call('JSON.SET', 'doc', '$', document);
-    return [call(name, 'doc', ...args), call('JSON.GET', 'doc')];
-  };
-  expect(after('[1]', 'JSON.NUMINCRBY', '$[0,0]', 1)).toEqual(['[2,3]', '[3]']);
-  expect(after('[1,2]', 'JSON.DEL', '$[0,-2]')).toEqual([1, '[2]']);
-  expect(after('[[[1],[2]]]', 'JSON.ARRINSERT', '$..*', 0, 0)[1]).toBe('[[0,[0,1],[0,2]]]');
-  expect(after('[[1,[2]]]', 'JSON.CLEAR', '$..*')[1]).toBe('[[]]');
-  expect(after('{"a":{"a":1}}', 'JSON.MERGE', '$..a', '{"a":null}')).toEqual(['OK', '{"a":{}}']);
-  expect(after('{"a":[1]}', 'JSON.MSET', '$.a', '{}', 'doc', '$.a[0]', 2, 'doc', '$.b', 3)).toEqual([
-    'OK',
-    '{"a":{},"b":3}',
-  ]);
-});
-
-test('integers wrap at 64 bits, whatever the exponent', () => {
-  call('JSON.SET', 'doc', '$', '[9223372036854775807,2]');
-  expect(call('JSON.NUMINCRBY', 'doc', '[0]', 1)).toBe('-9223372036854775808');
-  expect(call('JSON.NUMPOWBY', 'doc', '[1]', '9223372036854775807')).toBe('0');
 });
 
 test('a filter that is too large is not created', () => {

@@ -33,7 +33,8 @@ export class Selector {
 
   allowsCommand(command: Command, args: Bytes[]): boolean {
     if (command.has('no_auth')) return true;
-    const { name, parent } = command;
+    const { parent } = command;
+    const name = command.name.toLowerCase();
     const withArgument = parent || args.length < 2 ? name : `${name}|${args[1].toLowerCase()}`;
     const categories = [...command.categories, ...(parent?.categories ?? [])];
     let isAllowed = this.hasAllCommands;

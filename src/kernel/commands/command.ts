@@ -30,7 +30,7 @@ export type Handler = (client: Client, args: Bytes[]) => Reply;
 
 /** All that is known of a command, declared beside its handler. */
 export interface CommandDefinition {
-  /** In lower case; for a subcommand, its own word alone. */
+  /** As Redis lists it, which is in lower case but for some modules; for a subcommand, its own word alone. */
   readonly name: string;
   /** The number of arguments, the name included; negative means at least that many. */
   readonly arity: number;
@@ -99,6 +99,8 @@ export class Command {
 
   private findCategories(): string[] {
     const declared = this.definition.acl ?? [];
+    // A module's command has only those that it names.
+    if (this.has('module')) return [...declared];
     const implied: Record<string, boolean> = {
       read: this.isReadonly && !declared.includes('scripting'),
       write: this.isWrite,

@@ -11,7 +11,7 @@ export class CommandTable {
   constructor(private readonly loader?: Loader) {}
 
   add(command: Command): void {
-    this.commands.set(command.name, command);
+    this.commands.set(command.name.toLowerCase(), command);
   }
 
   /** The command or subcommand that the arguments name, whatever their number. */

@@ -1,9 +1,9 @@
 import type { StoredValue } from '../../data/value';
 import type { Bytes } from '../../protocol/reply';
 import { fromPlain, toPlain, type PlainJson } from './javascript';
-import { parseJson } from './parse';
+import { parseStored } from './parse';
 import { printJson } from './print';
-import { cloneJson, MAX_DOCUMENT_DEPTH, sizeOf, type Json } from './value';
+import { cloneJson, sizeOf, type Json } from './value';
 
 /** The value of a JSON key. */
 export class JsonDocument implements StoredValue {
@@ -15,7 +15,7 @@ export class JsonDocument implements StoredValue {
 
   /** Throws a ReplyError if the text is not JSON. */
   static fromText(text: Bytes): JsonDocument {
-    return new JsonDocument(parseJson(text, { maxDepth: MAX_DOCUMENT_DEPTH, maxValues: Infinity }));
+    return new JsonDocument(parseStored(text));
   }
 
   /** Throws a TypeError or a RangeError if JSON cannot hold the value. */

@@ -1,31 +1,34 @@
-import { Dict } from '../../data/dict';
-import { ReplyError, type Bytes } from '../../protocol/reply';
+import { ReplyError } from '../../protocol/reply';
 import type { JsonDocument } from './document';
 import type { JsonPath, Step } from './path';
-import { select, type Match } from './select';
-import { depthOf, isArray, isObject, MAX_DOCUMENT_DEPTH, type Json, type JsonObject } from './value';
+import { type Match, select } from './select';
+import { depthOf, isArray, isContainer, isObject, type Json, MAX_ARGUMENT_DEPTH, MAX_DOCUMENT_DEPTH } from './value';
 
 /** Where a value is, or where a new member would be. */
 export type Place = Omit<Match, 'value'>;
 
-type Container = Json[] | JsonObject;
+type Key = Place['key'];
 
-/** What is at a place now, which an earlier edit may have changed since it was matched. */
-export function valueAt(document: JsonDocument, { parent, key }: Place): Json | undefined {
-  if (!parent) return document.root;
-  const container = parent.value as Container;
-  return isArray(container) ? container[key as number] : container.get(key as Bytes);
+function childOf(container: Json | undefined, key: Key): Json | undefined {
+  if (container === undefined || !isContainer(container)) return undefined;
+  return isArray(container) ? container[+key] : container.get(`${key}`);
 }
 
+/** What is at a place now. As in Redis, it is looked up from the root, so an earlier edit may have moved or removed it. */
+export const valueAt = (document: JsonDocument, { parent, key }: Place): Json | undefined =>
+  parent ? childOf(valueAt(document, parent), key) : document.root;
+
+/** The place must hold a value, or be a vacancy. */
 export function put(document: JsonDocument, { parent, key }: Place, value: Json): void {
-  const container = parent?.value as Container | undefined;
-  if (!container) document.root = value;
-  else if (isArray(container)) container[key as number] = value;
-  else container.set(key as Bytes, value);
+  const container = parent && valueAt(document, parent);
+  if (container === undefined) document.root = value;
+  else if (isArray(container)) container[+key] = value;
+  else if (isObject(container)) container.set(`${key}`, value);
 }
 
-/** Refuses a value that would nest too deep at any of the places. */
+/** Refuses an argument, or a list of them, that would nest too deep at any of the places. */
 export function requireRoom(places: Place[], value: Json): void {
+  if (places.every((place) => place.depth + MAX_ARGUMENT_DEPTH < MAX_DOCUMENT_DEPTH)) return;
   const room = MAX_DOCUMENT_DEPTH - depthOf(value);
   if (places.some((place) => place.depth > room)) {
     throw new ReplyError(
@@ -37,43 +40,81 @@ export function requireRoom(places: Place[], value: Json): void {
 const isSingle = (step: Step): boolean =>
   (step.kind === 'names' && step.names.length === 1) || (step.kind === 'indexes' && step.indexes.length === 1);
 
-/** Where a path would add a member: nowhere unless its parent is an object that lacks it. */
+/** Where a path would add a member, if what it leads through is there. The member has its name as written. */
 export function vacancies(root: Json, { steps }: JsonPath): Place[] {
   if (!steps.every(isSingle)) throw new ReplyError('Err wrong static path');
-  if (select(root, steps).length > 0) return [];
-  const last = steps[steps.length - 1];
-  if (last.kind !== 'names') throw new ReplyError('ERR array index out of range');
-  return select(root, steps.slice(0, -1))
-    .filter((parent) => isObject(parent.value))
-    .map((parent) => ({ parent, key: last.names[0], depth: parent.depth + 1 }));
+  const last = steps.at(-1);
+  if (!last) throw new ReplyError('Err path must end with object key to set');
+  if (last.kind === 'names') {
+    return select(root, steps.slice(0, -1)).map((parent) => ({
+      parent,
+      key: last.written[0],
+      depth: parent.depth + 1,
+    }));
+  }
+  if (select(root, steps).length === 0) throw new ReplyError('ERR array index out of range');
+  return [];
 }
 
-/** Removes matches below the root, and counts those that were not inside another. */
-export function remove(matches: Match[]): number {
-  // By container, the names or indexes that go.
-  const doomed = new Map<Json, Dict<Bytes | number>>();
-  const isDoomed = ({ parent, key }: Match): boolean =>
-    !!parent && (!!doomed.get(parent.value)?.has(`${key}`) || isDoomed(parent));
+export function isVacant(document: JsonDocument, { parent, key }: Place): boolean {
+  const container = parent && valueAt(document, parent);
+  return container !== undefined && isObject(container) && container.get(`${key}`) === undefined;
+}
+
+const NUMERAL = /^\+?\d+$/;
+
+/** Names upward, then numerals downward. */
+function compareKeys(a: Key, b: Key): number {
+  if (typeof a === 'number' && typeof b === 'number') return b - a;
+  const [isA, isB] = [NUMERAL.test(`${a}`), NUMERAL.test(`${b}`)];
+  return (isA && isB ? +b - +a : +isA - +isB) || (a < b ? -1 : a > b ? 1 : 0);
+}
+
+const keysOf = ({ parent, key }: Place): Key[] => (parent ? [...keysOf(parent), key] : []);
+
+/** Zero if one of the places is inside the other. */
+function compareRoutes(a: Key[], b: Key[]): number {
+  let order = 0;
+  for (let i = 0; order === 0 && i < a.length && i < b.length; i++) order = compareKeys(a[i], b[i]);
+  return order;
+}
+
+/** The places that are not inside another, in the order that Redis overwrites or deletes them. */
+export function outermost(places: Place[]): Place[] {
+  if (places.length < 2) return places;
+  const sorted = places
+    .map((place) => ({ place, route: keysOf(place) }))
+    .sort((a, b) => compareRoutes(a.route, b.route) || a.route.length - b.route.length);
+  let outer: Key[] | undefined;
+  return sorted.flatMap(({ place, route }) => {
+    if (outer && outer.length < route.length && compareRoutes(outer, route) === 0) return [];
+    outer = route;
+    return [place];
+  });
+}
+
+/** Removes values below the root, which must be in the order of `outermost`, and counts them. */
+export function remove(document: JsonDocument, places: Place[]): number {
   let count = 0;
-  for (const match of matches.toSorted((a, b) => a.depth - b.depth)) {
-    if (!match.parent || isDoomed(match)) continue;
-    const container = match.parent.value;
-    const keys = doomed.get(container) ?? new Dict();
-    keys.set(`${match.key}`, match.key);
-    doomed.set(container, keys);
-    count++;
+  const indexes = new Map<Json[], number[]>();
+  for (const { parent, key } of places) {
+    const container = valueAt(document, parent as Match) ?? null;
+    if (isObject(container)) count += +container.delete(`${key}`);
+    else if (isArray(container) && !indexes.get(container)?.push(+key)) indexes.set(container, [+key]);
   }
-  for (const [container, keys] of doomed) {
-    if (isArray(container)) removeIndexes(container, new Set(keys.values() as number[]));
-    else for (const name of keys.keys()) (container as JsonObject).delete(name);
-  }
+  for (const [items, descending] of indexes) count += removeIndexes(items, descending);
   return count;
 }
 
-function removeIndexes(items: Json[], indexes: Set<number>): void {
-  let kept = items.length;
-  let last = 0;
-  for (const index of indexes) [kept, last] = [Math.min(kept, index), Math.max(last, index)];
-  for (let index = kept; index < last; index++) if (!indexes.has(index)) items[kept++] = items[index];
-  items.splice(kept, indexes.size);
+/** As in Redis, an index that was matched twice also removes the element that moves into its place. */
+function removeIndexes(items: Json[], descending: number[]): number {
+  const { length } = items;
+  if (descending.length === 1) return items.splice(descending[0], 1).length;
+  const tail: Json[] = [];
+  for (const index of descending) {
+    while (items.length > index) tail.push(items.pop() as Json);
+    if (items.length === index) tail.pop();
+  }
+  while (tail.length > 0) items.push(tail.pop() as Json);
+  return length - items.length;
 }

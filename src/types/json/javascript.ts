@@ -1,4 +1,4 @@
-import { Dict } from '../../data/dict';
+import { Members } from './object';
 import { fromText, toText } from '../../protocol/bytes';
 import { isArray, isContainer, isString, MAX_DOCUMENT_DEPTH, wholeNumber, type Json } from './value';
 
@@ -27,7 +27,7 @@ export function fromPlain(source: unknown, depth = 0): Json {
   const kind = Object.prototype.toString.call(value);
   if (kind !== '[object Object]') throw new TypeError(`redis-double: JSON cannot hold ${kind}`);
   const members = Object.entries(value).filter(([, member]) => member !== undefined);
-  return Dict.from(members.map(([name, member]) => [fromText(name), fromPlain(member, depth + 1)]));
+  return Members.from(members.map(([name, member]) => [fromText(name), fromPlain(member, depth + 1)]));
 }
 
 function hasToJson(value: unknown): value is { toJSON(): unknown } {

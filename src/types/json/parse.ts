@@ -1,12 +1,15 @@
 import { isUtf8 } from 'node:buffer';
-import { Dict } from '../../data/dict';
+import { INT32_MAX } from '../../data/integer';
+import { digitsOf, EXACT_DIGITS, floatOf } from './decimal';
+import { Members } from './object';
 import { cut, fromText, toBuffer, toText } from '../../protocol/bytes';
 import { ReplyError, type Bytes } from '../../protocol/reply';
-import { MAX_ARGUMENT_DEPTH, wholeNumber, type Json, type JsonObject } from './value';
+import { MAX_ARGUMENT_DEPTH, MAX_DOCUMENT_DEPTH, wholeNumber, type Json, type JsonObject } from './value';
 
 const ESCAPE_LETTERS = '"\\/bfnrt';
 const HEX_UNIT = /^[0-9a-f]{4}$/i;
 const NOT_ASCII = /[\x80-\xff]/;
+const NO_NAMES: Bytes[] = [];
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 /** No longer run of digits fits 64 bits, and BigInt takes quadratic time over a huge one. */
@@ -21,38 +24,54 @@ const { parseFloat, isFinite } = Number;
 
 const isDigit = (code: number): boolean => code >= 0x30 && code <= 0x39;
 
-/** The value of a well-formed number. Minus zero and integers past 64 bits are floats. */
-export const numberOf = (text: Bytes, isWhole: boolean): bigint | number =>
-  isWhole && text.length <= LONGEST_INTEGER && text !== '-0' ? wholeNumber(toBigInt(text)) : parseFloat(text);
+export const isText = (bytes: Bytes): boolean => !NOT_ASCII.test(bytes) || isUtf8(toBuffer(bytes));
 
-export function requireUtf8(bytes: Bytes): void {
-  if (NOT_ASCII.test(bytes) && !isUtf8(toBuffer(bytes))) throw new ReplyError("Couldn't parse as UTF-8 string");
+export function requireUtf8(bytes: Bytes): Bytes {
+  if (!isText(bytes)) throw new ReplyError("Couldn't parse as UTF-8 string");
+  return bytes;
 }
 
-/** Parses strict JSON. An error has Redis's wording and position, after `errorPrefix`. */
-export function parseJson(
-  text: Bytes,
-  { errorPrefix = '', maxDepth = MAX_ARGUMENT_DEPTH, maxValues = MAX_ARGUMENT_VALUES } = {},
-): Json {
-  requireUtf8(text);
-  return new JsonParser(text, errorPrefix, maxDepth, maxValues).document();
+export interface Reading {
+  readonly errorPrefix?: string;
+  readonly maxDepth?: number;
+  readonly maxValues?: number;
+  /** Most commands read one value, and never look at what follows it. */
+  readonly ignoresRest?: boolean;
+  /** Reads each float as the nearest one, where Redis may be off in the last digit. */
+  readonly isExact?: boolean;
 }
+
+/** Parses UTF-8 JSON. An error has Redis's wording and position, after `errorPrefix`. */
+export const parseJson = (text: Bytes, reading: Reading = {}): Json => new JsonParser(text, reading).document();
+
+/** For text that was printed from a document: it gives that same document. */
+export const parseStored = (text: Bytes): Json =>
+  parseJson(requireUtf8(text), { maxDepth: MAX_DOCUMENT_DEPTH, maxValues: Infinity, isExact: true });
 
 class JsonParser {
   private at = 0;
   private values = 0;
+  /** The children of the open containers, so that each gets an array of just its size. */
+  private readonly pending: Json[] = [];
+  private top = 0;
+  /** By depth, the names of an earlier object. The next one mostly has the same, and then shares the strings. */
+  private readonly models: Bytes[][] = [];
+
+  private readonly maxDepth: number;
+  private readonly maxValues: number;
 
   constructor(
     private readonly text: Bytes,
-    private readonly errorPrefix: string,
-    private readonly maxDepth: number,
-    private readonly maxValues: number,
-  ) {}
+    private readonly reading: Reading,
+  ) {
+    this.maxDepth = reading.maxDepth ?? MAX_ARGUMENT_DEPTH;
+    this.maxValues = reading.maxValues ?? MAX_ARGUMENT_VALUES;
+  }
 
   document(): Json {
     const value = this.value(0);
     this.skipSpace();
-    if (this.at < this.text.length) this.fail('trailing characters');
+    if (this.at < this.text.length && !this.reading.ignoresRest) this.fail('trailing characters');
     return value;
   }
 
@@ -79,24 +98,54 @@ class JsonParser {
   }
 
   private array(depth: number): Json[] {
-    const items: Json[] = [];
-    if (!this.open(depth, ']', 'a list')) return items;
-    do items.push(this.value(depth));
+    if (!this.open(depth, ']', 'a list')) return [];
+    const start = this.top;
+    do this.keep(this.value(depth));
     while (this.hasMore(']', 'a list'));
-    return items;
+    return this.takeFrom(start);
   }
 
   private object(depth: number): JsonObject {
-    const members: JsonObject = new Dict();
-    if (!this.open(depth, '}', 'an object')) return members;
+    if (!this.open(depth, '}', 'an object')) return new Members();
+    const start = this.top;
+    const model = this.models[depth] ?? NO_NAMES;
+    let names: Bytes[] | undefined;
     do {
       if (this.text[this.at] !== '"') this.fail('key must be a string');
-      const name = this.string();
+      const place = this.top - start;
+      if (names || !this.takeName(model[place])) (names ??= model.slice(0, place)).push(this.string());
       if (this.peek('an object') !== ':') this.fail('expected `:`');
       this.at++;
-      members.set(name, this.value(depth));
+      this.keep(this.value(depth));
     } while (this.hasMore('}', 'an object'));
-    return members;
+    const members = this.takeFrom(start);
+    if (!names) return new Members(model.slice(0, members.length), members);
+    const object = new Members<Json>();
+    for (let i = 0; i < names.length; i++) object.set(names[i], members[i]);
+    this.models[depth] = object.names;
+    return object;
+  }
+
+  private takeName(name: Bytes | undefined): boolean {
+    const { text, at } = this;
+    if (name === undefined || text.charCodeAt(at + name.length + 1) !== QUOTE) return false;
+    for (let i = 0; i < name.length; i++) {
+      const code = name.charCodeAt(i);
+      // A name that needs an escape is not written as it is.
+      if (text.charCodeAt(at + 1 + i) !== code || code < 0x20 || code === QUOTE || code === BACKSLASH) return false;
+    }
+    this.at += name.length + 2;
+    return true;
+  }
+
+  private keep(value: Json): void {
+    this.pending[this.top++] = value;
+  }
+
+  private takeFrom(start: number): Json[] {
+    const values = this.pending.slice(start, this.top);
+    this.top = start;
+    return values;
   }
 
   /** Enters a container, and tells whether anything is in it. */
@@ -127,7 +176,8 @@ class JsonParser {
 
   private number(): bigint | number {
     const { text, at: start } = this;
-    if (text[start] === '-') this.at++;
+    const isNegative = text[start] === '-';
+    if (isNegative) this.at++;
     else if (!isDigit(text.charCodeAt(start))) this.fail('expected value');
     if (text[this.at] !== '0') this.digits();
     else if (isDigit(text.charCodeAt(++this.at))) this.fail('invalid number');
@@ -136,14 +186,37 @@ class JsonParser {
       this.at++;
       this.digits();
     }
-    if (text[this.at] === 'e' || text[this.at] === 'E') {
-      this.at++;
-      if (text[this.at] === '+' || text[this.at] === '-') this.at++;
-      this.digits();
+    const fractionEnd = this.at;
+    const exponent = text[this.at] === 'e' || text[this.at] === 'E' ? this.exponent(start) : 0;
+    if (this.at === wholeEnd && wholeEnd - start <= LONGEST_INTEGER) {
+      if (!isNegative && wholeEnd - start <= EXACT_DIGITS) return toBigInt(digitsOf(text, start, wholeEnd));
+      // Minus zero and integers past 64 bits are floats.
+      const whole = wholeNumber(toBigInt(text.slice(start, wholeEnd)));
+      if (typeof whole === 'bigint' && !(isNegative && whole === 0n)) return whole;
     }
-    const value = numberOf(text.slice(start, this.at), this.at === wholeEnd);
-    if (typeof value === 'number' && !isFinite(value)) this.fail('number out of range', this.at - 1);
-    return value;
+    const first = isNegative ? start + 1 : start;
+    const size = this.reading.isExact
+      ? parseFloat(text.slice(first, this.at))
+      : floatOf(text, first, wholeEnd, fractionEnd, exponent);
+    if (!isFinite(size)) this.fail('number out of range', this.at - 1);
+    return isNegative ? -size : size;
+  }
+
+  /** One that overflows 32 bits is refused at that digit, unless the number is zero anyway. */
+  private exponent(numberStart: number): number {
+    const { text, at: letter } = this;
+    const sign = text[++this.at];
+    if (sign === '+' || sign === '-') this.at++;
+    const start = this.at;
+    this.digits();
+    let size = 0;
+    for (let at = start; at < this.at && size <= INT32_MAX; at++) {
+      size = 10 * size + +text[at];
+      if (size > INT32_MAX && sign !== '-' && /[1-9]/.test(text.slice(numberStart, letter))) {
+        this.fail('number out of range', at);
+      }
+    }
+    return sign === '-' ? -size : size;
   }
 
   private digits(): void {
@@ -211,6 +284,6 @@ class JsonParser {
     let line = 1;
     for (let index = read.indexOf('\n'); index >= 0; index = read.indexOf('\n', index + 1)) line++;
     const column = read.length - read.lastIndexOf('\n') - 1;
-    throw new ReplyError(`${this.errorPrefix}${problem} at line ${line} column ${column}`);
+    throw new ReplyError(`${this.reading.errorPrefix ?? ''}${problem} at line ${line} column ${column}`);
   }
 }

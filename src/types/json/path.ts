@@ -1,10 +1,12 @@
 import { cut } from '../../protocol/bytes';
 import { type Bytes, ReplyError } from '../../protocol/reply';
-import { numberOf, requireUtf8 } from './parse';
-import type { Json } from './value';
+import { inError } from './errors';
+import { requireUtf8 } from './parse';
+import { isInteger, type Json } from './value';
 
 export type Step =
-  | { kind: 'names'; names: Bytes[] }
+  /** `written` has the same names with their escapes. */
+  | { kind: 'names'; names: Bytes[]; written: Bytes[] }
   | { kind: 'indexes'; indexes: number[] }
   | { kind: 'slice'; start: number; end: number; stride: number }
   | { kind: 'filter'; condition: Condition }
@@ -22,14 +24,27 @@ export type Condition =
 
 const MAX_FILTER_DEPTH = 128;
 
-// eslint-disable-next-line no-control-regex -- a bare name holds no control character
-const NAME = /[^\x00-\x20.[\]()*,'"<>=!&|?]+/y;
-const INDEX = /-?\d+/y;
-const STRIDE = /0*[1-9]\d*/y;
-const NUMBER = /-?\d+(\.\d+)?([eE][+-]?\d+)?/y;
+const NAME = /[\w#$%+\-/:^`~]+/y;
+const INDEX = /-?(0|[1-9]\d*)/y;
+const STRIDE = /[1-9]\d*/y;
+const NUMBER = /-?(0|[1-9]\d*)(\.\d+)?/y;
 const WORD = /true|false|null/y;
 const COMPARATOR = /[=!<>]=|=~|[<>]/y;
-const ESCAPED = /\\([\\'"])/g;
+const ESCAPED = /\\(.)/g;
+
+const byNames = (written: Bytes[]): Step => ({
+  kind: 'names',
+  names: written.map((name) => (name.includes('\\') ? name.replace(ESCAPED, '$1') : name)),
+  written,
+});
+
+/** An integer if it fits 64 bits with a sign. */
+function numberOf(text: Bytes): bigint | number {
+  const whole = text.length <= 20 && !text.includes('.') ? BigInt(text) : null;
+  return isInteger(whole) ? whole : Number(text);
+}
+
+class PathSyntaxError extends ReplyError {}
 
 /** A path in either syntax. Its text is parsed on first use, as Redis looks at the key before the path. */
 export class JsonPath {
@@ -53,6 +68,16 @@ export class JsonPath {
   get steps(): Step[] {
     return (this.parsed ??= this.isRoot ? [] : new PathParser(this.normalized).path());
   }
+
+  /** Some commands pass over a malformed path. */
+  get isValid(): boolean {
+    try {
+      return !!this.steps;
+    } catch (problem) {
+      if (problem instanceof PathSyntaxError) return false;
+      throw problem;
+    }
+  }
 }
 
 class PathParser {
@@ -64,7 +89,7 @@ class PathParser {
   path(): Step[] {
     requireUtf8(this.text);
     const steps = this.steps();
-    if (this.at < this.text.length) this.fail("'.', '..', '['");
+    if (this.at < this.text.length) this.fail("EOI, '..'");
     return steps;
   }
 
@@ -78,10 +103,17 @@ class PathParser {
     }
   }
 
+  /** In a filter, the first step needs no dot. */
+  private operandSteps(): Step[] {
+    if (this.take('*')) return [{ kind: 'children' }, ...this.steps()];
+    const name = this.match(NAME);
+    return name === undefined ? this.steps() : [byNames([name]), ...this.steps()];
+  }
+
   private afterDot(): Step {
     if (this.take('*')) return { kind: 'children' };
     if (this.take('[')) return this.bracket();
-    return { kind: 'names', names: [this.match(NAME) ?? this.fail("<string>, '*', '['")] };
+    return byNames([this.match(NAME) ?? this.fail("<string>, '*'")]);
   }
 
   private bracket(): Step {
@@ -97,7 +129,7 @@ class PathParser {
     if (name !== undefined) {
       const names = [name];
       while (this.take(',')) names.push(this.quoted() ?? this.fail('<string>'));
-      return { kind: 'names', names };
+      return byNames(names);
     }
     const first = this.match(INDEX);
     if (this.take(':')) {
@@ -137,23 +169,27 @@ class PathParser {
   }
 
   private operand(): Operand {
-    if (this.take('@')) return { kind: '@', steps: this.steps() };
-    if (this.take('$')) return { kind: '$', steps: this.steps() };
+    if (this.take('@')) return { kind: '@', steps: this.operandSteps() };
+    if (this.take('$')) return { kind: '$', steps: this.operandSteps() };
     const number = this.match(NUMBER);
-    if (number) return { kind: 'literal', value: numberOf(number, !/[.eE]/.test(number)) };
+    if (number) return { kind: 'literal', value: numberOf(number) };
     const word = this.match(WORD);
     if (word) return { kind: 'literal', value: word === 'null' ? null : word === 'true' };
     return { kind: 'literal', value: this.quoted() ?? this.fail("'@', '$', <string>, <number>, true, false, null") };
   }
 
-  /** A backslash escapes a quote or itself; any other stays, so that `"\d"` reaches a regular expression whole. */
+  /** As it is written, less any spaces at its start. A backslash may stand only before the quote or another one. */
   private quoted(): Bytes | undefined {
     const quote = this.take('"') ? '"' : this.take("'") ? "'" : undefined;
     if (!quote) return undefined;
+    const opening = this.at - 1;
+    this.skipSpace();
     const { text, at: start } = this;
-    while (this.at < text.length && text[this.at] !== quote) this.at += text[this.at] === '\\' ? 2 : 1;
-    if (this.at >= text.length) this.fail(quote, text.length);
-    return cut(text, start, this.at++).replace(ESCAPED, '$1');
+    for (; text[this.at] !== quote; this.at++) {
+      const isBadEscape = text[this.at] === '\\' && text[++this.at] !== quote && text[this.at] !== '\\';
+      if (isBadEscape || this.at >= text.length) this.fail('<string>', opening);
+    }
+    return cut(text, start, this.at++);
   }
 
   private take(token: string): boolean {
@@ -174,7 +210,10 @@ class PathParser {
   }
 
   private fail(expected: string, at = this.at): never {
-    const marked = `${this.text.slice(0, at)} ---->>>> ${this.text.slice(at)}`;
-    throw new ReplyError(`Error occurred on position ${at}, "${marked}", expected one of the following: ${expected}.`);
+    const rest = at < this.text.length ? `---->>>> ${this.text.slice(at)}` : '<<<<----';
+    const marked = `${this.text.slice(0, at)} ${rest}`;
+    throw new PathSyntaxError(
+      `Error occurred on position ${at}, "${inError(marked)}", expected one of the following: ${expected}.`,
+    );
   }
 }

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../protocol/reply';
-import { isArray, isContainer, isString, type Json } from './value';
+import { isArray, isContainer, type Json, type JsonObject } from './value';
 
 /** What JSON.GET puts before each level, after each element, and after each colon. */
 export interface Layout {
@@ -10,49 +10,73 @@ export interface Layout {
 
 export const COMPACT: Readonly<Layout> = { indent: '', newline: '', space: '' };
 
-const BATCH_SIZE = 1024;
+/** A string built by `+=` keeps a node for each piece, many times the size of the text, until it is read. */
+const BATCH_LENGTH = 8192;
+const MAX_LABELS = 64;
 
-// Bytes above 127 pass through stringify unchanged, so it quotes UTF-8 correctly.
-const quote = JSON.stringify;
-const { abs } = Math;
-
-export function printJson(value: Json, layout: Readonly<Layout> = COMPACT): Bytes {
-  if (isString(value)) return quote(value);
-  if (!isContainer(value)) return typeof value === 'number' ? printFloat(value) : `${value}`;
-  const printer = new Printer(layout);
-  printer.print(value, layout.newline);
-  return printer.finish();
+function flattened(text: Bytes): Bytes {
+  text.charCodeAt(0);
+  return text;
 }
 
-/** Joins its pieces in batches: a string built by `+=` keeps a node for each piece, many times the size of the text. */
+// eslint-disable-next-line no-control-regex -- these are what JSON escapes
+const NEEDS_ESCAPE = /["\\\x00-\x1f]/;
+
+const { stringify } = JSON;
+const { abs } = Math;
+
+// Bytes above 127 pass through stringify unchanged, so it quotes UTF-8 correctly.
+const quote = (text: Bytes): Bytes => (NEEDS_ESCAPE.test(text) ? stringify(text) : `"${text}"`);
+
+const printScalar = (value: Exclude<Json, object>): Bytes =>
+  typeof value === 'string' ? quote(value) : typeof value === 'number' ? printFloat(value) : `${value}`;
+
+export function printJson(value: Json, layout: Readonly<Layout> = COMPACT): Bytes {
+  if (!isContainer(value)) return printScalar(value);
+  const printer = new Printer(layout);
+  printer.print(value, layout.newline, 0);
+  return printer.done + printer.batch;
+}
+
 class Printer {
-  private text = '';
-  private pieces: Bytes[] = [];
+  done = '';
+  batch = '';
+  /** By depth and place, the last member name and its spelling. Objects in a list mostly have the same names. */
+  private readonly labels: Bytes[][] = [];
 
   constructor(private readonly layout: Readonly<Layout>) {}
 
-  print(value: Json, lineStart: Bytes): void {
-    if (!isContainer(value)) return this.add(printJson(value));
-    const [opener, closer] = isArray(value) ? ['[', ']'] : ['{', '}'];
+  print(value: Json[] | JsonObject, lineStart: Bytes, depth: number): void {
+    const names = isArray(value) ? undefined : value.names;
+    const children = isArray(value) ? value : value.members;
     const inner = lineStart + this.layout.indent;
-    let isEmpty = true;
-    value.forEach((child: Json, name: Bytes | number) => {
-      this.add((isEmpty ? opener : ',') + inner);
-      isEmpty = false;
-      if (typeof name === 'string') this.add(`${quote(name)}:${this.layout.space}`);
-      this.print(child, inner);
-    });
-    this.add((isEmpty ? opener : lineStart) + closer);
+    const separator = `,${inner}`;
+    this.batch += names ? '{' : '[';
+    for (let i = 0; i < children.length; i++) {
+      const child = children[i];
+      const start = names ? this.label(names[i], i, depth, inner) : i === 0 ? inner : separator;
+      if (typeof child !== 'object' || child === null) {
+        this.batch += start + printScalar(child);
+      } else {
+        this.batch += start;
+        this.print(child, inner, depth + 1);
+      }
+      if (this.batch.length > BATCH_LENGTH) this.flush();
+    }
+    this.batch += (children.length > 0 ? lineStart : '') + (names ? '}' : ']');
   }
 
-  finish(): Bytes {
-    return this.text + this.pieces.join('');
+  private label(name: Bytes, place: number, depth: number, inner: Bytes): Bytes {
+    const labels = (this.labels[depth] ??= []);
+    if (labels[2 * place] === name) return labels[2 * place + 1];
+    const label = `${place === 0 ? '' : ','}${inner}${quote(name)}:${this.layout.space}`;
+    if (place < MAX_LABELS) [labels[2 * place], labels[2 * place + 1]] = [name, flattened(label)];
+    return label;
   }
 
-  private add(piece: Bytes): void {
-    if (this.pieces.push(piece) < BATCH_SIZE) return;
-    this.text = this.finish();
-    this.pieces = [];
+  private flush(): void {
+    this.done += flattened(this.batch);
+    this.batch = '';
   }
 }
 

@@ -8,7 +8,7 @@ import { equalJson, isArray, isBoolean, isContainer, isNumber, isObject, isStrin
 export interface Match {
   readonly value: Json;
   readonly parent: Match | undefined;
-  /** The member name or array index in the parent. */
+  /** The array index or member name in the parent. Redis keeps a path's escapes here, so a write misses such a member. */
   readonly key: Bytes | number;
   /** How many containers are around the value. */
   readonly depth: number;
@@ -35,7 +35,7 @@ class Selection {
     let matches: Match[] = [{ value: start, parent: undefined, key: 0, depth: 0 }];
     for (const step of steps) {
       const found: Match[] = [];
-      for (const match of matches) if (isContainer(match.value)) this.apply(step, match, found);
+      for (const match of matches) this.apply(step, match, found);
       matches = found;
     }
     return matches;
@@ -46,16 +46,16 @@ class Selection {
     switch (step.kind) {
       case 'names':
         if (!isObject(value)) return;
-        for (const name of step.names) {
-          const member = value.get(name);
-          if (member !== undefined) found.push(this.visit(from, name, member));
+        for (let i = 0; i < step.names.length; i++) {
+          const member = value.get(step.names[i]);
+          if (member !== undefined) found.push(this.visit(from, step.written[i], member));
         }
         return;
       case 'indexes':
         if (!isArray(value)) return;
         for (const given of step.indexes) {
-          const index = given < 0 ? given + value.length : given;
-          if (index >= 0 && index < value.length) found.push(this.visit(from, index, value[index]));
+          const index = given < 0 ? max(given + value.length, 0) : given;
+          if (index < value.length) found.push(this.visit(from, index, value[index]));
         }
         return;
       case 'slice': {
@@ -69,24 +69,34 @@ class Selection {
       case 'children':
         return this.eachChild(from, (child) => found.push(child));
       case 'filter':
-        return this.eachChild(from, (child) => this.holds(step.condition, child.value) && found.push(child));
+        // A scalar has no children, and is tested itself.
+        if (!isContainer(value) && this.holds(step.condition, value)) found.push(from);
+        return this.eachChild(from, (child) => found.push(child), step.condition);
       case 'descendants':
-        // A selector always follows, and finds nothing in a scalar.
         found.push(from);
-        return this.eachChild(from, (child) => isContainer(child.value) && this.apply(step, child, found));
+        return this.eachChild(from, (child) => this.apply(step, child, found));
     }
   }
 
-  private eachChild(parent: Match, action: (child: Match) => void): void {
-    if (!isContainer(parent.value)) return;
-    parent.value.forEach((value: Json, key: Bytes | number) => action(this.visit(parent, key, value)));
+  private eachChild(parent: Match, action: (child: Match) => void, condition?: Condition): void {
+    const { value } = parent;
+    if (!isContainer(value)) return;
+    const children = isArray(value) ? value : value.members;
+    for (let i = 0; i < children.length; i++) {
+      if (condition && !this.holds(condition, children[i])) this.count();
+      else action(this.visit(parent, isArray(value) ? i : value.names[i], children[i]));
+    }
   }
 
   private visit(parent: Match, key: Bytes | number, value: Json): Match {
+    this.count();
+    return { value, parent, key, depth: parent.depth + 1 };
+  }
+
+  private count(): void {
     if (++this.visits > MAX_VISITS) {
       throw new ReplyError(`ERR redis-double stops a path that visits more than ${MAX_VISITS} values`);
     }
-    return { value, parent, key, depth: parent.depth + 1 };
   }
 
   private holds(condition: Condition, current: Json): boolean {
@@ -98,6 +108,7 @@ class Selection {
       case 'exists':
         return this.resolve(condition.operand, current) !== undefined;
       case 'compare': {
+        if (condition.comparator === '=~' && condition.left.kind === 'literal') return false;
         const left = this.resolve(condition.left, current);
         const right = this.resolve(condition.right, current);
         if (left === undefined || right === undefined) return condition.comparator === '!=';
@@ -109,7 +120,12 @@ class Selection {
   /** An operand has a value only if it names exactly one. */
   private resolve(operand: Operand, current: Json): Json | undefined {
     if (operand.kind === 'literal') return operand.value;
-    const matches = operand.kind === '@' ? this.follow(current, operand.steps) : this.absolute(operand, operand.steps);
+    const { steps } = operand;
+    // `@.name` is by far the most common, and needs no list of matches.
+    if (operand.kind === '@' && steps.length === 1 && steps[0].kind === 'names' && steps[0].names.length === 1) {
+      return isObject(current) ? current.get(steps[0].names[0]) : undefined;
+    }
+    const matches = operand.kind === '@' ? this.follow(current, steps) : this.absolute(operand, steps);
     return matches.length === 1 ? matches[0].value : undefined;
   }
 
@@ -123,7 +139,8 @@ class Selection {
   private compare(left: Json, comparator: Comparator, right: Json): boolean {
     switch (comparator) {
       case '==':
-        return order(left, right) === 0 || equalJson(left, right);
+        if (typeof left !== typeof right) return order(left, right) === 0;
+        return typeof left === 'object' ? equalJson(left, right) : left === right;
       case '!=':
         return !this.compare(left, '==', right);
       case '<':

@@ -1,12 +1,12 @@
-import { Dict } from '../../data/dict';
+import { Members } from './object';
 import type { Bytes } from '../../protocol/reply';
 
 /**
  * A JSON value. Integers are bigints and floats are numbers, so `1` and `1.0` stay apart. Strings and member names
- * are UTF-8 bytes. Objects are dicts, which keep their order and have no special names.
+ * are UTF-8 bytes.
  */
 export type Json = null | boolean | bigint | number | Bytes | Json[] | JsonObject;
-export type JsonObject = Dict<Json>;
+export type JsonObject = Members<Json>;
 
 export type JsonType = 'null' | 'boolean' | 'integer' | 'number' | 'string' | 'array' | 'object';
 
@@ -26,7 +26,7 @@ export const isBoolean = (value: Json): value is boolean => typeof value === 'bo
 export const isNumber = (value: Json): value is bigint | number =>
   typeof value === 'bigint' || typeof value === 'number';
 
-/** Whether arithmetic treats the value as an integer. Larger unsigned ones keep their digits but count as floats. */
+/** Whether arithmetic treats the value as an integer. Larger unsigned ones keep their digits until then. */
 export const isInteger = (value: Json): value is bigint => typeof value === 'bigint' && asIntN(64, value) === value;
 
 /** A whole number as it is stored: exactly if it fits 64 bits, signed or not, and otherwise as a float. */
@@ -35,33 +35,32 @@ export const wholeNumber = (value: bigint): bigint | number =>
 
 export function jsonTypeOf(value: Json): JsonType {
   if (value === null) return 'null';
-  if (isNumber(value)) return isInteger(value) ? 'integer' : 'number';
+  if (isNumber(value)) return typeof value === 'bigint' ? 'integer' : 'number';
   if (isContainer(value)) return isArray(value) ? 'array' : 'object';
   return isString(value) ? 'string' : 'boolean';
 }
 
 export function cloneJson(value: Json): Json {
   if (!isContainer(value)) return value;
-  return isArray(value) ? value.map(cloneJson) : value.clone(cloneJson);
+  return isArray(value) ? value.map(cloneJson) : new Members(value.names.slice(), value.members.map(cloneJson));
 }
 
 /** Deep equality, in which the order of members does not count and an integer never equals a float. */
 export function equalJson(a: Json, b: Json): boolean {
   if (isArray(a)) return isArray(b) && a.length === b.length && a.every((item, index) => equalJson(item, b[index]));
   if (!isObject(a) || !isObject(b)) return a === b;
-  if (a.size !== b.size) return false;
-  for (const [name, member] of a) {
+  const isShared = (name: Bytes, slot: number): boolean => {
     const other = b.get(name);
-    if (other === undefined || !equalJson(member, other)) return false;
-  }
-  return true;
+    return other !== undefined && equalJson(a.members[slot], other);
+  };
+  return a.size === b.size && a.names.every(isShared);
 }
 
 /** The levels of arrays and objects in a value: 0 for a scalar. */
 export function depthOf(value: Json): number {
   if (!isContainer(value)) return 0;
   let deepest = 0;
-  for (const child of value.values()) deepest = Math.max(deepest, depthOf(child));
+  for (const child of isArray(value) ? value : value.members) deepest = Math.max(deepest, depthOf(child));
   return deepest + 1;
 }
 
@@ -71,17 +70,17 @@ export function sizeOf(value: Json): number {
   if (!isContainer(value)) return 8;
   let size = 24;
   if (isArray(value)) for (const item of value) size += sizeOf(item);
-  else for (const [name, member] of value) size += sizeOf(name) + sizeOf(member);
+  else value.forEach((member, name) => (size += sizeOf(name) + sizeOf(member)));
   return size;
 }
 
 /** Applies an RFC 7396 merge patch, in place where the target is an object. The result shares nothing with the patch. */
 export function mergePatch(target: Json, patch: Json): Json {
   if (!isObject(patch)) return cloneJson(patch);
-  const merged: JsonObject = isObject(target) ? target : new Dict();
-  for (const [name, member] of patch) {
+  const merged: JsonObject = isObject(target) ? target : new Members();
+  patch.forEach((member, name) => {
     if (member === null) merged.delete(name);
     else merged.set(name, mergePatch(merged.get(name) ?? null, member));
-  }
+  });
   return merged;
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { JsonDocument } from '../../../src/types/json/document';
-import { parseJson } from '../../../src/types/json/parse';
+import { parseJson, parseStored } from '../../../src/types/json/parse';
 import { printJson } from '../../../src/types/json/print';
 import { mergePatch } from '../../../src/types/json/value';
 import { fromText, toText } from '../../../src/protocol/bytes';
@@ -41,7 +41,6 @@ describe('parsing and printing', () => {
     ['"a', 'EOF while parsing a string at line 1 column 2'],
     ['"\\x"', 'invalid escape at line 1 column 3'],
     ['"\\ud83d"', 'unexpected end of hex escape at line 1 column 8'],
-    ['"\xff"', "Couldn't parse as UTF-8 string"],
   ])('refuses %j', (text, message) => expect(() => parseJson(text)).toThrow(message));
 
   test.each([128, 1_000_000])('refuses %i levels', (depth) => {
@@ -51,6 +50,26 @@ describe('parsing and printing', () => {
   test('refuses more values than its limit', () => {
     expect(parseJson('[1,[2]]', { maxValues: 4 })).toEqual([1n, [2n]]);
     expect(() => parseJson('[1,[2],3]', { maxValues: 4 })).toThrow('redis-double takes at most 4 JSON values');
+  });
+
+  test('stored text gives back every float, though an argument may not', () => {
+    expect(parseJson('51.507351234567894')).toBe(51.5073512345679);
+    fc.assert(
+      fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), (float) => {
+        expect(parseStored(printJson(float))).toBe(float);
+      }),
+      seeded,
+    );
+  });
+
+  test('objects that follow each other keep their own names', () => {
+    const name = fc.constantFrom('a', 'ab', 'b', '', 'a"', 'a\\', '\n');
+    fc.assert(
+      fc.property(fc.array(fc.dictionary(name, fc.dictionary(name, fc.nat(9)))), (objects) => {
+        expect(reprint(JSON.stringify(objects))).toBe(JSON.stringify(objects));
+      }),
+      seeded,
+    );
   });
 
   test('prints a document of many pieces whole', () => {
@@ -63,7 +82,7 @@ describe('parsing and printing', () => {
     const withoutNumbers = (text: string) => text.replace(/[\d.e+-]+/g, '0');
     fc.assert(
       fc.property(fc.json({ stringUnit: 'grapheme' }), (text) => {
-        const printed = toText(printJson(parseJson(fromText(text)), layout));
+        const printed = toText(printJson(parseStored(fromText(text)), layout));
         expect(JSON.parse(printed)).toEqual(JSON.parse(text));
         expect(withoutNumbers(printed)).toBe(withoutNumbers(JSON.stringify(JSON.parse(text), null, 2)));
       }),

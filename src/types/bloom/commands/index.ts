@@ -9,7 +9,7 @@ function declare(name: keyof Handlers, arity: number, flags: CommandFlag[]): Com
     name: `bf.${name}`,
     arity,
     flags: [...flags, 'module'],
-    acl: ['bloom'],
+    acl: [flags.includes('write') ? 'write' : 'read', flags.includes('fast') ? 'fast' : 'slow', 'bloom'],
     keys: [key(1, flags.includes('write') ? ['RW', 'access', 'update'] : ['RO', 'access'])],
     run: handlers[name],
   };

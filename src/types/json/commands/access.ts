@@ -1,64 +1,45 @@
-import { parseInt64 } from '../../../data/integer';
 import type { Value } from '../../../data/value';
 import type { Client } from '../../../kernel/client';
 import { error } from '../../../kernel/commands/errors';
 import { ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
 import { JsonDocument } from '../document';
-import { valueAt } from '../edit';
-import { JsonPath } from '../path';
-import { select, type Match } from '../select';
+import { inError } from '../errors';
+import type { JsonPath } from '../path';
+import { select } from '../select';
 import { jsonTypeOf, type Json } from '../value';
+import type { Arguments } from './arguments';
 
-/** A missing path is the legacy root, in both protocols. */
-export const pathOf = (arg: Bytes | undefined): JsonPath => new JsonPath(arg ?? '.');
+export type JsonHandler = (client: Client, args: Arguments) => Reply;
 
-export function indexOf(arg: Bytes): number {
-  const index = parseInt64(arg);
-  if (index === undefined) throw new ReplyError("Couldn't parse as integer");
-  return Number(index);
-}
+export const missingKey = (): ReplyError => error("could not perform this operation on a key that doesn't exist");
 
-const missingKey = (): ReplyError => error("could not perform this operation on a key that doesn't exist");
+/** Some errors show a legacy path as it was given, and some as a JSONPath. */
+export const missingPath = (shown: Bytes, or?: string): ReplyError =>
+  error(`Path '${inError(shown)}' does not exist${or ? ` or ${or}` : ''}`);
 
-export const missingPath = (path: JsonPath, or?: string): ReplyError =>
-  error(`Path '${path.normalized}' does not exist${or ? ` or ${or}` : ''}`);
+export const wrongKind = (expected: string, found: Bytes): ReplyError =>
+  new ReplyError(`WRONGTYPE wrong type of path value - expected ${expected} but found ${inError(found)}`);
 
-export const unexpectedType = (expected: string, found: Json): ReplyError =>
-  new ReplyError(`WRONGTYPE wrong type of path value - expected ${expected} but found ${jsonTypeOf(found)}`);
+export const unexpectedType = (expected: string, found: Json): ReplyError => wrongKind(expected, jsonTypeOf(found));
 
 export function asDocument(value: Value | undefined): JsonDocument | undefined {
   if (value === undefined || value instanceof JsonDocument) return value;
   throw new ReplyError('Existing key has wrong Redis type');
 }
 
-export function documentToEdit(client: Client, key: Bytes): JsonDocument {
-  const document = asDocument(client.db.findAny(key));
-  if (!document) throw missingKey();
-  return document;
-}
+export const readDocument = ({ db }: Client, key: Bytes): JsonDocument | undefined => asDocument(db.readAny(key));
 
-export function changed(client: Client, key: Bytes, command: string): void {
-  client.db.changed(key, 'module', `json.${command}`);
-}
-
-/** A type that some commands work on. */
-export interface Kind<T extends Json> {
-  readonly is: (value: Json) => value is T;
-  /** How an error ends when a legacy path leads to no such value. */
-  readonly otherwise: string;
-}
+export const valuesAt = (document: JsonDocument, path: JsonPath): Json[] =>
+  select(document.root, path.steps).map((match) => match.value);
 
 /** The commands that read one type differ in how they say that there is nothing to read. */
 export interface Inspection<T extends Json> {
   readonly is: (value: Json) => value is T;
   readonly answer: (value: T) => Reply;
   readonly noKey?: (path: JsonPath) => Reply;
-  readonly noMatch?: (path: JsonPath) => Reply;
+  /** For a legacy path. Without it the reply is null, also where the path is malformed. */
+  readonly noMatch?: (path: JsonPath) => ReplyError;
   readonly otherType: (path: JsonPath, found: Json) => ReplyError;
-}
-
-export function refuseMissingPath(path: JsonPath): never {
-  throw missingPath(path);
 }
 
 function nullIfLegacy(path: JsonPath): null {
@@ -67,61 +48,16 @@ function nullIfLegacy(path: JsonPath): null {
 }
 
 /** A JSONPath gets an answer for each match, null for one of another type; a legacy path, for its first. */
-export function inspect<T extends Json>(client: Client, args: Bytes[], inspection: Inspection<T>): Reply {
-  const { is, answer, noKey = nullIfLegacy, noMatch = refuseMissingPath, otherType } = inspection;
-  const path = pathOf(args[2]);
-  const document = asDocument(client.db.readAny(args[1]));
+export function inspect<T extends Json>(stored: Value | undefined, path: JsonPath, inspection: Inspection<T>): Reply {
+  const { is, answer, noKey = nullIfLegacy, noMatch, otherType } = inspection;
+  const document = asDocument(stored);
   if (!document) return noKey(path);
-  const matches = select(document.root, path.steps);
-  if (!path.isLegacy) return matches.map(({ value }) => (is(value) ? answer(value) : null));
-  if (matches.length === 0) return noMatch(path);
-  const { value } = matches[0];
+  if (!path.isLegacy) return valuesAt(document, path).map((value) => (is(value) ? answer(value) : null));
+  const value = noMatch || path.isValid ? valuesAt(document, path).at(0) : undefined;
+  if (value === undefined) {
+    if (noMatch) throw noMatch(path);
+    return null;
+  }
   if (!is(value)) throw otherType(path, value);
   return answer(value);
-}
-
-export type Target<T extends Json> = Match & { readonly value: T };
-
-/** An edit of every value of one type that a path matches. Check the targets first, then apply it. */
-export class Edit<T extends Json> {
-  readonly document: JsonDocument;
-  readonly targets: Target<T>[];
-  private readonly matches: Match[];
-
-  constructor(
-    private readonly client: Client,
-    private readonly key: Bytes,
-    readonly path: JsonPath,
-    private readonly kind: Kind<T>,
-  ) {
-    this.document = documentToEdit(client, key);
-    this.matches = select(this.document.root, path.steps);
-    this.targets = this.matches.filter((match) => this.isTarget(match));
-  }
-
-  /** One result a match: null where it has another type, or where `change` returns null for having done nothing. */
-  results<Result>(command: string, change: (value: T, target: Target<T>) => Result | null): (Result | null)[] {
-    const results = this.matches.map((match) => {
-      if (!this.isTarget(match)) return null;
-      // A union can name a scalar twice, so it is read afresh. Arrays are edited in place, and may move.
-      const value = typeof match.value === 'object' ? match.value : (valueAt(this.document, match) as T);
-      return change(value, match);
-    });
-    if (results.some((result) => result !== null)) changed(this.client, this.key, command);
-    return results;
-  }
-
-  /** All the results for a JSONPath; for a legacy path the last, or an error if it had no target. */
-  apply<Result>(
-    command: string,
-    change: (value: T, target: Target<T>) => Result | null,
-  ): Result | null | (Result | null)[] {
-    if (!this.path.isLegacy) return this.results(command, change);
-    if (this.targets.length === 0) throw missingPath(this.path, this.kind.otherwise);
-    return this.results(command, change).findLast((result) => result !== null) ?? null;
-  }
-
-  private isTarget(match: Match): match is Target<T> {
-    return this.kind.is(match.value);
-  }
 }

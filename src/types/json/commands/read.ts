@@ -1,106 +1,130 @@
-import { Dict } from '../../../data/dict';
-import { keyword } from '../../../kernel/commands/arguments';
-import type { Handler } from '../../../kernel/commands/define';
-import { notSupported, wrongArity } from '../../../kernel/commands/errors';
-import { double, status, type Bytes, type Reply } from '../../../protocol/reply';
+import type { Client } from '../../../kernel/client';
+import { error } from '../../../kernel/commands/errors';
+import { status, type Reply } from '../../../protocol/reply';
 import { JsonDocument } from '../document';
-import type { JsonPath } from '../path';
+import { Members } from '../object';
+import { JsonPath } from '../path';
 import { COMPACT, printJson, type Layout } from '../print';
-import { select } from '../select';
-import { isArray, isContainer, isInteger, isNumber, isObject, jsonTypeOf, sizeOf, type Json } from '../value';
-import { asDocument, inspect, missingPath, pathOf, refuseMissingPath, unexpectedType } from './access';
+import { isArray, isContainer, isNumber, isObject, jsonTypeOf, sizeOf, type Json } from '../value';
+import { inspect, missingPath, readDocument, unexpectedType, valuesAt, type JsonHandler } from './access';
+import { ROOT, type Arguments } from './arguments';
+import { formatOf, formatted, needsResp3, numberReply, type Format } from './formats';
 
-const valuesAt = (document: JsonDocument, path: JsonPath): Json[] =>
-  select(document.root, path.steps).map((match) => match.value);
-
-function firstAt(document: JsonDocument, path: JsonPath): Json {
+function firstAt(document: JsonDocument, path: JsonPath, shown = path.normalized): Json {
   const values = valuesAt(document, path);
-  return values.length > 0 ? values[0] : refuseMissingPath(path);
+  if (values.length === 0) throw missingPath(shown);
+  return values[0];
 }
 
-function getOptions(args: Bytes[]): { layout: Layout; paths: JsonPath[] } {
+function getOptions(client: Client, args: Arguments): { layout: Layout; format: Format; paths: JsonPath[] } {
   const layout = { ...COMPACT };
+  let format: Format = 'text';
   const paths: JsonPath[] = [];
   // Irregular: options and paths come in any order, and an unknown word is a path.
-  for (let index = 2; index < args.length; index++) {
-    const word = keyword(args[index]);
+  for (let arg; (arg = args.optionalText()) !== undefined;) {
+    const word = arg.toLowerCase();
     if (word === 'indent' || word === 'newline' || word === 'space') {
-      if (++index === args.length) throw wrongArity('json.get');
-      layout[word] = args[index];
+      layout[word] = args.text();
     } else if (word === 'format') {
-      throw notSupported('the FORMAT option of JSON.GET', 'Redis does not document it');
+      if (client.protocol === 2 && paths.length === 0) throw needsResp3();
+      const asked = formatOf(args.text(), 'STRING');
+      if (client.protocol === 3) format = asked;
     } else if (word !== 'noescape') {
-      paths.push(pathOf(args[index]));
+      paths.push(new JsonPath(arg));
     }
   }
-  return { layout, paths: paths.length > 0 ? paths : [pathOf(undefined)] };
+  return { layout, format, paths: paths.length > 0 ? paths : [ROOT] };
 }
 
-export const get: Handler = (client, args) => {
-  const { layout, paths } = getOptions(args);
-  const document = asDocument(client.db.readAny(args[1]));
+export const get: JsonHandler = (client, args) => {
+  const key = args.next();
+  const { layout, format, paths } = getOptions(client, args);
+  const document = readDocument(client, key);
   if (!document) return null;
-  const read = paths.every((path) => path.isLegacy) ? firstAt : valuesAt;
-  if (paths.length === 1) return printJson(read(document, paths[0]), layout);
-  return printJson(Dict.from(paths.map((path) => [path.text, read(document, path)])), layout);
+  const isLegacy = paths.every((path) => path.isLegacy);
+  if (paths.length === 1 && format === 'text') {
+    return printJson(isLegacy ? firstAt(document, paths[0]) : valuesAt(document, paths[0]), layout);
+  }
+  if (format !== 'text') {
+    return paths.map((path) =>
+      (path.isValid ? valuesAt(document, path) : []).map((one) => formatted(one, format, layout)),
+    );
+  }
+  const read = (path: JsonPath): Json => (isLegacy ? firstAt(document, path, path.text) : valuesAt(document, path));
+  return printJson(Members.from(paths.filter((path) => path.isValid).map((path) => [path.text, read(path)])), layout);
 };
 
-export const mget: Handler = (client, args) => {
-  const path = pathOf(args.at(-1));
-  return args.slice(1, -1).map((key) => {
+export const mget: JsonHandler = (client, args) => {
+  const keys = [args.next()];
+  while (args.left > 1) keys.push(args.next());
+  const path = args.path();
+  return keys.map((key) => {
     const document = client.db.readAny(key);
-    if (!(document instanceof JsonDocument)) return null;
+    if (!(document instanceof JsonDocument) || !path.isValid) return null;
     const values = valuesAt(document, path);
     if (!path.isLegacy) return printJson(values);
     return values.length > 0 ? printJson(values[0]) : null;
   });
 };
 
-export const type: Handler = (client, args) => {
-  const path = pathOf(args[2]);
-  const document = asDocument(client.db.readAny(args[1]));
-  const types = document && valuesAt(document, path).map(jsonTypeOf);
+export const type: JsonHandler = (client, args) => {
+  const [key, path] = [args.next(), args.optionalPath()];
+  const document = readDocument(client, key);
+  const types = document && (!path.isLegacy || path.isValid) ? valuesAt(document, path).map(jsonTypeOf) : undefined;
   const reply = (path.isLegacy ? types?.[0] : types) ?? null;
   return client.protocol === 3 ? [reply] : reply;
 };
 
 function toResp(value: Json): Reply {
-  if (isNumber(value)) return isInteger(value) ? value : double(Number(value));
+  if (isNumber(value)) return numberReply(value);
   if (!isContainer(value)) return typeof value === 'boolean' ? status(`${value}`) : value;
   if (isArray(value)) return [status('['), ...value.map(toResp)];
-  return [status('{'), ...Array.from(value).flatMap(([name, member]) => [name, toResp(member)])];
+  return [status('{'), ...value.map((member, name) => [name, toResp(member)]).flat()];
 }
 
-export const resp: Handler = (client, args) => {
-  const path = pathOf(args[2]);
-  const document = asDocument(client.db.readAny(args[1]));
-  if (!document) return null;
-  return path.isLegacy ? toResp(firstAt(document, path)) : valuesAt(document, path).map(toResp);
+/** The answer for a legacy path's first match, or for each of a JSONPath's. */
+function describe(
+  document: JsonDocument | undefined,
+  path: JsonPath,
+  answer: (value: Json) => Reply,
+  noKey: (path: JsonPath) => Reply,
+): Reply {
+  if (!document) return noKey(path);
+  return path.isLegacy ? answer(firstAt(document, path)) : valuesAt(document, path).map(answer);
+}
+
+export const resp: JsonHandler = (client, args) => {
+  const [key, path] = [args.next(), args.pathOrRoot()];
+  return describe(readDocument(client, key), path, toResp, () => null);
 };
 
-export const memory: Handler = (client, args) => {
-  const path = pathOf(args[3]);
-  const document = asDocument(client.db.readAny(args[2]));
-  if (!document) return path.isLegacy ? 0 : [];
-  return path.isLegacy ? sizeOf(firstAt(document, path)) : valuesAt(document, path).map(sizeOf);
+export const debug: JsonHandler = (client, args) => {
+  switch (args.text().toLowerCase()) {
+    case 'memory':
+      return describe(readDocument(client, args.next()), args.optionalPath(), sizeOf, (path) =>
+        path.isLegacy ? 0 : [],
+      );
+    case 'help':
+      return ['MEMORY <key> [path] - reports memory usage', 'HELP                - this message'];
+    default:
+      throw error('unknown subcommand - try `JSON.DEBUG HELP`');
+  }
 };
 
-export const objkeys: Handler = (client, args) =>
-  inspect(client, args, {
+export const objkeys: JsonHandler = (client, args) =>
+  inspect(client.db.readAny(args.next()), args.optionalPath(), {
     is: isObject,
-    answer: (object) => object.keys(),
-    noMatch: () => null,
-    otherType: (path) => missingPath(path, 'not an object'),
+    answer: (object) => object.names.slice(),
+    otherType: (path) => missingPath(path.normalized, 'not an object'),
   });
 
-export const objlen: Handler = (client, args) =>
-  inspect(client, args, {
+export const objlen: JsonHandler = (client, args) =>
+  inspect(client.db.readAny(args.next()), args.optionalPath(), {
     is: isObject,
     answer: (object) => object.size,
     noKey: (path) => {
-      if (!path.isLegacy) throw missingPath(path, 'not an object');
+      if (!path.isLegacy) throw missingPath(path.text, 'not an object');
       return null;
     },
-    noMatch: () => null,
     otherType: (_, found) => unexpectedType('object', found),
   });

@@ -1,123 +1,154 @@
 import type { Client } from '../../../kernel/client';
-import { oneOf } from '../../../kernel/commands/arguments';
-import type { Handler } from '../../../kernel/commands/define';
-import { error, syntaxError, wrongArity } from '../../../kernel/commands/errors';
-import { OK, ReplyError, type Bytes } from '../../../protocol/reply';
+import { error, notSupported, syntaxError } from '../../../kernel/commands/errors';
+import { OK, type Bytes, type ReplyError } from '../../../protocol/reply';
 import { JsonDocument } from '../document';
-import { put, remove, requireRoom, vacancies, valueAt, type Place } from '../edit';
-import { parseJson } from '../parse';
+import { isVacant, outermost, put, remove, requireRoom, vacancies, valueAt, type Place } from '../edit';
+import { Members } from '../object';
 import type { JsonPath } from '../path';
 import { select } from '../select';
-import { cloneJson, isArray, isNumber, isObject, mergePatch, type Json } from '../value';
-import { asDocument, changed, documentToEdit, pathOf } from './access';
+import { cloneJson, isArray, isContainer, isNumber, isObject, mergePatch, type Json } from '../value';
+import type { JsonHandler } from './access';
+import { valueOf, type Arguments } from './arguments';
+import { editing, Editor, requireValue } from './editing';
 
 type Condition = 'nx' | 'xx';
 
-interface Assignment {
-  readonly key: Bytes;
-  readonly path: JsonPath;
-  readonly value: Json;
-  readonly condition?: Condition;
-}
+const notAtRoot = (): ReplyError => error('new objects must be created at the root');
 
-/** Reads `key path value` from an index on. */
-function assignmentAt(client: Client, args: Bytes[], index: number, condition?: Condition): Assignment {
-  const key = args[index];
-  const document = asDocument(client.db.findAny(key));
-  const value = parseJson(args[index + 2]);
-  const path = pathOf(args[index + 1]);
-  if (!document && !path.isRoot && condition !== 'xx') throw error('new objects must be created at the root');
-  return { key, path, value, condition };
-}
+const sizeOf = (container: Json): number =>
+  isArray(container) ? container.length : isObject(container) ? container.size : -1;
 
-/** The values that the path matches, or failing those the member that it would add. */
-function placesFor({ root }: JsonDocument, { path, value, condition }: Assignment): Place[] {
-  let places: Place[] = condition === 'nx' ? [] : select(root, path.steps);
-  if (places.length === 0 && condition !== 'xx') places = vacancies(root, path);
-  requireRoom(places, value);
-  return places;
-}
-
-type Writer = (document: JsonDocument, places: Place[], value: Json) => void;
-
-const overwrite: Writer = (document, places, value) =>
-  places.forEach((place, index) => put(document, place, index === 0 ? value : cloneJson(value)));
-
-// Inner matches go first, so that a patch to an outer one has the last word.
-const patch: Writer = (document, places, value) => {
-  for (const place of places.toReversed()) {
-    const current = valueAt(document, place);
-    put(document, place, current === undefined ? value : mergePatch(current, value));
-  }
-};
-
-/** Tells whether anything was written. */
-function assign(client: Client, command: string, assignment: Assignment, write: Writer): boolean {
-  const { key, value, condition } = assignment;
-  const document = asDocument(client.db.findAny(key));
-  if (document) {
-    const places = placesFor(document, assignment);
-    if (places.length === 0) return false;
-    write(document, places, value);
-  } else {
-    if (condition === 'xx') return false;
-    client.db.put(key, new JsonDocument(value));
-  }
-  changed(client, key, command);
-  return true;
-}
-
-export const set: Handler = (client, args) => {
-  if (args.length > 5) throw syntaxError();
-  const condition = args.length === 5 ? oneOf(args[4], 'nx', 'xx') : undefined;
-  return assign(client, 'set', assignmentAt(client, args, 1, condition), overwrite) ? OK : null;
-};
-
-export const merge: Handler = (client, args) => {
-  if (args.length > 4) throw syntaxError();
-  return assign(client, 'merge', assignmentAt(client, args, 1), patch) ? OK : null;
-};
-
-export const mset: Handler = (client, args) => {
-  if (args.length % 3 !== 1) throw wrongArity('json.mset');
-  const assignments: Assignment[] = [];
-  for (let index = 1; index < args.length; index += 3) {
-    const assignment = assignmentAt(client, args, index);
-    const document = asDocument(client.db.findAny(assignment.key));
-    if (document) placesFor(document, assignment);
-    assignments.push(assignment);
-  }
-  for (const assignment of assignments) {
-    try {
-      assign(client, 'mset', assignment, overwrite);
-    } catch (problem) {
-      // Every path was sound to begin with. Redis skips one whose place an earlier assignment has removed.
-      if (!(problem instanceof ReplyError)) throw problem;
+/** Irregular: an option's name must be UTF-8, and a format must be in upper case. */
+function conditionOf(args: Arguments, allowed: Condition[]): Condition | undefined {
+  let condition: Condition | undefined;
+  while (args.left > 0) {
+    const word = args.text().toLowerCase();
+    if (word === 'format') {
+      const format = args.text();
+      if (format === 'BSON') throw notSupported('FORMAT BSON', 'Redis does not document it');
+      if (format !== 'JSON' && format !== 'STRING') throw error('wrong format');
+    } else {
+      if (condition || !allowed.includes(word as Condition)) throw syntaxError();
+      condition = word as Condition;
     }
   }
-  return OK;
-};
+  return condition;
+}
 
-export const del: Handler = (client, args) => {
-  const path = pathOf(args[2]);
-  const document = asDocument(client.db.findAny(args[1]));
-  if (!document) return 0;
-  const count = path.isRoot ? Number(client.db.remove(args[1])) : remove(select(document.root, path.steps));
-  if (count > 0) changed(client, args[1], 'del');
-  return count;
-};
+/** Where a value is to go: in place of what the path matches, or failing that, as a new member. */
+interface Plan {
+  readonly places: Place[];
+  readonly isNew: boolean;
+}
 
-export const clear: Handler = (client, args) => {
-  const document = documentToEdit(client, args[1]);
-  let count = 0;
-  for (const match of select(document.root, pathOf(args[2]).steps).reverse()) {
-    const { value } = match;
-    if (isArray(value) && value.length > 0) value.length = 0;
-    else if (isObject(value) && value.size > 0) value.clear();
-    else if (isNumber(value) && Number(valueAt(document, match) ?? 0) !== 0) put(document, match, 0n);
-    else continue;
-    count++;
+function planFor({ root }: JsonDocument, path: JsonPath, condition?: Condition): Plan {
+  if (path.isRoot && condition === 'nx') return { places: [], isNew: true };
+  const places = condition === 'nx' ? [] : select(root, path.steps);
+  if (places.length > 0 || condition === 'xx') return { places, isNew: false };
+  return { places: vacancies(root, path), isNew: true };
+}
+
+/** Tells whether it worked. For that, a merge goes by any of the places, and the others by the last. */
+function assign(editor: Editor, { places, isNew }: Plan, value: Json, merges = false): boolean {
+  const document = editor.existing;
+  requireRoom(places, value);
+  let isWritten = false;
+  let isTaken = false;
+  for (const place of merges ? places : outermost(places)) {
+    const current = valueAt(document, place);
+    isWritten = isNew ? isVacant(document, place) : current !== undefined;
+    if (!isWritten) continue;
+    if (merges && current !== undefined) put(document, place, mergePatch(current, value));
+    else put(document, place, isTaken ? cloneJson(value) : value);
+    editor.isDirty = isTaken = true;
   }
-  if (count > 0) changed(client, args[1], 'clear');
-  return count;
+  return merges ? isTaken : isWritten;
+}
+
+function setter(command: 'set' | 'merge', conditions: Condition[]): JsonHandler {
+  return (client, args) => {
+    const [key, path, text, condition] = [args.next(), args.path(), args.text(), conditionOf(args, conditions)];
+    return editing(client, key, (editor) => {
+      const { document } = editor;
+      const value = valueOf(text);
+      if (document) {
+        if (!assign(editor, planFor(document, path, condition), value, command === 'merge')) return null;
+      } else {
+        if (condition === 'xx') return null;
+        if (!path.isRoot) throw notAtRoot();
+        client.db.put(key, new JsonDocument(value));
+      }
+      editor.announce(command);
+      return OK;
+    });
+  };
+}
+
+export const set = setter('set', ['nx', 'xx']);
+export const merge = setter('merge', []);
+
+/** Every path is followed before the first value is written. */
+export const mset: JsonHandler = (client, args) => {
+  if (args.left < 3) throw args.wrongNumber();
+  const opened: Editor[] = [];
+  try {
+    const writes: (() => void)[] = [];
+    while (args.left > 0) {
+      const key = args.next();
+      const editor = new Editor(client, key);
+      opened.push(editor);
+      writes.push(prepare(client, editor, key, args));
+    }
+    for (const write of writes) write();
+    return OK;
+  } finally {
+    for (const editor of opened) editor.close();
+  }
+};
+
+function prepare(client: Client, editor: Editor, key: Bytes, args: Arguments): () => void {
+  const { document } = editor;
+  const path = args.path();
+  if (!document && !path.isRoot) throw notAtRoot();
+  const plan = document && planFor(document, path);
+  const value = valueOf(args.text());
+  if (plan) requireRoom(plan.places, value);
+  return () => {
+    if (!plan) client.db.put(key, new JsonDocument(value));
+    else if (!assign(editor, plan, value)) return;
+    editor.announce('mset');
+    editor.close();
+  };
+}
+
+export const del: JsonHandler = (client, args) => {
+  const [key, path] = [args.next(), args.pathOrRoot()];
+  return editing(client, key, (editor) => {
+    const { document } = editor;
+    if (!document) return 0;
+    const places = outermost(select(document.root, path.steps));
+    const isWhole = places[0]?.depth === 0;
+    const count = isWhole ? 1 : remove(document, places);
+    if (count === 0) return 0;
+    if (isWhole || sizeOf(document.root) === 0) client.db.remove(key);
+    editor.announce('del');
+    return count;
+  });
+};
+
+export const clear: JsonHandler = (client, args) => {
+  const [key, path] = [args.next(), args.pathOrRoot()];
+  while (args.left > 0) args.text();
+  return editing(client, key, (editor) => {
+    const document = editor.existing;
+    const isFull = (value: Json): boolean => (isNumber(value) ? Number(value) !== 0 : sizeOf(value) > 0);
+    const matches = select(document.root, path.steps).filter(({ value }) => isFull(value));
+    for (const match of matches) {
+      const value = requireValue(document, match);
+      put(document, match, !isContainer(value) ? 0n : isArray(value) ? [] : new Members());
+      editor.isDirty = true;
+    }
+    if (matches.length > 0) editor.announce('clear');
+    return matches.length;
+  });
 };

@@ -1,4 +1,0 @@
-export * from './arrays';
-export * from './read';
-export * from './scalars';
-export * from './write';

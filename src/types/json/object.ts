@@ -1,0 +1,75 @@
+import type { Bytes } from '../../protocol/reply';
+
+/** Up to this size, a search of the names is as fast as an index. */
+const MAX_UNINDEXED = 16;
+
+/** An object's members, in Redis's order: a new one comes last, and the last takes the place of one that is deleted. */
+export class Members<V> {
+  private slots: Map<Bytes, number> | undefined = undefined;
+
+  constructor(
+    readonly names: Bytes[] = [],
+    readonly members: V[] = [],
+  ) {}
+
+  static from<V>(entries: Iterable<readonly [Bytes, V]>): Members<V> {
+    const object = new Members<V>();
+    for (const [name, member] of entries) object.set(name, member);
+    return object;
+  }
+
+  get size(): number {
+    return this.names.length;
+  }
+
+  get(name: Bytes): V | undefined {
+    const slot = this.slotOf(name);
+    return slot < 0 ? undefined : this.members[slot];
+  }
+
+  set(name: Bytes, member: V): void {
+    const slot = this.slotOf(name);
+    if (slot >= 0) {
+      this.members[slot] = member;
+    } else {
+      this.slots?.set(name, this.size);
+      this.names.push(name);
+      this.members.push(member);
+    }
+  }
+
+  delete(name: Bytes): boolean {
+    const slot = this.slotOf(name);
+    if (slot < 0) return false;
+    const lastName = this.names.pop() as Bytes;
+    const lastMember = this.members.pop() as V;
+    this.slots?.delete(name);
+    if (slot === this.size) return true;
+    this.names[slot] = lastName;
+    this.members[slot] = lastMember;
+    this.slots?.set(lastName, slot);
+    return true;
+  }
+
+  forEach(visit: (member: V, name: Bytes) => void): void {
+    for (let slot = 0; slot < this.size; slot++) visit(this.members[slot], this.names[slot]);
+  }
+
+  map<T>(convert: (member: V, name: Bytes) => T): T[] {
+    return this.members.map((member, slot) => convert(member, this.names[slot]));
+  }
+
+  [Symbol.iterator](): IterableIterator<[Bytes, V]> {
+    return this.map((member, name): [Bytes, V] => [name, member]).values();
+  }
+
+  private slotOf(name: Bytes): number {
+    const { names } = this;
+    if (!this.slots && names.length <= MAX_UNINDEXED) {
+      for (let slot = 0; slot < names.length; slot++) if (names[slot] === name) return slot;
+      return -1;
+    }
+    this.slots ??= new Map(names.map((one, slot) => [one, slot]));
+    return this.slots.get(name) ?? -1;
+  }
+}

@@ -1,0 +1,60 @@
+import { integer, keyword } from '../../../kernel/commands/arguments';
+import type { Handler } from '../../../kernel/commands/define';
+import { error } from '../../../kernel/commands/errors';
+import { sampleIndexes } from '../../../kernel/commands/sampling';
+import { fromBuffer } from '../../../protocol/bytes';
+import { double, map, NULL_ARRAY, status } from '../../../protocol/reply';
+import { INT8 } from '../quantization';
+import { VectorSet } from '../vector-set';
+
+export const vcard: Handler = ({ db }, [, key]) => db.read(key, VectorSet)?.elements.size ?? 0;
+
+export const vismember: Handler = ({ db }, [, key, name]) => db.read(key, VectorSet)?.elements.has(name) ?? false;
+
+export const vgetattr: Handler = ({ db }, [, key, name]) =>
+  db.read(key, VectorSet)?.elements.get(name)?.attributes ?? null;
+
+export const vdim: Handler = ({ db }, [, key]) => {
+  const set = db.read(key, VectorSet);
+  if (!set) throw error('key does not exist');
+  return set.shape.dimensions;
+};
+
+export const vemb: Handler = ({ db }, [, key, name, ...options]) => {
+  if (options.some((option) => keyword(option) !== 'raw')) throw error('invalid option');
+  const set = db.read(key, VectorSet);
+  const element = set?.elements.get(name);
+  if (!set || !element) return null;
+  if (options.length === 0) return Array.from(set.vectorOf(element), double);
+  const { quantization } = set.shape;
+  const { norm, range } = element.embedding;
+  const raw = [status(quantization.name), fromBuffer(set.rawOf(element)), double(norm)];
+  return quantization === INT8 ? [...raw, double(range)] : raw;
+};
+
+export const vinfo: Handler = ({ db }, [, key]) => {
+  const set = db.read(key, VectorSet);
+  if (!set) return NULL_ARRAY;
+  const { quantization, linkFactor, dimensions, projection } = set.shape;
+  const fields = {
+    'quant-type': status(quantization.name),
+    'hnsw-m': linkFactor,
+    'vector-dim': dimensions,
+    'projection-input-dim': projection?.inputDimensions ?? 0,
+    size: set.elements.size,
+    'max-level': 0,
+    'attributes-count': set.attributeCount,
+    'vset-uid': set.uid,
+    'hnsw-max-node-uid': set.lastId,
+  };
+  return map(Object.entries(fields).flatMap(([name, value]) => [status(name), value]));
+};
+
+export const vrandmember: Handler = ({ db, server }, args) => {
+  const count = args.length === 3 ? integer(args[2], 'COUNT value is not an integer') : undefined;
+  if (count === 0) return [];
+  const elements = db.read(args[1], VectorSet)?.elements;
+  if (count === undefined) return elements ? elements.keyAt(server.random.below(elements.size)) : null;
+  if (!elements) return [];
+  return sampleIndexes(server.random, count, elements.size)?.map((slot) => elements.keyAt(slot)) ?? elements.keys();
+};

@@ -1,0 +1,116 @@
+import { addProduct, countBits, dot, lengthOf, quickDot } from './floats';
+
+const { abs, fround, imul, round } = Math;
+
+/** A vector as it is kept: its direction, quantized, and its length. It never changes. */
+export interface Embedding {
+  /** Floats, or else bytes or bits four bytes to a word, with zeros after the last. */
+  readonly data: Float32Array | Int32Array;
+  readonly norm: number;
+  /** For int8: the size of the largest component, which is stored as 127. */
+  readonly range: number;
+}
+
+export interface Quantization {
+  readonly name: 'f32' | 'int8' | 'bin';
+  byteLength(dimensions: number): number;
+  /** The direction may be kept. */
+  encode(direction: Float32Array, norm: number): Embedding;
+  /** The direction. Binary vectors give only its signs. */
+  decode(embedding: Embedding, dimensions: number): Float32Array;
+  /** From 0 for the same direction to 2 for the opposite. If it is over `limit`, any figure that is will do. */
+  distance(a: Embedding, b: Embedding, dimensions: number, limit: number): number;
+}
+
+const LARGEST_BYTE = 127;
+
+/** What one rounding can add to a sum that is at most 1. */
+const ROUNDING = 2 ** -23;
+
+export const F32: Quantization = {
+  name: 'f32',
+  byteLength: (dimensions) => 4 * dimensions,
+  encode: (data, norm) => ({ data, norm, range: 0 }),
+  decode: ({ data }) => data as Float32Array,
+  distance(a, b, dimensions, limit) {
+    const estimate = 1 - quickDot(a.data as Float32Array, b.data as Float32Array);
+    if (estimate > limit + (dimensions + 4) * ROUNDING) return estimate;
+    return fround(1 - dot(a.data as Float32Array, b.data as Float32Array));
+  },
+};
+
+function dotOfBytes(a: Int32Array, b: Int32Array): number {
+  let sum = 0;
+  for (let at = 0; at < a.length; at++) {
+    const x = a[at];
+    const y = b[at];
+    const low = (imul((x << 24) >> 24, (y << 24) >> 24) + imul((x << 16) >> 24, (y << 16) >> 24)) | 0;
+    sum = (sum + low + imul((x << 8) >> 24, (y << 8) >> 24) + imul(x >> 24, y >> 24)) | 0;
+  }
+  return sum;
+}
+
+export const INT8: Quantization = {
+  name: 'int8',
+  byteLength: (dimensions) => dimensions,
+  encode(direction, norm) {
+    let range = 0;
+    for (let i = 0; i < direction.length; i++) if (abs(direction[i]) > range) range = abs(direction[i]);
+    const data = new Int32Array((direction.length + 3) >> 2);
+    const scale = fround(LARGEST_BYTE / range);
+    for (let i = 0; i < direction.length; i++) {
+      const scaled = fround(direction[i] * scale);
+      data[i >> 2] |= ((scaled < 0 ? -round(-scaled) : round(scaled)) & 0xff) << (8 * (i & 3));
+    }
+    return { data, norm, range };
+  },
+  decode: ({ data, range }, dimensions) =>
+    new Float32Array(dimensions).map(
+      (_, i) => fround(((data[i >> 2] << (24 - 8 * (i & 3))) >> 24) * range) / LARGEST_BYTE,
+    ),
+  distance(a, b) {
+    const scale = fround(fround(a.range / LARGEST_BYTE) * fround(b.range / LARGEST_BYTE));
+    const distance = addProduct(1, -fround(dotOfBytes(a.data as Int32Array, b.data as Int32Array)), scale);
+    return distance < 0 ? 0 : distance > 2 ? 2 : distance;
+  },
+};
+
+export const BINARY: Quantization = {
+  name: 'bin',
+  byteLength: (dimensions) => 8 * Math.ceil(dimensions / 64),
+  encode(direction, norm) {
+    const data = new Int32Array(this.byteLength(direction.length) / 4);
+    for (let i = 0; i < direction.length; i++) if (direction[i] > 0) data[i >> 5] |= 1 << i;
+    return { data, norm, range: 0 };
+  },
+  decode: ({ data }, dimensions) => new Float32Array(dimensions).map((_, i) => (data[i >> 5] & (1 << i) ? 1 : -1)),
+  distance({ data: a }, { data: b }, dimensions) {
+    let differences = 0;
+    for (let at = 0; at < a.length; at++) differences += countBits(a[at] ^ b[at]);
+    return fround((2 * differences) / dimensions);
+  },
+};
+
+/** By the number that a file gives each. */
+export const QUANTIZATIONS: readonly Quantization[] = [F32, INT8, BINARY];
+
+/** Takes the array over. A vector of no length is kept as it is, with a norm of 1. */
+export function embed(quantization: Quantization, values: Float32Array): Embedding {
+  const length = lengthOf(values);
+  const norm = length === 0 ? 1 : length;
+  for (let i = 0; i < values.length; i++) values[i] /= norm;
+  return quantization.encode(values, norm);
+}
+
+/** The vector that was embedded, as nearly as it is known. */
+export function restore(quantization: Quantization, embedding: Embedding, dimensions: number): Float32Array {
+  const norm = quantization === BINARY ? 1 : embedding.norm;
+  return quantization.decode(embedding, dimensions).map((component) => component * norm);
+}
+
+/** From `byteLength` bytes. */
+export function fromRaw(quantization: Quantization, raw: Uint8Array, norm: number, range: number): Embedding {
+  const data = new (quantization === F32 ? Float32Array : Int32Array)((raw.length + 3) >> 2);
+  new Uint8Array(data.buffer).set(raw);
+  return { data, norm, range };
+}

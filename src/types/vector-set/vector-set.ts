@@ -1,0 +1,88 @@
+import { Dict } from '../../data/dict';
+import type { StoredValue } from '../../data/value';
+import type { Bytes } from '../../protocol/reply';
+import { bytesOf } from './floats';
+import type { Projection } from './projection';
+import { restore, type Embedding, type Quantization } from './quantization';
+
+/** What a set's first element fixes. */
+export interface Shape {
+  readonly dimensions: number;
+  readonly quantization: Quantization;
+  /** M: half the number of neighbours that an element may be linked to. */
+  readonly linkFactor: number;
+  readonly projection: Projection | undefined;
+}
+
+export const DEFAULT_LINK_FACTOR = 16;
+export const MIN_LINK_FACTOR = 4;
+export const MAX_LINK_FACTOR = 4096;
+
+/** It never changes, so copies of a set share it. */
+export interface Element {
+  readonly name: Bytes;
+  /** Each VADD gives out the next one. */
+  readonly id: number;
+  readonly embedding: Embedding;
+  readonly attributes: Bytes | undefined;
+}
+
+/** What Redis spends on an element besides its vector, text and links. */
+const ELEMENT_OVERHEAD = 400;
+
+let nextUid = 0;
+
+/** The value of a vector set key. It keeps no graph: a search looks at every element. */
+export class VectorSet implements StoredValue {
+  readonly type = 'vectorset';
+  readonly encoding = 'raw';
+  readonly uid = nextUid++;
+  elements = Dict.indexed<Element>();
+  attributeCount = 0;
+  lastId = 0;
+
+  constructor(readonly shape: Shape) {}
+
+  get isEmpty(): boolean {
+    return this.elements.size === 0;
+  }
+
+  /** Adds an element, or takes the place of the one with its name. */
+  put(element: Element): void {
+    const previous = this.elements.get(element.name);
+    if (previous?.attributes !== undefined) this.attributeCount--;
+    if (element.attributes !== undefined) this.attributeCount++;
+    if (element.id > this.lastId) this.lastId = element.id;
+    this.elements.set(element.name, element);
+    if (previous && previous.id !== element.id) this.elements.moveToEnd(element.name);
+  }
+
+  delete(name: Bytes): boolean {
+    if (this.elements.get(name)?.attributes !== undefined) this.attributeCount--;
+    return this.elements.delete(name);
+  }
+
+  vectorOf({ embedding }: Element): Float32Array {
+    return restore(this.shape.quantization, embedding, this.shape.dimensions);
+  }
+
+  /** A view of the stored bytes. */
+  rawOf({ embedding }: Element): Buffer {
+    return bytesOf(embedding.data).subarray(0, this.shape.quantization.byteLength(this.shape.dimensions));
+  }
+
+  clone(): VectorSet {
+    const copy = new VectorSet(this.shape);
+    copy.elements = this.elements.clone();
+    copy.attributeCount = this.attributeCount;
+    copy.lastId = this.lastId;
+    return copy;
+  }
+
+  memoryUsage(): number {
+    const { dimensions, quantization, linkFactor, projection } = this.shape;
+    const fixed = ELEMENT_OVERHEAD + quantization.byteLength(dimensions) + 16 * linkFactor;
+    const elements = this.elements.weigh(({ name, attributes = '' }) => fixed + name.length + attributes.length);
+    return elements + (projection?.matrix.byteLength ?? 0);
+  }
+}

@@ -1,0 +1,52 @@
+import { beforeEach, describe, expect, test } from 'vitest';
+import { createServer } from '../../src/index';
+
+const server = createServer();
+const call = (...args: (string | number | Buffer)[]) => server.call(...args);
+const nested = (depth: number) => '['.repeat(depth) + '0' + ']'.repeat(depth);
+
+beforeEach(() => server.reset());
+
+describe('a bad argument changes nothing', () => {
+  const DOC = '{"n":[1,1e308],"lists":[[1,2,3],[]],"s":"a"}';
+
+  test.each<[string, (string | number | Buffer)[]]>([
+    ['bad input number', ['JSON.NUMINCRBY', 'doc', '$.n[*]', '"1"']],
+    ['expected value', ['JSON.ARRAPPEND', 'doc', '$.n', 1, 'oops']],
+    ["Couldn't parse as integer", ['JSON.ARRTRIM', 'doc', '$.n', 0, 'last']],
+    ["Couldn't parse as UTF-8", ['JSON.SET', 'doc', '$.s', Buffer.from([0x22, 0xff, 0x22])]],
+    ['expected string but found 1', ['JSON.STRAPPEND', 'doc', '$.s', 1]],
+    ['recursion limit exceeded', ['JSON.MERGE', 'doc', '$.s', nested(200)]],
+    ['Error occurred on position', ['JSON.MSET', 'doc', '$.s', 1, 'doc', '$.s[', 2]],
+    ['array index out of range', ['JSON.MSET', 'doc', '$.s', 1, 'doc', '$.n[2]', 2]],
+    ['Error occurred on position', ['JSON.DEL', 'doc', '$.n[?(@ >)]']],
+  ])('%s', (message, command) => {
+    call('JSON.SET', 'doc', '$', DOC);
+    expect(() => call(...command)).toThrow(message);
+    expect(call('JSON.GET', 'doc')).toBe(DOC);
+  });
+});
+
+test('edits cannot nest a document without end', () => {
+  call('JSON.SET', 'doc', '$', 0);
+  const deepen = (depth: number) => call('JSON.SET', 'doc', `$${'[0]'.repeat(depth)}`, nested(100));
+  for (let depth = 0; depth < 500; depth += 100) deepen(depth);
+  expect(() => deepen(500)).toThrow('redis-double nests a document at most 512 deep');
+  expect(() => call('JSON.ARRAPPEND', 'doc', `$${'[0]'.repeat(499)}`, nested(13))).toThrow('at most 512 deep');
+  expect(call('JSON.GET', 'doc')).toBe(nested(500));
+});
+
+test('a write reaches every match, as it does from RedisJSON 8.0.2 on', () => {
+  call('JSON.SET', 'doc', '$', JSON.stringify({ a: 1, ab: 2, list: [...Array(12).keys()] }));
+  expect(call('JSON.DEL', 'doc', '$.list[1:]')).toBe(11);
+  call('JSON.SET', 'doc', '$[?(@ > 0)]', 7);
+  expect(call('JSON.GET', 'doc')).toBe('{"a":7,"ab":7,"list":[0]}');
+});
+
+test('a float that Redis would misread survives a seed and a reload', () => {
+  call('JSON.SET', 'doc', '$', '7.249066030626921e-91');
+  expect(call('JSON.GET', 'doc')).toBe('7.24906603062692e-91');
+  server.seed({ doc: { $json: 7.249066030626921e-91 } });
+  call('DEBUG', 'RELOAD');
+  expect(call('JSON.GET', 'doc')).toBe('7.249066030626921e-91');
+});
