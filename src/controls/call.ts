@@ -26,7 +26,7 @@ function toResult(reply: Reply): CallResult {
   if (!('kind' in reply)) return toText(fromBuffer(reply));
   if (reply.kind === 'error') throw Object.assign(new Error(toText(reply.message)), { name: 'ReplyError' });
   if (reply.kind === 'null-array') return null;
-  if (reply.kind === 'double') return formatDouble(reply.value);
+  if (reply.kind === 'double') return reply.text ?? formatDouble(reply.value);
   if ('text' in reply) return toText(reply.text);
   const items = reply.items.map(toResult);
   return reply.kind === 'keyed' ? items.flatMap((item, i) => (i % 2 === 0 ? [[item, items[i + 1]]] : [])) : items;

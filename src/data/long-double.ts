@@ -13,7 +13,7 @@ const DECIMAL_SCALE = 10n ** BigInt(DECIMALS);
 const { clz32, max, min } = Math;
 
 /** `mantissa × 2 ** exponent` */
-interface Finite {
+export interface Finite {
   readonly mantissa: bigint;
   readonly exponent: number;
 }
@@ -63,14 +63,51 @@ export function parseLongDouble(text: Bytes): LongDouble | undefined {
   return value === 'infinite' || value.mantissa === 0n ? undefined : value;
 }
 
-/** The sum as INCRBYFLOAT stores it, to at most 17 decimals; undefined if it is not finite. */
+export const GREATEST: Finite = { mantissa: 2n ** BigInt(PRECISION) - 1n, exponent: MAX_EXPONENT - PRECISION };
+
+export const negate = ({ mantissa, exponent }: Finite): Finite => ({ mantissa: -mantissa, exponent });
+
+function exactSum(a: Finite, b: Finite): Finite {
+  const exponent = min(a.exponent, b.exponent);
+  const mantissa = (a.mantissa << BigInt(a.exponent - exponent)) + (b.mantissa << BigInt(b.exponent - exponent));
+  return { mantissa, exponent };
+}
+
+export function addLongDoubles(a: Finite, b: Finite): LongDouble {
+  const { mantissa, exponent } = exactSum(a, b);
+  return nearest(mantissa, 1n, exponent);
+}
+
+export const isLess = (a: Finite, b: Finite): boolean => exactSum(a, negate(b)).mantissa < 0n;
+
+/** Without its fraction. */
+export const truncate = ({ mantissa, exponent }: Finite): bigint =>
+  exponent < 0 ? mantissa / (1n << BigInt(-exponent)) : mantissa << BigInt(exponent);
+
+/** C's `%.17Lg` of a number that is not zero. */
+export function formatSignificant({ mantissa, exponent }: Finite): Bytes {
+  const digitsAt = (power: number): string => {
+    const scale = 10n ** BigInt(Math.abs(DECIMALS - 1 - power));
+    return `${power < DECIMALS ? divide(abs(mantissa) * scale, 1n, exponent) : divide(abs(mantissa), scale, exponent)}`;
+  };
+  let power = Math.floor((bitLength(mantissa) + exponent - 1) * Math.log10(2));
+  while (digitsAt(power).length > DECIMALS) power++;
+  const isPlain = power >= -4 && power < DECIMALS;
+  const digits = '0'.repeat(isPlain ? max(-power, 0) : 0) + digitsAt(power);
+  const point = isPlain ? max(power, 0) + 1 : 1;
+  const text = `${mantissa < 0n ? '-' : ''}${digits.slice(0, point)}.${digits.slice(point)}`.replace(/\.?0*$/, '');
+  return isPlain ? text : `${text}e${power < 0 ? '-' : '+'}${`${Math.abs(power)}`.padStart(2, '0')}`;
+}
+
+/** The sum as INCRBYFLOAT stores it; undefined if it is not finite. */
 export function formatSum(a: LongDouble, b: LongDouble): Bytes | undefined {
-  if (a === 'infinite' || b === 'infinite') return undefined;
-  const scale = min(a.exponent, b.exponent);
-  const exact = (a.mantissa << BigInt(a.exponent - scale)) + (b.mantissa << BigInt(b.exponent - scale));
-  const sum = nearest(exact, 1n, scale);
-  if (sum === 'infinite') return undefined;
-  const scaled = divide(sum.mantissa * DECIMAL_SCALE, 1n, sum.exponent);
+  const sum = a === 'infinite' || b === 'infinite' ? 'infinite' : addLongDoubles(a, b);
+  return sum === 'infinite' ? undefined : formatDecimals(sum);
+}
+
+/** To at most 17 decimals. */
+export function formatDecimals({ mantissa, exponent }: Finite): Bytes {
+  const scaled = divide(mantissa * DECIMAL_SCALE, 1n, exponent);
   const digits = `${abs(scaled)}`.padStart(DECIMALS + 1, '0');
   const fraction = digits.slice(-DECIMALS).replace(/0+$/, '');
   return `${scaled < 0n ? '-' : ''}${digits.slice(0, -DECIMALS)}${fraction && '.'}${fraction}`;

@@ -52,8 +52,8 @@ const PLAIN_NUMBER = /^\d{1,15}$/;
 const C_NUMBER = /^[ \t-\r]*([+-]?\d+)$/;
 const NEGATIVE_INTEGER = /^-[1-9]/;
 
-/** One half of an id. Beyond plain digits Redis takes what C's `strtoull` does, unless it is a plain negative integer. */
-function parseHalf(text: Bytes): Uint64 | undefined {
+/** As in an id. Beyond plain digits Redis takes what C's `strtoull` does, unless it is a plain negative integer. */
+export function parseUint64(text: Bytes): Uint64 | undefined {
   if (PLAIN_NUMBER.test(text)) return +text;
   const written = C_NUMBER.exec(text);
   if (!written) return undefined;
@@ -66,7 +66,7 @@ function parseHalf(text: Bytes): Uint64 | undefined {
 /** Reads `ms-seq`, or `ms` alone. */
 export function parseId(text: Bytes, missingSeq: Uint64 = 0): StreamId | undefined {
   const dash = text.indexOf('-');
-  const ms = parseHalf(dash < 0 ? text : text.slice(0, dash));
-  const seq = dash < 0 ? missingSeq : parseHalf(text.slice(dash + 1));
+  const ms = parseUint64(dash < 0 ? text : text.slice(0, dash));
+  const seq = dash < 0 ? missingSeq : parseUint64(text.slice(dash + 1));
   return ms === undefined || seq === undefined ? undefined : { ms, seq };
 }

@@ -20,6 +20,8 @@ export interface BlockRequest {
   readonly args?: Bytes[];
   /** Runs the command again also when a key goes or changes type, as XREADGROUP needs. */
   readonly wakesOnDelete?: boolean;
+  /** Runs the command again also after so many milliseconds, when there may be more for it to take. */
+  readonly retriesAfter?: number;
 }
 
 export interface Block {
@@ -27,6 +29,7 @@ export interface Block {
   readonly command: Command;
   readonly args: Bytes[];
   readonly timer?: Deadline;
+  readonly retry?: Deadline;
 }
 
 /** Blocked clients. When a key is ready, their commands run again in order of arrival. */
@@ -49,13 +52,14 @@ export class Blocking {
   }
 
   block(client: Client, request: BlockRequest): void {
-    const { timeout } = request;
+    const { timeout, retriesAfter } = request;
     const expire = (): void => this.answer(client, request.timeoutReply);
     const timer =
       timeout > 0
         ? this.server.ticks.schedule(this.resumedDeadline ?? this.server.now + timeout, timeout, expire)
         : undefined;
-    client.blocked = { request, command: client.command as Command, args: request.args ?? client.args, timer };
+    const retry = retriesAfter === undefined ? undefined : this.scheduleRetry(client.db, request.keys, retriesAfter);
+    client.blocked = { request, command: client.command as Command, args: request.args ?? client.args, timer, retry };
     this.clients.add(client);
     if (request.wakesOnDelete) this.wakingOnDelete++;
     for (const key of request.keys) client.db.waiters.add(key, client);
@@ -72,6 +76,7 @@ export class Blocking {
   release(client: Client): void {
     if (!client.blocked) return;
     client.blocked.timer?.cancel();
+    client.blocked.retry?.cancel();
     if (client.blocked.request.wakesOnDelete) this.wakingOnDelete--;
     for (const key of client.blocked.request.keys) client.db.waiters.remove(key, client);
     client.blocked = undefined;
@@ -101,6 +106,13 @@ export class Blocking {
       this.ready = [];
       for (const [db, key] of batch) this.serveKey(db, key);
     }
+  }
+
+  private scheduleRetry(db: Database, keys: readonly Bytes[], delay: number): Deadline {
+    return this.server.ticks.schedule(this.server.now + delay, delay, () => {
+      for (const key of keys) this.signal(db, key);
+      this.serve();
+    });
   }
 
   private serveKey(db: Database, key: Bytes): void {

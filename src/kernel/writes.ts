@@ -4,7 +4,20 @@ import type { Keyspace } from './keyspace';
 
 /** The classes that keyspace events come in. */
 export type EventClass =
-  'generic' | 'string' | 'list' | 'set' | 'hash' | 'zset' | 'stream' | 'module' | 'expired' | 'evicted' | 'new';
+  | 'generic'
+  | 'string'
+  | 'list'
+  | 'set'
+  | 'hash'
+  | 'zset'
+  | 'stream'
+  | 'module'
+  | 'array'
+  | 'expired'
+  | 'evicted'
+  | 'new'
+  | 'overwritten'
+  | 'type_changed';
 
 export interface KeyWrite {
   /**
@@ -17,6 +30,8 @@ export interface KeyWrite {
   /** Absent where Redis publishes no event. */
   readonly eventClass?: EventClass;
   readonly event?: string;
+  /** The fields of a hash that the event is about. */
+  readonly subkeys?: readonly Bytes[];
 }
 
 /** Every key of a database was replaced at once, by a flush, SWAPDB or a load. */

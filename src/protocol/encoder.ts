@@ -47,8 +47,10 @@ export class ReplyEncoder {
         return this.addLine(`-${oneLine(reply.message)}`);
       case 'null-array':
         return this.addLine(resp3 ? '_' : '*-1');
-      case 'double':
-        return resp3 ? this.addLine(`,${formatDouble(reply.value)}`) : this.addBulk(formatDouble(reply.value));
+      case 'double': {
+        const text = reply.text ?? formatDouble(reply.value);
+        return resp3 ? this.addLine(`,${text}`) : this.addBulk(text);
+      }
       case 'bignum':
         return resp3 ? this.addLine(`(${oneLine(reply.text)}`) : this.addBulk(reply.text);
       case 'verbatim':

@@ -14,7 +14,7 @@ export type TaggedReply =
   | { readonly kind: 'status'; readonly text: Bytes }
   | { readonly kind: 'bignum'; readonly text: Bytes }
   | { readonly kind: 'verbatim'; readonly text: Bytes; readonly format: string }
-  | { readonly kind: 'double'; readonly value: number }
+  | { readonly kind: 'double'; readonly value: number; readonly text?: Bytes }
   | { readonly kind: 'null-array' }
   | { readonly kind: AggregateKind; readonly items: Reply[] };
 
@@ -37,6 +37,8 @@ export class ReplyError extends Error {
 
 export const status = (text: Bytes): TaggedReply => ({ kind: 'status', text });
 export const double = (value: number): TaggedReply => ({ kind: 'double', value });
+/** A double with more digits than a number holds. */
+export const longDoubleReply = (text: Bytes): TaggedReply => ({ kind: 'double', value: Number(text), text });
 export const bignum = (text: Bytes): TaggedReply => ({ kind: 'bignum', text });
 export const verbatim = (text: Bytes, format = 'txt'): TaggedReply => ({ kind: 'verbatim', text, format });
 export const set = (items: Reply[]): TaggedReply => ({ kind: 'set', items });

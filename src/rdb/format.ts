@@ -25,6 +25,8 @@ export const TYPE = {
   stream3: 21,
   expiringHash: 24,
   expiringHashListpack: 25,
+  stream4: 26,
+  stream5: 27,
 } as const;
 
 /** The flags of an entry in a stream's listpack. */

@@ -53,7 +53,7 @@ function describeKeySpec(spec: KeySpec): Reply {
     find_keys:
       spec.kind === 'range'
         ? search('range', { lastkey: spec.last, keystep: spec.step, limit: spec.limit })
-        : search('keynum', { keynumidx: 0, firstkey: 1, keystep: 1 }),
+        : search('keynum', { keynumidx: 0, firstkey: 1, keystep: spec.step }),
   });
 }
 

@@ -6,6 +6,7 @@ import type { Switch } from '../../kernel/switchboard';
 import type { EventClass, KeyWrite, Lookup } from '../../kernel/writes';
 import type { Bytes } from '../../protocol/reply';
 import { PubSub } from '../pubsub/pubsub';
+import { publishSubkeys } from './subkeys';
 
 /** Each class of keyspace event, with its letter in `notify-keyspace-events`. */
 const CLASS_LETTERS = {
@@ -19,25 +20,38 @@ const CLASS_LETTERS = {
   evicted: 'e',
   stream: 't',
   module: 'd',
+  array: 'a',
   miss: 'm',
   new: 'n',
+  overwritten: 'o',
+  type_changed: 'c',
 };
 
-const ALL_EVENT_CLASSES = 'g$lshzxetd';
+/** `all` are the letters that A stands for. `others` are in the order that Redis shows them, and `named` in its error's. */
+export function eventLetters(all: string, others: string, named = 'Ag$lshzxeKEtmdn'): Kind {
+  return (value) => {
+    if (![...value].every((letter) => `A${all}${others}`.includes(letter))) {
+      throw new SettingError(`Invalid event class character. Use '${named}'.`);
+    }
+    const given = (letters: string): string => [...letters].filter((letter) => value.includes(letter)).join('');
+    return (value.includes('A') || given(all) === all ? 'A' : given(all)) + given(others);
+  };
+}
 
-const eventClasses: Kind = (value) => {
-  if (/[^Ag$lshzxeKEtmdn]/.test(value)) throw new SettingError("Invalid event class character. Use 'Ag$lshzxeKEtmdn'.");
-  const given = (letters: string): string => [...letters].filter((letter) => value.includes(letter)).join('');
-  const hasAll = value.includes('A') || given(ALL_EVENT_CLASSES) === ALL_EVENT_CLASSES;
-  return (hasAll ? 'A' : given(ALL_EVENT_CLASSES)) + given('nKEm');
-};
+const OUTSIDE_ALL = 'mnoc';
+
+/** Whether `notify-keyspace-events` asks for a class. */
+function isAsked(letters: Bytes, eventClass: EventClass | 'miss'): boolean {
+  const letter = CLASS_LETTERS[eventClass];
+  return letters.includes(letter) || (letters.includes('A') && !OUTSIDE_ALL.includes(letter));
+}
 
 const SETTINGS = {
   'notify-keyspace-events': {
-    kind: eventClasses,
+    kind: eventLetters('g$lshzxetd', 'nKEm'),
     apply: (server: Server): void => server.get(Notifications).update(),
-    // Redis does not show that new keys are announced when it shows the other classes as A.
-    show: (letters: Bytes): Bytes => letters.replace('An', 'A'),
+    // Redis does not show that new or overwritten keys are announced when it shows the other classes as A.
+    show: (letters: Bytes): Bytes => letters.replace(/A[noc]+/, 'A'),
   },
 } satisfies SettingDefinitions;
 
@@ -66,13 +80,14 @@ class Notifications {
     this.server.expiry.observe(this, isOn);
   }
 
-  private publish({ db, key }: KeyWrite | Lookup, eventClass: EventClass | 'miss', event: string): void {
+  private publish(happening: KeyWrite | Lookup, eventClass: EventClass | 'miss', event: string): void {
+    const { db, key } = happening;
     const letters = this.server.config['notify-keyspace-events'];
-    const isInAll = eventClass !== 'miss' && eventClass !== 'new';
-    if (!letters.includes(CLASS_LETTERS[eventClass]) && !(isInAll && letters.includes('A'))) return;
+    if (!isAsked(letters, eventClass)) return;
     const pubsub = this.server.get(PubSub);
     if (letters.includes('K')) pubsub.publish(`__keyspace@${db.id}__:${key}`, event);
     if (letters.includes('E')) pubsub.publish(`__keyevent@${db.id}__:${event}`, key);
+    if ('subkeys' in happening && /[STIV]/.test(letters)) publishSubkeys(pubsub, letters, happening);
   }
 }
 

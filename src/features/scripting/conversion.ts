@@ -69,7 +69,7 @@ function taggedToLua(reply: TaggedReply, protocol: Protocol): Value {
     case 'null-array':
       return toLua(null, protocol);
     case 'double':
-      return isResp3 ? tableWith('double', reply.value) : formatDouble(reply.value);
+      return isResp3 ? tableWith('double', reply.value) : (reply.text ?? formatDouble(reply.value));
     case 'bignum':
       return isResp3 ? tableWith('big_number', reply.text) : reply.text;
     case 'verbatim':

@@ -18,7 +18,7 @@ interface Range {
 /** Where a command's keys are among its arguments, and what it does to them. */
 export type KeySpec = { readonly flags: readonly KeyFlag[] } & (
   | ({ readonly kind: 'range'; readonly start: Start } & Range)
-  | { readonly kind: 'counted'; readonly start: Start }
+  | { readonly kind: 'counted'; readonly start: Start; readonly step: number }
   | { readonly kind: 'unknown' }
 );
 
@@ -37,8 +37,13 @@ export function keyRange(
 
 export const key = (start: Start, flags: KeyFlag[]): KeySpec => keyRange(start, flags, { last: 0 });
 
-/** A count, then that many keys. */
-export const countedKeys = (start: Start, flags: KeyFlag[]): KeySpec => ({ kind: 'counted', start, flags });
+/** A count, then that many keys, `step` arguments apart. */
+export const countedKeys = (start: Start, flags: KeyFlag[], step = 1): KeySpec => ({
+  kind: 'counted',
+  start,
+  flags,
+  step,
+});
 
 /** Keys that only the command's own `findKeys` can find. */
 export const unknownKeys = (flags: KeyFlag[]): KeySpec => ({ kind: 'unknown', flags });
@@ -64,14 +69,13 @@ export function locateKeys(specs: readonly KeySpec[], args: Bytes[]): KeyReferen
     if (spec.kind === 'counted') {
       const count = Number(parseInt64(args[first++] ?? ''));
       if (!(count >= 0)) return undefined;
-      last = first + count - 1;
+      last = first + (count - 1) * spec.step;
     } else if (spec.last >= 0) last = first + spec.last;
     else
       last =
         spec.limit === 0 ? args.length + spec.last : first + Math.floor((args.length - first) / spec.limit) + spec.last;
     if (last >= args.length) return undefined;
-    const step = spec.kind === 'range' ? spec.step : 1;
-    for (let index = first; index <= last; index += step) found.push({ index, flags: spec.flags });
+    for (let index = first; index <= last; index += spec.step) found.push({ index, flags: spec.flags });
   }
   return found;
 }

@@ -68,7 +68,7 @@ export function findBit(bytes: Uint8Array, bit: number, first: number, last: num
   return offset <= last ? offset : -1;
 }
 
-export type BitOperator = 'and' | 'or' | 'xor' | 'not';
+export type BitOperator = 'and' | 'or' | 'xor' | 'not' | 'clear';
 
 const WORD_OPERATIONS: Record<BitOperator, (target: Int32Array, source: Int32Array, count: number) => void> = {
   and(target, source, count) {
@@ -79,6 +79,9 @@ const WORD_OPERATIONS: Record<BitOperator, (target: Int32Array, source: Int32Arr
   },
   xor(target, source, count) {
     for (let i = 0; i < count; i++) target[i] ^= source[i];
+  },
+  clear(target, source, count) {
+    for (let i = 0; i < count; i++) target[i] &= ~source[i];
   },
   not(target, source, count) {
     for (let i = 0; i < count; i++) target[i] = ~source[i];

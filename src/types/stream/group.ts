@@ -10,6 +10,8 @@ export interface PendingEntry extends StreamId {
   /** Unix milliseconds. */
   deliveryTime: number;
   deliveryCount: Int64;
+  /** Orders the deliveries of one millisecond. */
+  turn: number;
 }
 
 /** The count of deliveries after one more. RETRYCOUNT can set it so high that it wraps. */
@@ -34,10 +36,15 @@ export class Consumer {
 export const sortedByName = <T extends { readonly name: Bytes }>(items: Dict<T>): T[] =>
   items.values().sort((a, b) => (a.name < b.name ? -1 : 1));
 
+export const inTurn = (entries: Iterable<PendingEntry>): PendingEntry[] => [...entries].sort((a, b) => a.turn - b.turn);
+
 export class ConsumerGroup {
   readonly consumers = new Dict<Consumer>();
   /** The pending entries of all its consumers. */
   readonly pending = new IdIndex<PendingEntry>();
+  /** Holds the pending entries that XNACK has released. It is not among the consumers. */
+  readonly nobody = new Consumer('', 0);
+  private turns = 0;
 
   constructor(
     readonly name: Bytes,
@@ -60,16 +67,26 @@ export class ConsumerGroup {
   assign(id: StreamId, consumer: Consumer, deliveryTime: number, deliveryCount: Int64): void {
     let entry = this.pending.get(id);
     if (entry) {
-      entry.deliveryTime = deliveryTime;
-      entry.deliveryCount = deliveryCount;
+      this.redeliver(entry, deliveryTime, deliveryCount);
       if (entry.consumer === consumer) return;
       entry.consumer.pending.delete(entry);
       entry.consumer = consumer;
     } else {
-      entry = { ms: id.ms, seq: id.seq, consumer, deliveryTime, deliveryCount };
+      entry = { ms: id.ms, seq: id.seq, consumer, deliveryTime, deliveryCount, turn: this.turns++ };
       this.pending.add(entry);
     }
     consumer.pending.add(entry);
+  }
+
+  redeliver(entry: PendingEntry, deliveryTime: number, deliveryCount: Int64): void {
+    entry.deliveryTime = deliveryTime;
+    entry.deliveryCount = deliveryCount;
+    entry.turn = this.turns++;
+  }
+
+  /** How long ago an entry was delivered. One that was released has waited for ever. */
+  idleTime({ consumer, deliveryTime }: PendingEntry, now: number): number {
+    return consumer === this.nobody ? Infinity : Math.max(now - deliveryTime, 0);
   }
 
   /** Whether the id was pending. */
@@ -79,9 +96,10 @@ export class ConsumerGroup {
 
   clone(): ConsumerGroup {
     const copy = new ConsumerGroup(this.name, this.lastId, this.entriesRead);
-    for (const { name, seenTime, activeTime, pending } of this.consumers.values()) {
-      const consumer = copy.addConsumer(name, seenTime, activeTime);
-      for (const entry of pending) copy.assign(entry, consumer, entry.deliveryTime, entry.deliveryCount);
+    for (const { name, seenTime, activeTime } of this.consumers.values()) copy.addConsumer(name, seenTime, activeTime);
+    for (const entry of inTurn(this.pending)) {
+      const owner = entry.consumer === this.nobody ? copy.nobody : copy.consumers.get(entry.consumer.name);
+      copy.assign(entry, owner as Consumer, entry.deliveryTime, entry.deliveryCount);
     }
     return copy;
   }

@@ -6,7 +6,7 @@ import { TYPE } from '../../rdb/format';
 import { streamCommands } from './commands';
 import { MarksByDatabase } from './marks';
 import { streamFromPlain, streamToPlain } from './plain';
-import { readStream } from './read-rdb';
+import { readStream, type StreamVersion } from './read-rdb';
 import type { Stream } from './stream';
 import { writeStream } from './write-rdb';
 
@@ -19,20 +19,26 @@ declare module '../../kernel/config/definitions' {
   interface Config extends ValuesOf<typeof SETTINGS> {}
 }
 
+/** For each layout after the first, the version of the format that brought it. */
+const FIRST_RDB_VERSIONS = [10, 11, 13, 14];
+
 const type: ValueType<Stream> = {
   name: 'stream',
   rdb: {
     layouts: {
-      [TYPE.stream1]: (input) => readStream(input, 1),
-      [TYPE.stream2]: (input) => readStream(input, 2),
-      [TYPE.stream3]: (input) => readStream(input, 3),
+      [TYPE.stream1]: (input, config) => readStream(input, 1, config),
+      [TYPE.stream2]: (input, config) => readStream(input, 2, config),
+      [TYPE.stream3]: (input, config) => readStream(input, 3, config),
+      [TYPE.stream4]: (input, config) => readStream(input, 4, config),
+      [TYPE.stream5]: (input, config) => readStream(input, 5, config),
     },
-    write(output, stream, begin) {
-      begin(TYPE.stream3);
-      writeStream(output, stream);
+    write(output, stream, begin, rdbVersion) {
+      const version = (1 + FIRST_RDB_VERSIONS.filter((first) => first <= rdbVersion).length) as StreamVersion;
+      begin(TYPE[`stream${version}`]);
+      writeStream(output, stream, version);
     },
   },
-  plain: { tags: ['$stream'], from: (source, { now }) => streamFromPlain(source, now), to: streamToPlain },
+  plain: { tags: ['$stream'], from: streamFromPlain, to: streamToPlain },
 };
 
 export const streams: Module = {

@@ -2,10 +2,11 @@ import type { Dict } from '../../data/dict';
 import { parseInt64, type Int64 } from '../../data/integer';
 import { asRecord, BadShape, nameToBytes, nameToPlain, scalarToBytes, scalarToPlain } from '../../data/plain/text';
 import { compareIds, formatId, idAfter, isMinId, MIN_ID, parseId, type StreamId } from '../../data/stream-id';
+import type { PlainContext } from '../../kernel/value-types';
 import type { Bytes } from '../../protocol/reply';
-import { ConsumerGroup, sortedByName, UNKNOWN, type Consumer } from './group';
+import { ConsumerGroup, inTurn, sortedByName, UNKNOWN, type Consumer } from './group';
 import type { PlainConsumer, PlainGroup, PlainStream } from './shapes';
-import { Stream } from './stream';
+import { newStream, type Stream } from './stream';
 
 const countToPlain = (count: Int64): number | string => (typeof count === 'number' ? count : `${count}`);
 
@@ -30,11 +31,13 @@ function byName<T extends { name: Bytes }, Plain>(items: Dict<T>, toPlain: (item
   return Object.fromEntries(sortedByName(items).map((item) => [nameToPlain(item.name), toPlain(item)]));
 }
 
-function groupToPlain({ lastId, entriesRead, consumers }: ConsumerGroup): PlainGroup {
+function groupToPlain({ lastId, entriesRead, consumers, nobody }: ConsumerGroup): PlainGroup {
+  const released = inTurn(nobody.pending).map((entry) => [formatId(entry), countToPlain(entry.deliveryCount)]);
   return {
     lastId: formatId(lastId),
     ...(entriesRead !== UNKNOWN && { entriesRead: countToPlain(entriesRead) }),
     ...(consumers.size > 0 && { consumers: byName(consumers, consumerToPlain) }),
+    ...(released.length > 0 && { released: Object.fromEntries(released) }),
   };
 }
 
@@ -72,7 +75,12 @@ function toFields(source: unknown): Bytes[] {
 }
 
 function toGroup(name: Bytes, source: unknown, now: number): ConsumerGroup {
-  const { lastId = '0', entriesRead, consumers = {} } = asRecord(source, 'lastId', 'entriesRead', 'consumers');
+  const {
+    lastId = '0',
+    entriesRead,
+    consumers = {},
+    released = {},
+  } = asRecord(source, 'lastId', 'entriesRead', 'consumers', 'released');
   const group = new ConsumerGroup(name, toId(lastId), entriesRead === undefined ? UNKNOWN : toCount(entriesRead));
   for (const [consumerName, plain] of Object.entries(asRecord(consumers))) {
     const { pending = {}, seenAt = now, activeAt } = asRecord(plain, 'pending', 'seenAt', 'activeAt');
@@ -83,12 +91,13 @@ function toGroup(name: Bytes, source: unknown, now: number): ConsumerGroup {
       group.assign(toId(id), consumer, Number(toCount(deliveredAt)), toCount(deliveries));
     }
   }
+  for (const [id, count] of Object.entries(asRecord(released))) group.assign(toId(id), group.nobody, 0, toCount(count));
   return group;
 }
 
-export function streamFromPlain(source: unknown, now: number): Stream {
+export function streamFromPlain(source: unknown, { now, config }: PlainContext): Stream {
   const plain = asRecord(source, '$stream', '$groups', '$lastId', '$maxDeletedId', '$entriesAdded');
-  const stream = new Stream();
+  const stream = newStream(config);
   const entries = Object.entries(asRecord(plain.$stream)).map(([id, fields]) => [toId(id), toFields(fields)] as const);
   for (const [id, fields] of entries.sort(([a], [b]) => compareIds(a, b))) {
     if (compareIds(id, stream.lastId) <= 0) throw new BadShape(`the stream id ${formatId(id)} is zero or comes twice`);

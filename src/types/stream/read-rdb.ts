@@ -1,17 +1,22 @@
 import { parseInt64, type Int64 } from '../../data/integer';
 import { compareIds, formatId, idAfter, toUint64, type StreamId, type Uint64 } from '../../data/stream-id';
+import type { Config } from '../../kernel/config/definitions';
 import type { Bytes } from '../../protocol/reply';
 import { damaged } from '../../rdb/codes';
 import { ENTRY_FLAG } from '../../rdb/format';
 import { Input } from '../../rdb/input';
 import { readListpack } from '../../rdb/listpack';
-import { ConsumerGroup } from './group';
+import { ConsumerGroup, type Consumer } from './group';
+import { IDEMPOTENCE, Idempotence } from './idempotence';
 import { StreamNode, type StreamEntry } from './node';
 import { entriesAddedUpTo } from './progress';
-import { Stream } from './stream';
+import { newStream, type Stream } from './stream';
 
-/** 2 (Redis 7.0) adds the counters behind a group's lag, and 3 (7.2) each consumer's last success. */
-type StreamVersion = 1 | 2 | 3;
+/**
+ * 2 (Redis 7.0) adds the counters behind a group's lag, 3 (7.2) each consumer's last success, 4 (8.6) the messages
+ * that producers sent lately, and 5 (8.8) the entries that XNACK has released.
+ */
+export type StreamVersion = 1 | 2 | 3 | 4 | 5;
 
 interface StoredNode {
   readonly id: StreamId;
@@ -93,11 +98,7 @@ function readGroup(input: Input, stream: Stream, version: StreamVersion): void {
 
   const unowned = new Map<Bytes, { time: number; count: Int64 }>();
   input.repeat(() => unowned.set(formatId(readRawId(input)), { time: readTime(input), count: input.signedNumber() }));
-  input.repeat(() => {
-    const consumerName = input.string();
-    if (group.consumers.has(consumerName)) throw malformed();
-    const seenTime = readTime(input);
-    const consumer = group.addConsumer(consumerName, seenTime, version > 2 ? readTime(input) : seenTime);
+  const readPending = (consumer: Consumer): void =>
     input.repeat(() => {
       const id = readRawId(input);
       const delivery = unowned.get(formatId(id));
@@ -105,12 +106,32 @@ function readGroup(input: Input, stream: Stream, version: StreamVersion): void {
       unowned.delete(formatId(id));
       group.assign(id, consumer, delivery.time, delivery.count);
     });
+  input.repeat(() => {
+    const consumerName = input.string();
+    if (group.consumers.has(consumerName)) throw malformed();
+    const seenTime = readTime(input);
+    const consumer = group.addConsumer(consumerName, seenTime, version > 2 ? readTime(input) : seenTime);
+    readPending(consumer);
   });
+  if (version > 4) readPending(group.nobody);
   if (unowned.size > 0) throw malformed();
 }
 
-export function readStream(input: Input, version: StreamVersion): Stream {
-  const stream = new Stream();
+function readIdempotence(input: Input): Idempotence {
+  const idempotence = new Idempotence(input.length(), input.length());
+  const { duration, size } = idempotence;
+  if (duration < 1 || duration > IDEMPOTENCE.maxDuration || size < 1 || size > IDEMPOTENCE.maxSize) throw malformed();
+  input.repeat(() => {
+    const producer = input.string();
+    input.repeat(() => idempotence.record({ producer, name: input.string() }, readId(input)));
+  });
+  idempotence.added = input.length();
+  idempotence.duplicates = input.length();
+  return idempotence;
+}
+
+export function readStream(input: Input, version: StreamVersion, config: Config): Stream {
+  const stream = newStream(config);
   const nodes: StoredNode[] = [];
   input.repeat(() => nodes.push(readNode(input)));
   const length = input.length();
@@ -131,5 +152,6 @@ export function readStream(input: Input, version: StreamVersion): Stream {
   }
   if (stream.length !== length) throw malformed();
   input.repeat(() => readGroup(input, stream, version));
+  if (version > 3) stream.idempotence = readIdempotence(input);
   return stream;
 }

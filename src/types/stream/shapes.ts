@@ -11,6 +11,8 @@ export interface PlainGroup {
   lastId?: string;
   entriesRead?: number | string;
   consumers?: Record<string, PlainConsumer>;
+  /** The entries that XNACK has released, by id, each with its count of deliveries. */
+  released?: Record<string, number | string>;
 }
 
 export interface PlainStream {

@@ -1,10 +1,12 @@
 import { Dict, MAX_WEIGHED } from '../../data/dict';
 import { countBelow, IdIndex } from '../../data/id-index';
 import { addInt64, type Int64 } from '../../data/integer';
-import { compareIds, MAX_ID, MIN_ID, type StreamId } from '../../data/stream-id';
+import { compareIds, idAfter, MAX_ID, MIN_ID, type StreamId } from '../../data/stream-id';
 import type { StoredValue } from '../../data/value';
+import type { Config } from '../../kernel/config/definitions';
 import type { Bytes } from '../../protocol/reply';
 import type { ConsumerGroup } from './group';
+import { Idempotence } from './idempotence';
 import { DEFAULT_NODE_LIMITS, StreamNode, type NodeLimits, type StreamEntry } from './node';
 import { countRadixNodes } from './radix';
 
@@ -15,6 +17,8 @@ export interface Trim {
   readonly isApproximate: boolean;
   /** The most entries to remove. */
   readonly limit: number;
+  /** Is asked before each entry goes. With it, even an approximate trim goes entry by entry. */
+  readonly mayRemove?: (id: StreamId) => boolean;
 }
 
 const STREAM_OVERHEAD = 600;
@@ -37,6 +41,8 @@ export class Stream implements StoredValue {
   entriesAdded: Int64 = 0;
   /** Kept until a node comes or goes. */
   private knownRadixNodeCount?: number = undefined;
+
+  constructor(public idempotence = new Idempotence()) {}
 
   get firstEntry(): StreamEntry | undefined {
     const node = this.nodes.first;
@@ -134,26 +140,24 @@ export class Stream implements StoredValue {
   }
 
   /** Removes the oldest entries, and tells how many. */
-  trim({ threshold, isApproximate, limit }: Trim): number {
+  trim({ threshold, isApproximate, limit, mayRemove }: Trim): number {
     const before = this.length;
     const byLength = typeof threshold === 'number';
-    for (let node = this.nodes.first; node; node = this.nodes.first) {
+    for (let node = this.nodes.first; node; node = this.nodeAfter(node)) {
       const { entries, liveCount } = node;
       if ((byLength && this.length <= threshold) || before - this.length + liveCount > limit) break;
       const goesWhole = byLength
         ? this.length - liveCount >= threshold
         : compareIds(entries[entries.length - 1], threshold) < 0;
-      if (!goesWhole) {
-        if (!isApproximate) this.trimWithin(node, threshold);
-        break;
-      }
-      this.removeNode(node);
+      if (mayRemove || !(goesWhole || isApproximate)) this.trimWithin(node, threshold, mayRemove);
+      if (!goesWhole) break;
+      if (!mayRemove || node.liveCount === 0) this.removeNode(node);
     }
     return before - this.length;
   }
 
   clone(): Stream {
-    const copy = new Stream();
+    const copy = new Stream(this.idempotence.clone());
     for (const node of this.nodes) copy.addNode(node.clone());
     for (const [name, group] of this.groups) copy.groups.set(name, group.clone());
     copy.lastId = this.lastId;
@@ -176,6 +180,11 @@ export class Stream implements StoredValue {
     return bytes;
   }
 
+  private nodeAfter(node: StreamNode): StreamNode | undefined {
+    const id = idAfter(node);
+    return id && this.nodes.atOrAfter(id);
+  }
+
   private removeNode(node: StreamNode): void {
     this.nodes.delete(node);
     this.length -= node.liveCount;
@@ -183,12 +192,17 @@ export class Stream implements StoredValue {
   }
 
   /** As in Redis, the node stays even if this leaves it no entry. */
-  private trimWithin(node: StreamNode, threshold: number | StreamId): void {
-    while (node.liveCount > 0) {
-      const entry = node.entries[node.firstLive];
+  private trimWithin(node: StreamNode, threshold: number | StreamId, mayRemove: Trim['mayRemove']): void {
+    for (let i = node.firstLive; i < node.entries.length; i++) {
+      const entry = node.entries[i];
       if (typeof threshold === 'number' ? this.length <= threshold : compareIds(entry, threshold) >= 0) return;
+      if (entry.isDeleted || mayRemove?.(entry) === false) continue;
       node.delete(entry);
       this.length--;
     }
   }
 }
+
+/** A stream keeps the settings that it was made under. */
+export const newStream = (config: Config): Stream =>
+  new Stream(new Idempotence(config['stream-idmp-duration'], config['stream-idmp-maxsize']));

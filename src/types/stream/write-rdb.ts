@@ -2,8 +2,10 @@ import { difference, type StreamId } from '../../data/stream-id';
 import { ENTRY_FLAG } from '../../rdb/format';
 import { packListpack, type Element } from '../../rdb/listpack';
 import type { Output } from '../../rdb/output';
-import { sortedByName, type ConsumerGroup } from './group';
+import { inTurn, sortedByName, type ConsumerGroup } from './group';
+import type { Idempotence } from './idempotence';
 import type { StreamNode } from './node';
+import type { StreamVersion } from './read-rdb';
 import type { Stream } from './stream';
 
 const RAW_ID_LENGTH = 16;
@@ -34,10 +36,10 @@ function elementsOf(node: StreamNode): Element[] {
   return elements;
 }
 
-function writeGroup(output: Output, group: ConsumerGroup): void {
+function writeGroup(output: Output, group: ConsumerGroup, version: StreamVersion): void {
   output.string(group.name);
   writeId(output, group.lastId);
-  output.number(group.entriesRead);
+  if (version > 1) output.number(group.entriesRead);
   output.number(group.pending.size);
   for (const entry of group.pending) {
     writeRawId(output, entry);
@@ -48,13 +50,32 @@ function writeGroup(output: Output, group: ConsumerGroup): void {
   for (const consumer of sortedByName(group.consumers)) {
     output.string(consumer.name);
     output.signed(consumer.seenTime, 8);
-    output.signed(consumer.activeTime, 8);
+    if (version > 2) output.signed(consumer.activeTime, 8);
     output.number(consumer.pending.size);
     for (const entry of consumer.pending) writeRawId(output, entry);
   }
+  if (version < 5) return;
+  output.number(group.nobody.pending.size);
+  for (const entry of inTurn(group.nobody.pending)) writeRawId(output, entry);
 }
 
-export function writeStream(output: Output, stream: Stream): void {
+function writeIdempotence(output: Output, { duration, size, producers, added, duplicates }: Idempotence): void {
+  output.number(duration);
+  output.number(size);
+  output.number(producers?.size ?? 0);
+  for (const [producer, messages] of producers ?? []) {
+    output.string(producer);
+    output.number(messages.size);
+    for (const [name, id] of messages) {
+      output.string(name);
+      writeId(output, id);
+    }
+  }
+  output.number(added);
+  output.number(duplicates);
+}
+
+export function writeStream(output: Output, stream: Stream, version: StreamVersion): void {
   output.number(stream.nodes.size);
   for (const node of stream.nodes) {
     output.number(RAW_ID_LENGTH);
@@ -63,9 +84,12 @@ export function writeStream(output: Output, stream: Stream): void {
   }
   output.number(stream.length);
   writeId(output, stream.lastId);
-  writeId(output, stream.firstId);
-  writeId(output, stream.maxDeletedId);
-  output.number(stream.entriesAdded);
+  if (version > 1) {
+    writeId(output, stream.firstId);
+    writeId(output, stream.maxDeletedId);
+    output.number(stream.entriesAdded);
+  }
   output.number(stream.groups.size);
-  for (const group of sortedByName(stream.groups)) writeGroup(output, group);
+  for (const group of sortedByName(stream.groups)) writeGroup(output, group, version);
+  if (version > 3) writeIdempotence(output, stream.idempotence);
 }

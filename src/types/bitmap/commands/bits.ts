@@ -1,11 +1,12 @@
 import { ByteBuffer, bytesOf, type StringValue } from '../../../data/byte-buffer';
 import type { Client } from '../../../kernel/client';
-import { int64, integer, integerBetween, oneOf } from '../../../kernel/commands/arguments';
+import { int64, integer, integerBetween } from '../../../kernel/commands/arguments';
 import { key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, syntaxError } from '../../../kernel/commands/errors';
-import { declareOptions, flag } from '../../../kernel/commands/options';
+import { declareOptions, flag, lastOf } from '../../../kernel/commands/options';
 import type { Bytes, Reply } from '../../../protocol/reply';
-import { byteIndexOf, combineBits, countBits, findBit, maskOf } from '../bits';
+import { byteIndexOf, countBits, findBit, maskOf } from '../bits';
+import { operate, type Operator } from '../operators';
 import { byteAt, bytesBetween } from '../string';
 import { bitOffset } from './offset';
 
@@ -89,15 +90,30 @@ function bitpos(client: Client, args: Bytes[]): Reply {
   return bit === 0 && args.length < 5 ? 8 * value.length : -1;
 }
 
-function bitop({ db }: Client, args: Bytes[]): Reply {
-  const operator = oneOf(args[1], 'and', 'or', 'xor', 'not');
+const SINCE_8_2 = flag({ since: '8.2' });
+const OPERATORS = declareOptions({
+  operator: lastOf({
+    and: flag(),
+    or: flag(),
+    xor: flag(),
+    not: flag(),
+    diff: SINCE_8_2,
+    diff1: SINCE_8_2,
+    andor: SINCE_8_2,
+    one: SINCE_8_2,
+  }),
+});
+
+function bitop(client: Client, args: Bytes[]): Reply {
+  const { db } = client;
+  const operator = OPERATORS.parse(client, args.slice(0, 2), 1).operator as Operator;
   if (operator === 'not' && args.length > 4) throw error('BITOP NOT must be called with a single source key.');
-  const sources = args.slice(3).map((source) => db.readString(source) ?? '');
+  if (args.length === 4 && /diff|andor/.test(operator)) {
+    throw error(`BITOP ${operator.toUpperCase()} must be called with at least two source keys.`);
+  }
+  const sources = args.slice(3).map((source) => bytesOf(db.readString(source) ?? ''));
   const result = ByteBuffer.ofLength(sources.reduce((longest, { length }) => max(longest, length), 0));
-  sources.forEach((source, index) => {
-    if (index === 0 && operator !== 'not') result.bytes.set(bytesOf(source));
-    else combineBits(operator, result.view(), bytesOf(source));
-  });
+  operate(operator, result.view(), sources);
   if (result.length === 0) db.delete(args[2]);
   else db.store(args[2], result, 'string', 'set');
   return result.length;

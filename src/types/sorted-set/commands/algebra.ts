@@ -1,10 +1,18 @@
 import { Dict } from '../../../data/dict';
 import type { Value } from '../../../data/value';
 import type { Client } from '../../../kernel/client';
-import { float, integer, nonNegative, oneOf } from '../../../kernel/commands/arguments';
+import { float, integer, keyword, nonNegative, oneOf } from '../../../kernel/commands/arguments';
 import { countedKeys, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, syntaxError } from '../../../kernel/commands/errors';
-import { declareOptions, flag, value, values, type OptionParser, type Parsed } from '../../../kernel/commands/options';
+import {
+  declareOptions,
+  flag,
+  isAvailable,
+  value,
+  values,
+  type OptionParser,
+  type Parsed,
+} from '../../../kernel/commands/options';
 import { wrongType } from '../../../kernel/database';
 import type { Bytes } from '../../../protocol/reply';
 import { MemberSet } from '../../set/set';
@@ -49,12 +57,21 @@ function toSource(value: Value | undefined): Source {
   };
 }
 
+const withScoresOfOne = (source: Source): Source => ({
+  size: source.size,
+  lookup: source.lookup,
+  score: (member) => (source.score(member) === undefined ? undefined : 1),
+  forEach: (visit) => source.forEach((member) => visit(member, 1)),
+});
+
 const SCORING = {
   weights: values(
     (_args, _first, inputCount: number) => inputCount,
     (words) => words.map((word) => float(word, 'weight value is not a float')),
   ),
-  aggregate: value((arg) => AGGREGATES[oneOf(arg, 'sum', 'min', 'max')]),
+  aggregate: values(1, ([arg], client) =>
+    keyword(arg) === 'count' && isAvailable(client, '8.8') ? 'count' : oneOf(arg, 'sum', 'min', 'max'),
+  ),
 };
 const COUNTING = { limit: value((arg) => nonNegative(arg, "LIMIT can't be negative")) };
 const CARDINALITY_OPTIONS = declareOptions(COUNTING);
@@ -68,9 +85,12 @@ function parseRequest(client: Client, args: Bytes[], countIndex: number, parser:
   const end = countIndex + 1 + count;
   if (end > args.length) throw syntaxError();
   const sources = args.slice(countIndex + 1, end).map((name) => toSource(db.readAny(name)));
-  const { weights, aggregate = AGGREGATES.sum, withscores = false, limit = 0 } = parser.parse(client, args, end, count);
-  const inputs = sources.map((source, i) => ({ source, weight: weights?.[i] ?? 1 }));
-  return { inputs, aggregate, withScores: withscores, limit };
+  const { weights, aggregate = 'sum', withscores = false, limit = 0 } = parser.parse(client, args, end, count);
+  const inputs = sources.map((source, i) => ({
+    source: aggregate === 'count' ? withScoresOfOne(source) : source,
+    weight: weights?.[i] ?? 1,
+  }));
+  return { inputs, aggregate: AGGREGATES[aggregate === 'count' ? 'sum' : aggregate], withScores: withscores, limit };
 }
 
 /** This is also the order in which Redis adds scores up, which shows in their last digits. */

@@ -38,7 +38,7 @@ class Claim {
     const { consumer } = this;
     const { minIdle, justId, deliveryTime, deliveryCount } = this.terms;
     const now = consumer.seenTime;
-    if (pending && minIdle > 0 && now - pending.deliveryTime < minIdle) return;
+    if (pending && minIdle > 0 && this.group.idleTime(pending, now) < minIdle) return;
     const before = pending ?? { deliveryCount: 1 };
     const count = deliveryCount >= 0 ? deliveryCount : justId ? before.deliveryCount : deliverAgain(before);
     this.group.assign(entry, consumer, deliveryTime, count);

@@ -8,8 +8,10 @@ import { declareOptions, flag, value, values } from '../../../kernel/commands/op
 import { NULL_ARRAY, OK, type Bytes, type Reply } from '../../../protocol/reply';
 import { marksOf } from '../marks';
 import type { StreamEntry } from '../node';
-import { Stream } from '../stream';
+import { trimStream } from '../references';
+import { newStream, Stream } from '../stream';
 import { endId, entryId, entryIds, idText, noteChange, startId } from './arguments';
+import { messageOf, SENDER } from './sender';
 import { toTrim, TRIMMING } from './trim-options';
 
 export const entryReply = (entry: StreamEntry): Reply => [formatId(entry), entry.fields.slice()];
@@ -38,34 +40,44 @@ function chooseId({ id, given }: WantedId, lastId: StreamId): StreamId {
   throw error('The ID specified in XADD is equal or smaller than the target stream top item');
 }
 
-const ADD_OPTIONS = declareOptions({ ...TRIMMING, nomkstream: flag() });
+const ADD_OPTIONS = declareOptions({ ...TRIMMING, nomkstream: flag(), sender: SENDER });
 const TRIM_OPTIONS = declareOptions(TRIMMING);
 
 function xadd(client: Client, args: Bytes[]): Reply {
   const { db, server } = client;
   const { options, next } = ADD_OPTIONS.parseLeading(client, args, 2);
   const wanted = next < args.length && wantedId(client, args[1], args[next]);
+  const { sender, references } = options;
+  if (sender && wanted && wanted.given !== 'nothing') {
+    throw error('syntax error, IDMP/IDMPAUTO can be used only with auto-generated IDs');
+  }
   const maxEntries = server.config['stream-node-max-entries'];
   const trim = toTrim(options, maxEntries);
   const fields = args.slice(next + 1);
   if (!wanted || fields.length === 0 || fields.length % 2 === 1) throw wrongArity('xadd');
   if (wanted.given === 'all' && isMinId(wanted.id)) throw error('The ID specified in XADD must be greater than 0-0');
 
-  const stream = options.nomkstream ? db.find(args[1], Stream) : db.obtain(args[1], Stream);
+  const stream = db.find(args[1], Stream) ?? (options.nomkstream ? null : db.put(args[1], newStream(server.config)));
   if (!stream) return null;
+  const message = sender && messageOf(sender, fields);
+  const earlier = message && stream.idempotence.findDuplicate(message, server.now);
+  if (earlier) return formatId(earlier);
   const id = chooseId(wanted, stream.lastId);
   if (wanted.given === 'nothing' && id.ms === wanted.id.ms) marksOf(db).noteAdded(args[1], id);
   stream.append(id, fields, { maxEntries, maxBytes: server.config['stream-node-max-bytes'] });
+  if (message) stream.idempotence.record(message, id);
   db.changed(args[1], 'stream', 'xadd');
   db.wake(args[1]);
-  if (trim && stream.trim(trim) > 0) db.noted(args[1], 'stream', 'xtrim');
+  if (trim && trimStream(stream, trim, references) > 0) db.noted(args[1], 'stream', 'xtrim');
   return formatId(id);
 }
 
 function xtrim(client: Client, args: Bytes[]): Reply {
   const { db, server } = client;
-  const trim = toTrim(TRIM_OPTIONS.parse(client, args, 2), server.config['stream-node-max-entries'], true);
-  const removed = (trim && db.find(args[1], Stream)?.trim(trim)) ?? 0;
+  const options = TRIM_OPTIONS.parse(client, args, 2);
+  const trim = toTrim(options, server.config['stream-node-max-entries'], true);
+  const stream = db.find(args[1], Stream);
+  const removed = trim && stream ? trimStream(stream, trim, options.references) : 0;
   if (removed > 0) db.changed(args[1], 'stream', 'xtrim', removed);
   return removed;
 }

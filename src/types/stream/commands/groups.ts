@@ -7,7 +7,7 @@ import { badSubcommand, error } from '../../../kernel/commands/errors';
 import { declareOptions, flag, value } from '../../../kernel/commands/options';
 import { OK, ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
 import { ConsumerGroup, UNKNOWN } from '../group';
-import { Stream } from '../stream';
+import { newStream, Stream } from '../stream';
 import { boundId, entryId, groupOf, noteChange, seeConsumer } from './arguments';
 
 const MAX_CREATE_LENGTH = 8;
@@ -45,7 +45,7 @@ function create(client: Client, args: Bytes[]): Reply {
   const lastId = cString(id) === '$' ? (stream?.lastId ?? MIN_ID) : entryId(id);
   if (stream?.groups.has(name)) throw new ReplyError('BUSYGROUP Consumer Group name already exists');
   if (!stream) {
-    stream = db.put(streamKey, new Stream());
+    stream = db.put(streamKey, newStream(client.server.config));
     db.changed(streamKey, undefined, undefined, 0);
   }
   stream.groups.set(name, new ConsumerGroup(name, lastId, entriesRead));

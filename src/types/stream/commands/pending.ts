@@ -39,8 +39,9 @@ function xpending(client: Client, args: Bytes[]): Reply {
   const rows: Reply[] = [];
   for (const entry of owner?.pending.from(start) ?? []) {
     if (rows.length >= count || compareIds(entry, end) > 0) break;
-    const idle = now > entry.deliveryTime ? now - entry.deliveryTime : 0;
-    if (idle >= minIdle) rows.push([formatId(entry), entry.consumer.name, idle, entry.deliveryCount]);
+    const idle = group.idleTime(entry, now);
+    if (idle < minIdle) continue;
+    rows.push([formatId(entry), entry.consumer.name, idle === Infinity ? -1 : idle, entry.deliveryCount]);
   }
   return rows;
 }

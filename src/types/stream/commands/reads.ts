@@ -13,6 +13,7 @@ import { advanceGroup } from '../progress';
 import { Stream } from '../stream';
 import { entryId, readGroup, seeConsumer } from './arguments';
 import { entryReply } from './entries';
+import { claimIdle, timeUntilIdle, unclaimedReply } from './read-claims';
 
 interface ReadRequest {
   keys: Bytes[];
@@ -23,11 +24,20 @@ interface ReadRequest {
   timeout?: number;
   reader?: { readonly group: Bytes; readonly consumer: Bytes };
   needsAck: boolean;
+  /** With CLAIM: how long an entry must have been pending for the reader to take it over. */
+  minIdle?: number;
 }
 
 const onlyForGroups = (name: string) => (): Error =>
   error(`The ${name} option is only supported by XREADGROUP. You called XREAD instead.`);
 
+function parseMinIdle(arg: Bytes): number {
+  const minIdle = integer(arg, 'min-idle-time is not an integer or out of range');
+  if (minIdle < 0) throw error('min-idle-time must be a positive integer');
+  return minIdle;
+}
+
+const CLAIM = { since: '8.4' };
 const COMMON = {
   block: values(1, ([arg], { server }) => timeoutInMilliseconds(arg, server.stamp)),
   count: value(integer),
@@ -37,11 +47,13 @@ const OPTIONS = {
     ...COMMON,
     group: refused(onlyForGroups('GROUP'), 2),
     noack: refused(onlyForGroups('NOACK')),
+    claim: refused(onlyForGroups('CLAIM'), 1, CLAIM),
   }),
   xreadgroup: declareOptions({
     ...COMMON,
     group: values(2, ([group, consumer]) => ({ group, consumer })),
     noack: flag(),
+    claim: value(parseMinIdle, CLAIM),
   }),
 };
 
@@ -54,7 +66,7 @@ function parseRead(client: Client, args: Bytes[], name: keyof typeof OPTIONS): R
     const expected = name === 'xread' ? "ID, '+', or '$'" : "ID or '>'";
     throw error(`Unbalanced '${name}' list of streams: for each stream key an ${expected} must be specified.`);
   }
-  const { count = 0, block, group, noack } = options;
+  const { count = 0, block, group, noack, claim } = options;
   return {
     keys: args.slice(index, index + remaining / 2),
     ids: args.slice(index + remaining / 2),
@@ -62,6 +74,7 @@ function parseRead(client: Client, args: Bytes[], name: keyof typeof OPTIONS): R
     timeout: block,
     reader: group,
     needsAck: !noack,
+    minIdle: claim,
   };
 }
 
@@ -112,14 +125,18 @@ function historyPosition(arg: Bytes): StreamId {
   );
 }
 
-function readHistory({ server }: Client, stream: Stream, consumer: Consumer, start: StreamId, count: number): Reply[] {
+function readHistory(
+  { server }: Client,
+  stream: Stream,
+  group: ConsumerGroup,
+  consumer: Consumer,
+  start: StreamId,
+  count: number,
+): Reply[] {
   const replies: Reply[] = [];
   for (const pending of consumer.pending.from(start)) {
     const entry = stream.get(pending);
-    if (entry) {
-      pending.deliveryTime = server.now;
-      pending.deliveryCount = deliverAgain(pending);
-    }
+    if (entry) group.redeliver(pending, server.now, deliverAgain(pending));
     if (replies.push(entry ? entryReply(entry) : [formatId(pending), NULL_ARRAY]) >= count) break;
   }
   return replies;
@@ -135,7 +152,7 @@ function deliver(stream: Stream, group: ConsumerGroup, entries: StreamEntry[], o
 }
 
 function xreadgroup(client: Client, args: Bytes[]): Reply {
-  const { keys, ids, count, timeout, reader, needsAck } = parseRead(client, args, 'xreadgroup');
+  const { keys, ids, count, timeout, reader, needsAck, minIdle } = parseRead(client, args, 'xreadgroup');
   if (!reader) throw error('Missing GROUP option for XREADGROUP');
   const positions = keys.map((key, i) => {
     readGroup(client, key, reader.group, ' in XREADGROUP with GROUP option');
@@ -147,22 +164,25 @@ function xreadgroup(client: Client, args: Bytes[]): Reply {
     const consumer = seeConsumer(client, key, group, reader.consumer);
     const historyStart = idAfter(positions[i]);
     if (historyStart) {
-      found.push(key, readHistory(client, stream, consumer, historyStart, count));
+      found.push(key, readHistory(client, stream, group, consumer, historyStart, count));
     } else {
-      const entries = entriesAfter(stream, group.lastId, count);
-      if (entries.length === 0) return;
+      const claimed = minIdle === undefined ? [] : claimIdle(client, stream, group, consumer, minIdle, count);
+      const entries = claimed.length < count ? entriesAfter(stream, group.lastId, count - claimed.length) : [];
+      if (claimed.length + entries.length === 0) return;
       deliver(stream, group, entries, needsAck ? consumer : undefined);
       client.db.noted(key, 'stream', undefined, 1);
-      found.push(key, entries.map(entryReply));
+      found.push(key, claimed.concat(entries.map(minIdle === undefined ? entryReply : unclaimedReply)));
     }
   });
   if (found.length > 0) return keyed(found);
   if (timeout === undefined) return NULL_ARRAY;
-  return client.block({ keys, type: 'stream', timeout, timeoutReply: NULL_ARRAY, wakesOnDelete: true });
+  const retriesAfter = minIdle === undefined ? undefined : timeUntilIdle(client, keys, reader.group, minIdle);
+  return client.block({ keys, type: 'stream', timeout, timeoutReply: NULL_ARRAY, wakesOnDelete: true, retriesAfter });
 }
 
 const OPTION_LENGTHS = new Map([
   ['block', 2],
+  ['claim', 2],
   ['count', 2],
   ['group', 3],
   ['noack', 1],

@@ -1,6 +1,6 @@
 import { cString, integer } from '../../../kernel/commands/arguments';
 import { error } from '../../../kernel/commands/errors';
-import { exclusive, value, values, type Option } from '../../../kernel/commands/options';
+import { exclusive, flag, value, values, type Option } from '../../../kernel/commands/options';
 import type { Bytes } from '../../../protocol/reply';
 import type { Trim } from '../stream';
 import { entryId } from './arguments';
@@ -29,13 +29,18 @@ const strategyOption = (parse: (arg: Bytes) => Trim['threshold']): Option<Strate
     isApproximate: cString(words[0]) === '~',
   }));
 
-/** `MAXLEN|MINID [=|~] threshold` and `LIMIT count`, for XADD and XTRIM. */
+const SINCE_8_2 = flag({ since: '8.2' });
+
+export const REFERENCES = exclusive({ keepref: SINCE_8_2, delref: SINCE_8_2, acked: SINCE_8_2 }, { once: true });
+
+/** `MAXLEN|MINID [=|~] threshold`, `LIMIT count` and `KEEPREF|DELREF|ACKED`, for XADD and XTRIM. */
 export const TRIMMING = {
   strategy: exclusive(
     { maxlen: strategyOption((arg) => amount(arg, 'MAXLEN')), minid: strategyOption(entryId) },
     { once: true, conflict: () => error('syntax error, MAXLEN and MINID options at the same time are not compatible') },
   ),
   limit: value((arg) => amount(arg, 'LIMIT')),
+  references: REFERENCES,
 };
 
 export function toTrim(

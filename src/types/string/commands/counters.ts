@@ -9,7 +9,7 @@ import type { Database } from '../../../kernel/database';
 import type { Bytes } from '../../../protocol/reply';
 
 /** A value too long to be a number is not worth turning into text. */
-function numberText(value: StringValue = '0'): Bytes {
+export function numberText(value: StringValue = '0'): Bytes {
   return value.length > MAX_LONG_DOUBLE_LENGTH ? '' : value.toString();
 }
 
@@ -25,10 +25,13 @@ function decrement(db: Database, name: Bytes, step: Int64): Int64 {
   return increment(db, name, -step);
 }
 
+/** A whole sum stays text in Redis, where a plain string here would pass for an integer. */
+export const floatValue = (sum: Bytes): StringValue =>
+  parseInt64(sum) === undefined ? sum : Object.assign(ByteBuffer.from(sum), { encoding: 'embstr' });
+
 function incrementByFloat(db: Database, name: Bytes, step: Bytes): Bytes {
   const sum = checkedFloatSum(longDouble(numberText(db.findString(name))), longDouble(step));
-  // A whole sum stays text in Redis, where a plain string here would pass for an integer.
-  db.replace(name, parseInt64(sum) === undefined ? sum : Object.assign(ByteBuffer.from(sum), { encoding: 'embstr' }));
+  db.replace(name, floatValue(sum));
   db.changed(name, 'string', 'incrbyfloat');
   return sum;
 }
