@@ -12,6 +12,8 @@ export interface StoredValue {
   /** When the value's own elements expire, for a hash that has such fields. */
   readonly expiries?: Deadlines;
   clone(): StoredValue;
+  /** Takes less memory until it is next used. It is called only between commands. */
+  pack?(): void;
   /** An estimate of the bytes that Redis would use. */
   memoryUsage(): number;
 }

@@ -4,7 +4,7 @@ import { MultiMap } from '../data/multi-map';
 import type { StoredValue, Value, ValueClass } from '../data/value';
 import { ReplyError, type Bytes } from '../protocol/reply';
 import type { Client } from './client';
-import { Keyspace } from './keyspace';
+import { Keyspace, UNPACKED_KEYS } from './keyspace';
 import type { Server } from './server';
 import type { EventClass, KeyWrite } from './writes';
 
@@ -26,6 +26,8 @@ const asString = (value: Value | undefined): StringValue | undefined =>
 export class Database {
   keyspace = new Keyspace();
   readonly waiters = new MultiMap<Client>();
+  /** The keys added in this turn. Undefined until the database is large enough to pack its values. */
+  private addedKeys?: number = undefined;
 
   constructor(
     readonly id: number,
@@ -104,6 +106,7 @@ export class Database {
   replace<T extends Value>(key: Bytes, value: T): T {
     this.expireIfDue(key);
     if (this.keyspace.set(key, value, this.server.stamp)) {
+      if (this.keyspace.values.size > UNPACKED_KEYS) this.packLater();
       this.wake(key);
       this.noted(key, 'new', 'new');
     } else {
@@ -229,5 +232,16 @@ export class Database {
       this.noteLookup('miss', key);
     }
     return value;
+  }
+
+  /** Not at once, as the command in hand may hold a part of any value. */
+  private packLater(): void {
+    if (this.addedKeys === undefined) this.server.turnEnds.add(() => this.pack()).set(true);
+    this.addedKeys = (this.addedKeys ?? 0) + 1;
+  }
+
+  private pack(): void {
+    if (this.addedKeys) this.keyspace.packSome(this.addedKeys);
+    this.addedKeys = 0;
   }
 }

@@ -3,6 +3,9 @@ import { Dict } from '../data/dict';
 import type { Value } from '../data/value';
 import type { Bytes } from '../protocol/reply';
 
+/** The latest keys are likely to be used again, so their values are not packed. Nor are those of a smaller database. */
+export const UNPACKED_KEYS = 4096;
+
 /** The contents of one database, with no rules attached: what SWAPDB swaps and FLUSHDB drops. */
 export class Keyspace {
   /** When each key was last used, in Unix seconds, by its slot in `values`. */
@@ -11,6 +14,7 @@ export class Keyspace {
   readonly expiries = new Deadlines();
   /** For each value whose elements expire, when the first one does. */
   readonly fieldExpiries = new Deadlines();
+  private packingSlot = 0;
 
   /** Returns whether the key is new. Its expiry is left as it is. */
   set(key: Bytes, value: Value, now: number): boolean {
@@ -40,6 +44,18 @@ export class Keyspace {
     const at = typeof value === 'string' ? undefined : value.expiries?.earliest;
     if (at === undefined || at === Infinity) this.fieldExpiries.delete(key);
     else this.fieldExpiries.set(key, at);
+  }
+
+  /** For each key that was added, packs one that is no longer new, and one more in turn, which may have been unpacked. */
+  packSome(added: number): void {
+    const { values } = this;
+    const older = values.size - UNPACKED_KEYS;
+    for (let i = Math.min(added, older); i > 0; i--) {
+      this.packingSlot = (this.packingSlot + 1) % older;
+      for (const value of [values.valueAt(older - i), values.valueAt(this.packingSlot)]) {
+        if (typeof value !== 'string') value.pack?.();
+      }
+    }
   }
 
   /** When the first key or field expires; Infinity if none will. */

@@ -1,6 +1,7 @@
 import { Deadlines } from '../../data/deadlines';
 import { Dict } from '../../data/dict';
 import type { Int64 } from '../../data/integer';
+import { MAX_PACKED_SIZE, pack, unpack, type Packed } from '../../data/packed';
 import type { TableOrder } from '../../data/table-order';
 import type { StoredValue } from '../../data/value';
 import type { Bytes } from '../../protocol/reply';
@@ -12,10 +13,14 @@ export interface HashLimits {
 
 export class Hash implements StoredValue {
   readonly type = 'hash';
-  fields = new Dict<Bytes>();
+  private contents: Dict<Bytes> | Packed = new Dict();
   expiries?: Deadlines = undefined;
   /** Whether Redis would still hold it as a listpack. Once a hash outgrows that, it never goes back. */
   isCompact = true;
+
+  get fields(): Dict<Bytes> {
+    return typeof this.contents === 'string' ? this.unpack(this.contents) : this.contents;
+  }
 
   get size(): number {
     return this.fields.size;
@@ -87,14 +92,29 @@ export class Hash implements StoredValue {
 
   clone(): Hash {
     const copy = new Hash();
-    copy.fields = this.fields.clone();
+    copy.contents = typeof this.contents === 'string' ? this.contents : this.contents.clone();
     copy.expiries = this.expiries?.clone();
     copy.isCompact = this.isCompact;
     return copy;
   }
 
+  pack(): void {
+    const { contents } = this;
+    if (typeof contents === 'string' || !this.isCompact || contents.size > MAX_PACKED_SIZE) return;
+    const elements: Bytes[] = [];
+    contents.forEach((value, field) => elements.push(field, value));
+    this.contents = pack(elements) ?? contents;
+  }
+
   memoryUsage(): number {
     const overhead = (this.isCompact ? 4 : 48) + (this.expiries ? 8 : 0);
     return this.fields.weigh((value, field) => field.length + value.length + overhead);
+  }
+
+  private unpack(packed: Packed): Dict<Bytes> {
+    const fields = new Dict<Bytes>();
+    const elements = unpack(packed);
+    for (let i = 0; i < elements.length; i += 2) fields.set(elements[i], elements[i + 1]);
+    return (this.contents = fields);
   }
 }

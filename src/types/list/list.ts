@@ -1,5 +1,6 @@
 import { Deque } from '../../data/deque';
 import { EMPTY_LISTPACK_BYTES, packedSize } from '../../data/listpack-size';
+import { MAX_PACKED_SIZE, pack, unpack, type Packed } from '../../data/packed';
 import type { StoredValue } from '../../data/value';
 import type { Bytes } from '../../protocol/reply';
 
@@ -21,7 +22,7 @@ function exceeds(limits: ListLimits, bytes: number, count: number): boolean {
 export class List implements StoredValue {
   readonly type = 'list';
   encoding: 'listpack' | 'quicklist' = 'listpack';
-  private items = new Deque<Bytes>();
+  private contents: Deque<Bytes> | Packed = new Deque();
   private packedBytes = EMPTY_LISTPACK_BYTES;
 
   static from(elements: Iterable<Bytes>, limits: ListLimits): List {
@@ -111,14 +112,27 @@ export class List implements StoredValue {
 
   clone(): List {
     const copy = new List();
-    copy.items = this.items.clone();
+    copy.contents = typeof this.contents === 'string' ? this.contents : this.contents.clone();
     copy.encoding = this.encoding;
     copy.packedBytes = this.packedBytes;
     return copy;
   }
 
+  pack(): void {
+    const { contents } = this;
+    if (typeof contents === 'string' || contents.length > MAX_PACKED_SIZE) return;
+    this.contents = pack(contents.slice()) ?? contents;
+  }
+
   memoryUsage(): number {
     return this.packedBytes;
+  }
+
+  private get items(): Deque<Bytes> {
+    if (typeof this.contents !== 'string') return this.contents;
+    const items = new Deque<Bytes>();
+    for (const element of unpack(this.contents)) items.push(element);
+    return (this.contents = items);
   }
 
   private take(end: End): Bytes {
@@ -126,7 +140,8 @@ export class List implements StoredValue {
   }
 
   private put(end: End, element: Bytes): void {
-    this.items.insert(end === 'left' ? 0 : this.size, element);
+    const { items } = this;
+    items.insert(end === 'left' ? 0 : items.length, element);
   }
 
   private admit(element: Bytes, limits: ListLimits): void {

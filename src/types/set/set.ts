@@ -1,5 +1,6 @@
 import { Dict } from '../../data/dict';
 import { parseInt64 } from '../../data/integer';
+import { MAX_PACKED_SIZE, pack, unpack, type Packed } from '../../data/packed';
 import type { TableOrder } from '../../data/table-order';
 import type { StoredValue } from '../../data/value';
 import type { Bytes } from '../../protocol/reply';
@@ -23,7 +24,7 @@ export class MemberSet implements StoredValue {
   readonly type = 'set';
   /** It decides the order that users see: an intset is sorted, a listpack is as inserted, a hashtable by chance. */
   encoding: 'intset' | 'listpack' | 'hashtable' = 'intset';
-  members = new Dict<true>();
+  private contents: Dict<true> | Packed = new Dict();
   /** Whether it was filled in a hash table's order, so that even its order of insertion is an accident. */
   isShuffled = false;
   /** An intset is put in order only when it is listed. */
@@ -33,6 +34,11 @@ export class MemberSet implements StoredValue {
     const set = new MemberSet();
     for (const member of members) set.add(member, limits);
     return set;
+  }
+
+  get members(): Dict<true> {
+    if (typeof this.contents !== 'string') return this.contents;
+    return (this.contents = Dict.from(unpack(this.contents).map((member) => [member, true] as const)));
   }
 
   get size(): number {
@@ -94,8 +100,14 @@ export class MemberSet implements StoredValue {
     const copy = new MemberSet();
     copy.encoding = this.encoding;
     copy.isShuffled = this.isShuffled;
-    copy.members = this.members.clone();
+    copy.contents = typeof this.contents === 'string' ? this.contents : this.contents.clone();
     return copy;
+  }
+
+  pack(): void {
+    const { contents } = this;
+    if (typeof contents === 'string' || this.encoding === 'hashtable' || contents.size > MAX_PACKED_SIZE) return;
+    this.contents = pack(contents.keys()) ?? contents;
   }
 
   memoryUsage(): number {

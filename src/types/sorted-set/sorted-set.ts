@@ -1,4 +1,5 @@
 import { Dict } from '../../data/dict';
+import { MAX_PACKED_SIZE, pack, unpack, type Packed } from '../../data/packed';
 import type { StoredValue } from '../../data/value';
 import type { Bytes } from '../../protocol/reply';
 import { Entry, RankTree, type Prefix, type Visitor } from './tree';
@@ -20,8 +21,9 @@ export class SortedSet implements StoredValue {
   /** What Redis would use. It shows in OBJECT ENCODING and in a few replies, but does not change how we store. */
   encoding: 'listpack' | 'skiplist' = 'listpack';
 
-  private scores = new Dict<number>();
-  private tree = new RankTree();
+  private contents: Dict<number> | Packed = new Dict();
+  /** Absent until an order is wanted, and while the set is packed. */
+  private knownTree?: RankTree = undefined;
 
   /** Of two entries for one member, the later counts. */
   static from(entries: Iterable<Entry>, limits: SortedSetLimits): SortedSet {
@@ -30,12 +32,6 @@ export class SortedSet implements StoredValue {
     zset.expectSize(all.length, limits);
     if (all.some(([member]) => member.length > limits['zset-max-listpack-value'])) zset.encoding = 'skiplist';
     for (const [member, score] of all) zset.scores.set(member, zset.asStored(score));
-    const { scores } = zset;
-    const distinct = Array.from({ length: scores.size }, (_, slot): Entry => [
-      scores.keyAt(slot),
-      scores.valueAt(slot),
-    ]);
-    zset.tree = RankTree.from(distinct.sort(compareEntries));
     return zset;
   }
 
@@ -62,14 +58,15 @@ export class SortedSet implements StoredValue {
 
   /** Adds the member or moves it, and returns whether it is new. */
   set(member: Bytes, score: number, limits: SortedSetLimits): boolean {
-    const previous = this.scores.get(member);
+    const { scores, tree } = this;
+    const previous = scores.get(member);
     if (previous === score) return false;
     if (previous !== undefined) this.unlink(member, previous);
     else if (member.length > limits['zset-max-listpack-value']) this.encoding = 'skiplist';
-    else this.expectSize(this.size + 1, limits);
+    else this.expectSize(scores.size + 1, limits);
     const stored = this.asStored(score);
-    this.tree.insert(member, stored);
-    return this.scores.set(member, stored);
+    tree.insert(member, stored);
+    return scores.set(member, stored);
   }
 
   /** Redis leaves the listpack as soon as it hears of too many members, even if they turn out to be repeats. */
@@ -117,14 +114,37 @@ export class SortedSet implements StoredValue {
   clone(): SortedSet {
     const copy = new SortedSet();
     copy.encoding = this.encoding;
-    copy.scores = this.scores.clone();
-    copy.tree = this.tree.clone();
+    copy.contents = typeof this.contents === 'string' ? this.contents : this.contents.clone();
+    copy.knownTree = this.knownTree?.clone();
     return copy;
+  }
+
+  pack(): void {
+    const { contents } = this;
+    if (typeof contents === 'string' || this.encoding !== 'listpack' || contents.size > MAX_PACKED_SIZE) return;
+    const elements: Bytes[] = [];
+    contents.forEach((score, member) => elements.push(member, String(score)));
+    this.contents = pack(elements) ?? contents;
+    this.knownTree = undefined;
   }
 
   memoryUsage(): number {
     const { encoding } = this;
     return BYTES_WHEN_EMPTY[encoding] + this.scores.weigh((_, member) => BYTES_PER_ENTRY[encoding] + member.length);
+  }
+
+  private get scores(): Dict<number> {
+    if (typeof this.contents !== 'string') return this.contents;
+    const scores = new Dict<number>();
+    const elements = unpack(this.contents);
+    for (let i = 0; i < elements.length; i += 2) scores.set(elements[i], Number(elements[i + 1]));
+    return (this.contents = scores);
+  }
+
+  private get tree(): RankTree {
+    return (this.knownTree ??= RankTree.from(
+      this.scores.map((score, member): Entry => [member, score]).sort(compareEntries),
+    ));
   }
 
   /** A listpack keeps whole scores as integers, which have no negative zero. */
