@@ -88,6 +88,8 @@ function toValue(reply: Reply, protocol: Protocol, spell: Spell): unknown {
       return toValues(reply.items, protocol, spell);
     case 'pairs':
       return protocol === 2 ? toValues(reply.items, protocol, spell) : undefined;
+    case 'verbatim':
+      return protocol === 2 ? spell(reply.text) : undefined;
     case 'double':
       return protocol === 2 ? spell(formatDouble(reply.value)) : undefined;
     default:

@@ -47,14 +47,16 @@ export const SPEED_UPS = {
     file: 'command.js',
     slow: /^class Command \{[^]*?static checkFlag\(flagName, commandName\) \{/m,
     quick:
-      'const $$$$plain = new Set(); $& if ($$$$plain.has(commandName)) return false; ' +
-      'if (!Object.values(this.getFlagMap()).some((names) => names[commandName.toLowerCase()])) $$$$plain.add(commandName);',
+      'const $$$$flagged = new Map(); $& let flagged = $$$$flagged.get(commandName); ' +
+      'if (flagged === undefined) $$$$flagged.set(commandName, flagged = ' +
+      'Object.values(this.getFlagMap()).some((names) => names[commandName.toLowerCase()])); ' +
+      'if (!flagged) return false;',
   },
+  // Of INFO's hundreds of lines, only a connector of the user's could want more than these.
   ioredisInfoLines: {
     file: 'redis.js',
-    slow: /const \[fieldName, \.\.\.fieldValueParts\] = lines\[i\]\.split\(":"\);(\s*const fieldValue = )fieldValueParts\.join\(":"\);/,
-    quick:
-      'const colon = lines[i].indexOf(":"), fieldName = lines[i].slice(0, colon);$1colon >= 0 && lines[i].slice(colon + 1);',
+    slow: 'const lines = res.split("\\r\\n");',
+    quick: 'const lines = _this.options.Connector ? res.split("\\r\\n") : res.match(/^(loading|role).*/gm) ?? [];',
   },
   ioredisVersion: { file: 'index.js', slow: 'await fs_1.promises.readFile(', quick: 'await fs_1.readFileSync(' },
   ioredisLazyInIndex: { file: 'index.js', ...lazyImports('./cluster', './ScanStream') },

@@ -11,7 +11,17 @@ const resolved = Promise.resolve();
 /** The real `process.nextTick`, even where fake timers were installed before this module. */
 export const nextTick = unfaked(builtin('node:process') as NodeJS.Process, 'nextTick');
 
-export const timersAreFaked = (): boolean => isFakeTimer(realm.setTimeout) || isFakeTimer(timers.setImmediate);
+let realTimeout: unknown;
+let realImmediate: unknown;
+
+export function timersAreFaked(): boolean {
+  const { setTimeout } = realm;
+  const { setImmediate } = timers;
+  if (setTimeout === realTimeout && setImmediate === realImmediate) return false;
+  if (isFakeTimer(setTimeout) || isFakeTimer(setImmediate)) return true;
+  [realTimeout, realImmediate] = [setTimeout, setImmediate];
+  return false;
+}
 
 /** Runs a task once the promise jobs of the present turn are done, however long their chains. */
 export function afterPromiseJobs(task: Task): void {

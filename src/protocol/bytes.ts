@@ -23,16 +23,16 @@ export function cut(text: string, start: number, end: number): string {
   return text.length > SMALL_LENGTH && text.length > 2 * piece.length ? copyOf(piece) : piece;
 }
 
-const isAscii = (text: string): boolean => byteLength(text) === text.length;
-
 /** The UTF-8 bytes of a text. */
 export function fromText(text: string): Bytes {
-  return isAscii(text) ? detached(text) : NodeBuffer.from(text).toString('latin1');
+  const { length } = text;
+  if (byteLength(text) === length) return length < VIEW_LENGTH ? text : detached(text);
+  return NodeBuffer.from(text).toString('latin1');
 }
 
 /** Reads bytes as UTF-8. */
 export function toText(bytes: Bytes): string {
-  return isAscii(bytes) ? bytes : NodeBuffer.from(bytes, 'latin1').toString();
+  return byteLength(bytes) === bytes.length ? bytes : NodeBuffer.from(bytes, 'latin1').toString();
 }
 
 export function fromBuffer(buffer: Uint8Array): Bytes {
