@@ -52,34 +52,21 @@ async function checkOtherVersion(
   assertAsExpected(['the recording', expected], ['the mock', mock]);
 }
 
-async function checkDocumented(scenario: Scenario, replies: Expectations): Promise<void> {
-  const variants = scenario.variants.filter(({ client }) => client === 'wire');
-  const mock = await runScenario({ ...scenario, variants }, mockTarget);
-  assertAsExpected(['the documentation', replies], ['the mock', mock]);
-}
-
-async function checkLive(scenario: Scenario): Promise<void> {
-  const real = await runScenario(scenario, realServers.target);
-  assertSame(['Redis', real], ['the mock', await runScenario(scenario, mockTarget)]);
-}
-
 describe.each(files)(
   `%s, against ${hasRealServer ? 'live' : 'recorded'} ${profile.name}`,
   { timeout: 300_000 },
   async (file) => {
     const scenarios = await loadScenarios(file);
-    const names = scenarios.filter(({ documented }) => !documented).map(({ name }) => name);
+    const names = scenarios.map(({ name }) => name);
     const recording = readRecording(recordingPath(file));
     const departures = readDepartures(profile.name, file);
 
     for (const scenario of scenarios) {
-      const { name, needs = [], documented, since } = scenario;
+      const { name, needs = [], since } = scenario;
       const note = hasRealServer && !canRunLive(needs) ? ' (recorded, since this Redis lacks the module)' : '';
       if (!has(since) || (!IS_DEFAULT && needs.length > 0)) test.skip(name);
       else if (!IS_DEFAULT) test(name, () => checkOtherVersion(scenario, recording.get(name), departures));
-      else if (!documented) test(name + note, () => checkRecorded(scenario, recording));
-      else if (canRunLive(needs)) test(name, () => checkLive(scenario));
-      else test(`${name} (replies taken from the documentation)`, () => checkDocumented(scenario, documented));
+      else test(name + note, () => checkRecorded(scenario, recording));
     }
 
     afterAll(() => {

@@ -12,6 +12,10 @@ const server = new Server(REDIS_8_0);
 const TITLES: Record<string, string | undefined> = {
   generic: 'Keys',
   bloom: 'Bloom filters',
+  'count-min': 'Count-min sketches',
+  cuckoo: 'Cuckoo filters',
+  't-digest': 't-digest',
+  'top-k': 'Top-K',
   hyperloglog: 'HyperLogLog',
   json: 'JSON',
   pubsub: 'Pub/sub',
@@ -56,7 +60,7 @@ export function commandsPage(): string {
 # Commands
 
 ${working.length} of Redis 8.0's ${core.length} commands work, with all their options unless a note says otherwise. So do
-${commands.filter(works).length - working.length} commands of its JSON, search, vector set and Bloom filter modules. Any other command of Redis's answers with an error that names
+${commands.filter(works).length - working.length} commands of its modules. Any other command of Redis's answers with an error that names
 redis-double.
 
 ${families
@@ -76,6 +80,8 @@ const NOTES: Record<string, string | undefined> = {
   'enable-debug-command':
     "Redis's default is `no`, and so is the `redis-double` command's. A connection in memory is local.",
   'latency-monitor-threshold': 'Setting it starts the timing of commands.',
+  'ts-encoding': 'As in Redis, it applies only to the series that `ts-compaction-policy` makes.',
+  'ts-num-threads': 'It has no effect.',
   'repl-backlog-size': 'Changes only what INFO says.',
   maxmemory: 'Against an estimate: 1 MB, plus the MEMORY USAGE of each key.',
   'slowlog-log-slower-than': 'Changing it starts the timing of commands. Until then only DEBUG is timed.',

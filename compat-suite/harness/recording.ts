@@ -9,15 +9,13 @@ export type Expectations = { label: string; replies: Map<string, string> }[];
 const REPLY_LINE = /^((?:[a-z-]+\/[23] )*)= (.*)$/;
 const LONGEST_REPLY = 600;
 
-export const isReplyLine = (line: string): boolean => REPLY_LINE.test(line);
-
 /** Cuts a text at each `## name` line. */
 export function splitSections(text: string): [name: string, body: string][] {
   const [, ...parts] = text.split(/^## (.*)$/m);
   return parts.flatMap((name, i) => (i % 2 ? [] : [[name.trim(), parts[i + 1]] as [string, string]]));
 }
 
-export function readReplies(label: string, lines: string[]): Expectations[number] {
+function readReplies(label: string, lines: string[]): Expectations[number] {
   const replies = new Map<string, string>();
   for (const line of lines) {
     const [, variants, reply] = REPLY_LINE.exec(line)!;

@@ -1,6 +1,5 @@
 import type { ModuleName } from '../../test/support/real-modules';
 import type { Topology } from './backends';
-import type { Expectations } from './recording';
 import type { Session, Variant } from './session';
 
 export interface Scenario {
@@ -15,8 +14,6 @@ export interface Scenario {
   needs?: ModuleName[];
   /** It runs only on this version or a later one. */
   since?: string;
-  /** The replies that a module's documentation gives, in place of a recording. */
-  documented?: Expectations;
 }
 
 /** The same scenario on a cluster or behind a sentinel. The mock serves those in memory only, so not on the wire. */

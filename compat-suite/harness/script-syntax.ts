@@ -2,7 +2,6 @@ import { fromText } from '../../src/protocol/bytes';
 import { splitWords } from '../../src/protocol/inline';
 import type { Bytes } from '../../src/protocol/reply';
 import { LOOSERS, type Looser } from './looser';
-import { isReplyLine } from './recording';
 
 const DIRECTIVES = ['blocks', 'reply', 'silent', 'sleep', 'close', 'save', 'only', 'needs', 'since'] as const;
 type Directive = (typeof DIRECTIVES)[number];
@@ -14,7 +13,6 @@ export interface Step {
   words: Bytes[];
   directives: Map<Directive, string>;
   loosers: Looser[];
-  documentedReplies: string[];
 }
 
 // An optional `name>`, the command, and then whatever starts with an unquoted `@word`.
@@ -23,7 +21,7 @@ const LINE = /^(?:(\w+)>\s*)?((?:"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|[^"'])*
 function readStep(label: string, [, connection = 'a', command, marks]: RegExpExecArray): Step {
   const words = splitWords(fromText(command));
   if (!words) throw new Error(`A closing quote must end its word: ${label}`);
-  const step: Step = { label, connection, words, directives: new Map(), loosers: [], documentedReplies: [] };
+  const step: Step = { label, connection, words, directives: new Map(), loosers: [] };
   for (const mark of marks?.split(/\s+(?=@[a-z])/) ?? []) {
     const [, name, argument = ''] = /^@([a-z-]+)(?:\((.*)\))?$/.exec(mark) ?? [];
     const makeLooser = LOOSERS.get(name);
@@ -40,10 +38,6 @@ export function parseScript(script: string): Step[] {
   for (const line of script.split(/\r?\n/)) {
     const text = open ? `${open}\n${line}` : line.trim();
     if (text === '' || text.startsWith('#')) continue;
-    if (isReplyLine(text)) {
-      steps.at(-1)!.documentedReplies.push(text);
-      continue;
-    }
     // Only an open quote keeps a line from matching, and it goes on to the next.
     const match = LINE.exec(text);
     open = match ? '' : text;

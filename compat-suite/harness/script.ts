@@ -1,7 +1,6 @@
 import { toBuffer } from '../../src/protocol/bytes';
 import type { Bytes } from '../../src/protocol/reply';
 import { asModuleName } from '../../test/support/real-modules';
-import { readReplies } from './recording';
 import type { Scenario } from './scenario';
 import { expand, parseScript, type Step } from './script-syntax';
 import { sleep, until, VARIANTS, type Session } from './session';
@@ -99,7 +98,6 @@ class ScriptRun {
 
 const isHeader = (step: Step) =>
   step.directives.has('only') || step.directives.has('needs') || step.directives.has('since');
-const hasReply = ({ directives: d }: Step) => !(d.has('sleep') || d.has('close') || d.has('silent') || d.has('blocks'));
 
 /** A scenario of nothing but commands, a line each. docs/compat-suite.md gives the syntax. */
 export function commands(name: string, script: string): Scenario {
@@ -108,20 +106,14 @@ export function commands(name: string, script: string): Scenario {
   const steps = lines.filter((step) => !isHeader(step));
   const only = headers.get('only')?.split(' ') ?? [];
   const needs = headers.get('needs')?.split(' ').map(asModuleName);
-  const isDocumented = steps.some((step) => step.documentedReplies.length > 0);
   if (lines.some((step) => isHeader(step) && step.words.length > 0)) {
     throw new Error(`@only, @needs and @since take a line of their own, in "${name}"`);
   }
-  if (isDocumented && !needs) {
-    throw new Error(`Replies come from real Redis unless the scenario @needs a module, in "${name}"`);
-  }
-  const replies = steps.filter(hasReply).map((step) => readReplies(step.label, step.documentedReplies));
   return {
     name,
     variants: VARIANTS.filter(({ client, protocol }) => only.every((w) => w === client || w === `resp${protocol}`)),
     needs,
     since: headers.get('since'),
-    documented: isDocumented ? replies : undefined,
     async run(session) {
       const run = new ScriptRun(session);
       for (const step of steps) await run.perform(step);

@@ -2,9 +2,10 @@ import type { Expiring, Scalar } from '../data/plain/shapes';
 import type { PlainHash } from '../types/hash/shapes';
 import type { PlainJson } from '../types/json/javascript';
 import type { PlainStream } from '../types/stream/shapes';
+import type { PlainTimeSeries } from '../types/time-series/shapes';
 import type { PlainVectorSet } from '../types/vector-set/shapes';
 
-/** A string, list, set, sorted set, hash, stream, JSON document, vector set or Bloom filter. */
+/** A string, list, set, sorted set, hash, stream, JSON document, vector set, time series or sketch. */
 export type PlainValue =
   | Scalar
   | readonly Scalar[]
@@ -16,6 +17,11 @@ export type PlainValue =
   | { $json: PlainJson }
   | { $jsonText: string }
   | PlainVectorSet
+  | PlainTimeSeries
+  | { $cuckoo: readonly Scalar[] | Uint8Array }
+  | { $countMin: Record<string, number> | Uint8Array }
+  | { $topK: Record<string, number> | Uint8Array }
+  | { $tDigest: readonly number[] | Uint8Array }
   | { $bloom: readonly Scalar[] | Uint8Array };
 
 export type PlainKeys = Record<string, PlainValue | Expiring<PlainValue>>;

@@ -238,6 +238,8 @@ export class Server {
 
   /** Reads the clock, and removes what has expired. */
   private tick(): void {
+    // A module that a seed or another server has loaded must hear the writes from here on.
+    this.attachments.all();
     const isSpied = (this.expiry.isOwed = this.readClock());
     if (!isSpied && this.expiry.sweepIfDue()) this.settle();
   }

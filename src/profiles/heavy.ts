@@ -3,14 +3,29 @@ import inertSettings from '../features/config/inert';
 import scripting from '../features/scripting';
 import search from '../features/search';
 import bloom from '../types/bloom';
+import countMin from '../types/count-min';
+import cuckoo from '../types/cuckoo';
 import json from '../types/json';
+import tDigest from '../types/t-digest';
+import timeSeries from '../types/time-series';
+import topK from '../types/top-k';
 import vectorSets from '../types/vector-set';
 import type { HeavyModule } from '../kernel/module';
 
 export const HEAVY_MODULES: readonly HeavyModule[] = [
   { name: 'scripting', owns: /^((eval|evalsha|fcall)(_ro)?|script|function)$/, load: () => scripting },
   { name: 'json', owns: /^(json\.|\$json(Text)?$|ReJSON-RL$)/, listedAs: ['ReJSON', 80001], load: () => json },
-  { name: 'bloom', owns: /^(bf\.|\$bloom$|MBbloom--$)/, listedAs: ['bf', 80001], load: () => bloom },
+  { name: 'bloom', owns: /^(bf[.-]|\$bloom$|MBbloom--$)/, listedAs: ['bf', 80001], load: () => bloom },
+  { name: 'cuckoo', owns: /^(cf[.-]|\$cuckoo$|MBbloomCF$)/, listedAs: ['bf', 80001], load: () => cuckoo },
+  { name: 'count-min', owns: /^(cms\.|\$countMin$|CMSk-TYPE$)/, listedAs: ['bf', 80001], load: () => countMin },
+  { name: 'top-k', owns: /^(topk\.|\$topK$|TopK-TYPE$)/, listedAs: ['bf', 80001], load: () => topK },
+  { name: 't-digest', owns: /^(tdigest\.|\$tDigest$|TDIS-TYPE$)/, listedAs: ['bf', 80001], load: () => tDigest },
+  {
+    name: 'time-series',
+    owns: /^(ts[.-]|\$timeSeries$|TSDB-TYPE$)/,
+    listedAs: ['timeseries', 80001],
+    load: () => timeSeries,
+  },
   {
     name: 'search',
     owns: /^(ft\.|search-|\$suggestions$|trietype0$|module:(ft_index0|scdtype00)$)/,

@@ -1,14 +1,5 @@
-import { error, notSupported } from '../kernel/commands/errors';
+import { error } from '../kernel/commands/errors';
 import type { Bytes, ReplyError } from '../protocol/reply';
-
-/** The parts of Redis 8.0 that we lack, each with the names of its commands. */
-const MISSING_FAMILIES: readonly (readonly [family: string, names: RegExp])[] = [
-  ['time series', /^ts\./],
-  ['cuckoo filters', /^cf\./],
-  ['count-min sketches', /^cms\./],
-  ['top-k', /^topk\./],
-  ['t-digest', /^tdigest\./],
-];
 
 /** What current clients can send but Redis 8.0 does not know. */
 const NEWER_COMMANDS = `
@@ -21,8 +12,6 @@ const NEWER_COMMANDS = `
 export function refuseUnsupported(args: Bytes[]): ReplyError | undefined {
   const shown = args[0].slice(0, 128);
   const name = shown.toLowerCase();
-  const missing = MISSING_FAMILIES.find(([, names]) => names.test(name));
-  if (missing) return notSupported(`'${shown}'`, `it has JSON, search and Bloom filters, but not ${missing[0]}`);
   if (!NEWER_COMMANDS.trim().split(/\s+/).includes(name)) return undefined;
   // It starts as Redis 8.0's own error does, since libraries look for those words before they fall back.
   return error(`unknown command '${shown}': redis-double does not support commands newer than Redis 8.0`);

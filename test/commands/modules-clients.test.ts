@@ -1,4 +1,3 @@
-// What these tests expect is taken from the documentation: the packaged Redis has neither module.
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
 import { mockTarget } from '../../compat-suite/harness/mock-backend';
 import { Session, VARIANTS } from '../../compat-suite/harness/session';
@@ -112,57 +111,6 @@ const jsonCases = (protocol: number): Record<string, Case> => ({
   },
 });
 
-const INFO = { Capacity: 100, Size: 240, 'Number of filters': 1, 'Number of items inserted': 1, 'Expansion rate': 2 };
-
-const BLOOM_CASES: Record<string, Case> = {
-  add: { method: [['seen', 'milk'], true], command: [['BF.ADD', 'seen', 'milk'], 1] },
-  card: { method: [['seen'], 1], command: [['BF.CARD', 'seen']] },
-  exists: { method: [['seen', 'milk'], false], command: [['BF.EXISTS', 'seen', 'milk'], 0] },
-  info: { method: [['seen'], INFO], command: [['BF.INFO', 'seen'], Object.entries(INFO).flat()] },
-  insert: {
-    method: [
-      ['new', ['a', 'a'], { CAPACITY: 5, ERROR: 0.001, EXPANSION: 4 }],
-      [true, false],
-    ],
-    command: [
-      ['BF.INSERT', 'new', 'CAPACITY', 5, 'ERROR', 0.001, 'EXPANSION', 4, 'ITEMS', 'a', 'a'],
-      [1, 0],
-    ],
-  },
-  loadChunk: { method: [['seen', 3, 'ab'], 'OK'], command: [['BF.LOADCHUNK', 'seen', 3, 'ab']] },
-  mAdd: {
-    method: [
-      ['seen', ['tea', 'milk']],
-      [false, true],
-    ],
-    command: [
-      ['BF.MADD', 'seen', 'tea', 'milk'],
-      [0, 1],
-    ],
-  },
-  mExists: {
-    method: [
-      ['seen', ['tea', 'milk']],
-      [true, false],
-    ],
-    command: [
-      ['BF.MEXISTS', 'seen', 'tea', 'milk'],
-      [1, 0],
-    ],
-  },
-  reserve: {
-    method: [['new', 0.01, 10, { NONSCALING: true }], 'OK'],
-    command: [['BF.RESERVE', 'new', 0.01, 10, 'NONSCALING']],
-  },
-  scanDump: {
-    method: [['seen', 145], { iterator: 0, chunk: '' }],
-    command: [
-      ['BF.SCANDUMP', 'seen', 145],
-      [0, ''],
-    ],
-  },
-};
-
 describe.each([2, 3])('RESP%i', (protocol) => {
   let target: Awaited<ReturnType<typeof mockTarget>>;
   let session: Session;
@@ -182,10 +130,7 @@ describe.each([2, 3])('RESP%i', (protocol) => {
     return target.release();
   });
 
-  describe.each([
-    ['json', jsonCases(protocol)],
-    ['bf', BLOOM_CASES],
-  ])('%s', (family, cases) => {
+  describe.each([['json', jsonCases(protocol)]])('%s', (family, cases) => {
     test('every method of node-redis has a case', async () => {
       const client = await session.openNodeRedis();
       const methods = Object.keys(Object.getPrototypeOf(client[family])).filter((name) => /^[a-z]/.test(name));
@@ -208,22 +153,6 @@ describe.each([2, 3])('RESP%i', (protocol) => {
     });
   });
 
-  test('a filter that has grown moves chunk by chunk', async () => {
-    const client = await session.openNodeRedis();
-    const binary = client.withTypeMapping({ [target.nodeRedis.RESP_TYPES.BLOB_STRING]: Buffer });
-    const items = Array.from({ length: 500 }, (_, index) => `item${index}`);
-    await client.bf.mAdd('seen', items);
-    for (
-      let at = await binary.bf.scanDump('seen', 0);
-      at.iterator;
-      at = await binary.bf.scanDump('seen', at.iterator)
-    ) {
-      await client.bf.loadChunk('moved', at.iterator, at.chunk);
-    }
-    expect(await client.bf.mExists('moved', items)).not.toContain(false);
-    expect(await client.bf.info('moved')).toEqual(await client.bf.info('seen'));
-  });
-
   test.each(['doc', 'seen'])('%s survives DUMP and RESTORE', async (key) => {
     const client = session.openIoredis();
     await client.restore(key, 0, await client.dumpBuffer(key), 'REPLACE');
@@ -243,17 +172,5 @@ describe.each([2, 3])('RESP%i', (protocol) => {
     };
     expect(await runAfter(read)).toEqual([[null, 1]]);
     expect(await runAfter(write)).toBeNull();
-  });
-
-  test("node-redis's other modules fail with a clear error", async () => {
-    const client = await session.openNodeRedis();
-    const calls = [
-      client.ts.get('key'),
-      client.cf.add('key', 'a'),
-      client.cms.info('key'),
-      client.topK.list('key'),
-      client.tDigest.create('key'),
-    ];
-    await Promise.all(calls.map((call) => expect(call).rejects.toThrow('redis-double does not support')));
   });
 });

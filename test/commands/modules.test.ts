@@ -13,7 +13,6 @@ describe.each([
     edit: ['JSON.SET', '$.c', 1],
     read: ['JSON.GET', '$'],
   },
-  { type: 'MBbloom--', create: ['BF.MADD', 'a', 'b'], edit: ['BF.ADD', 'c'], read: ['BF.MEXISTS', 'a', 'b', 'c'] },
 ])('a $type key', ({ type, create, edit, read }) => {
   const on = (key: string, [name, ...args]: (string | number)[]) => call(name, key, ...args);
   let before: unknown;
@@ -67,25 +66,7 @@ describe.each([
   });
 });
 
-test('a filter that is too large is not created', () => {
-  expect(() => call('BF.RESERVE', 'seen', 1e-9, 2 ** 30)).toThrow('redis-double limits a Bloom filter to 512 MB');
-  expect(call('EXISTS', 'seen')).toBe(0);
-});
-
-test('BF.DEBUG describes each layer', () => {
-  call('BF.INSERT', 'seen', 'ERROR', 0.0002, 'CAPACITY', 1, 'ITEMS', 'a', 'b');
-  expect(call('BF.DEBUG', 'seen')).toEqual([
-    'size:2',
-    'bytes:8 bits:64 hashes:14 hashwidth:64 capacity:1 size:1 ratio:0.0001',
-    'bytes:8 bits:64 hashes:15 hashwidth:64 capacity:2 size:1 ratio:5e-05',
-  ]);
-});
-
 describe('commands that we lack', () => {
-  test('a missing family is named', () => {
-    expect(() => call('TS.GET', 'series')).toThrow(/^ERR redis-double does not support 'TS.GET'.* not time series$/);
-  });
-
   test('a newer command is unknown, as in Redis 8.0, and says why', () => {
     expect(() => call('msetex', 1, 'k', 'v')).toThrow(
       /^ERR unknown command 'msetex': redis-double .* newer than Redis 8.0$/,

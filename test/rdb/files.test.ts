@@ -55,7 +55,7 @@ test('JSON documents and Bloom filters load as they were made', async () => {
 });
 
 const STRING = '\x00\x01k\x01v';
-const CUCKOO = '\x81\x30\x16\xe5\xa2\x89\x82\x14\x04';
+const UNKNOWN_MODULE = '\x81\x30\x16\xe5\xa2\x89\x97\x14\x04';
 
 test.each([
   ['a plain list', fileOf('\x01\x01k\x02\x01a\xc0\x07'), 'LRANGE k 0 -1', '["a", "7"]'],
@@ -71,7 +71,7 @@ test.each([
   ['a key that has expired', fileOf(`\xfc\x01\0\0\0\0\0\0\0${STRING}`), 'DBSIZE', '0'],
   ['an empty collection', fileOf('\x02\x01k\x00'), 'DBSIZE', '0'],
   ["a cluster node's slot sizes", fileOf(`\xf4\x05\x01\x00${STRING}`), 'GET k', '"v"'],
-  ["a module's counters", fileOf(`\xf7${CUCKOO}\x02\x02\x02\x00\x00${STRING}`), 'GET k', '"v"'],
+  ["a module's counters", fileOf(`\xf7${UNKNOWN_MODULE}\x02\x02\x02\x00\x00${STRING}`), 'GET k', '"v"'],
   ['no checksum', Buffer.from(`REDIS0009${STRING}\xff\0\0\0\0\0\0\0\0`, 'latin1'), 'GET k', '"v"'],
   ["replication's end marker", Buffer.concat([fileOf(STRING), Buffer.from('5e'.repeat(20))]), 'GET k', '"v"'],
 ])('a file with %s loads', async (_, contents, question, answer) => {
@@ -93,8 +93,12 @@ describe('a file is refused, and nothing changes, if', () => {
     ['a length is a lie', () => fileOf('\x00\x01k\x81\x7f\xff\xff\xff\xff\xff\xff\xff'), /ends too soon/],
     ['a compressed length is a lie', () => fileOf('\x00\x01k\xc3\x02\x80\x10\0\0\0\0a'), /compressed string/],
     ['it has more databases', () => fileOf(`\xfe\x10${STRING}`), /database 16.*'databases'/],
-    ['it has a cuckoo filter', () => fileOf(`${STRING}\x07\x01c${CUCKOO}\0`), /MBbloomCF.*cannot represent.*"c"/],
-    ["it has a module's definitions", () => fileOf(`\xf7${CUCKOO}\x02\x02\x05\x01x\0`), /cannot represent/],
+    [
+      "it has another module's type",
+      () => fileOf(`${STRING}\x07\x01c${UNKNOWN_MODULE}\0`),
+      /MBbloomXF.*cannot represent.*"c"/,
+    ],
+    ["it has a module's definitions", () => fileOf(`\xf7${UNKNOWN_MODULE}\x02\x02\x05\x01x\0`), /cannot represent/],
     ['a library does not compile', () => fileOf(`${STRING}\xf5\x0e#!lua name=x\n(`), /function library/],
   ])('%s', async (_, make, cause) => {
     const { connection, run } = await load(make());

@@ -8,7 +8,10 @@ type Listed = Required<Pick<HeavyModule, 'name' | 'listedAs'>>;
 export const listedModules = ({ modules }: Profile): Listed[] =>
   modules.filter((module): module is HeavyModule & Listed => 'listedAs' in module);
 
+/** The name and version of each module of Redis's, which may be several of ours. */
+export const listings = (profile: Profile): [name: string, version: number][] => [
+  ...new Map(listedModules(profile).map(({ listedAs }) => listedAs)),
+];
+
 export const listModules = ({ server }: Client): Reply =>
-  listedModules(server.profile).map(({ listedAs: [name, version] }) =>
-    map(['name', name, 'ver', version, 'path', '', 'args', []]),
-  );
+  listings(server.profile).map(([name, version]) => map(['name', name, 'ver', version, 'path', '', 'args', []]));

@@ -3,7 +3,7 @@ import type { Bytes } from '../../protocol/reply';
 const UNSUPPORTED = new Map([
   ['aclfile', "users come from 'user' lines and ACL SETUSER"],
   ['cluster-enabled', 'the server is a single node'],
-  ['loadmodule', 'JSON and Bloom filters are built in, and no other module loads'],
+  ['loadmodule', 'the modules that come with Redis are built in, and no other loads'],
   ['rename-command', 'use an ACL rule to forbid a command'],
   ['replicaof', 'it never connects to another server'],
   ['sentinel', 'the server is a single node'],

@@ -1,7 +1,7 @@
 import type { InfoFields } from '../../kernel/module';
 import type { Server } from '../../kernel/server';
 import { fromText } from '../../protocol/bytes';
-import { listedModules } from '../admin/listed-modules';
+import { listings } from '../admin/listed-modules';
 import { topologyOf } from '../replication/topology';
 
 const SECONDS_PER_DAY = 86400;
@@ -117,9 +117,6 @@ export function cpu(): InfoFields {
 
 /** As text, since these lines all have one name. */
 export const moduleLines = ({ profile }: Server): string =>
-  listedModules(profile)
-    .map(
-      ({ listedAs: [name, version] }) =>
-        `module:name=${name},ver=${version},api=1,filters=0,usedby=[],using=[],options=[]\r\n`,
-    )
+  listings(profile)
+    .map(([name, version]) => `module:name=${name},ver=${version},api=1,filters=0,usedby=[],using=[],options=[]\r\n`)
     .join('');

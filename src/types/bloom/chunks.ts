@@ -1,6 +1,8 @@
 import { toBuffer } from '../../protocol/bytes';
 import { type Bytes, ReplyError } from '../../protocol/reply';
-import { BLOOM_DEFAULTS, BloomFilter, MAX_FILTER_BYTES } from './filter';
+import { locate, MAX_CHUNK_BYTES } from '../sketch-common/chunks';
+import { MAX_SKETCH_BYTES } from '../sketch-common/numbers';
+import { BloomFilter } from './filter';
 import { emptyLayer, type LayerShape, shapeFor } from './layer';
 
 // The form of BF.SCANDUMP: a header that describes the layers, then their bits. All numbers are little-endian.
@@ -8,11 +10,12 @@ import { emptyLayer, type LayerShape, shapeFor } from './layer';
 // Layer: bytes u64, bits u64, items u64, error rate f64, bits an item f64, hashes u32, capacity u64, a zero byte.
 const CHAIN_BYTES = 20;
 const LAYER_BYTES = 53;
-const MAX_CHUNK_BYTES = 16 * 1024 * 1024;
 
 /** The options that Redis records for a filter: exact sizes and 64-bit hashes, and whether it is non-scaling. */
-export const SCALING_OPTIONS = 5;
-export const NON_SCALING_OPTIONS = 13;
+const SCALING_OPTIONS = 5;
+const NON_SCALING_OPTIONS = 13;
+
+export const optionsOf = ({ isFixed }: BloomFilter): number => (isFixed ? NON_SCALING_OPTIONS : SCALING_OPTIONS);
 
 const badData = (): ReplyError => new ReplyError('ERR received bad data');
 
@@ -20,8 +23,8 @@ function writeHeader(filter: BloomFilter): Buffer {
   const header = Buffer.alloc(CHAIN_BYTES + LAYER_BYTES * filter.layers.length);
   let at = header.writeBigUInt64LE(BigInt(filter.count));
   at = header.writeUInt32LE(filter.layers.length, at);
-  at = header.writeUInt32LE(filter.expansion ? SCALING_OPTIONS : NON_SCALING_OPTIONS, at);
-  at = header.writeUInt32LE(filter.expansion || BLOOM_DEFAULTS.expansion, at);
+  at = header.writeUInt32LE(optionsOf(filter), at);
+  at = header.writeUInt32LE(filter.expansion, at);
   for (const layer of filter.layers) {
     at = header.writeBigUInt64LE(BigInt(layer.bits.length), at);
     at = header.writeBigUInt64LE(BigInt(layer.bits.length * 8), at);
@@ -62,8 +65,8 @@ export function filterOf(shapes: LayerShape[], options: number, expansion: numbe
   const scales = options === SCALING_OPTIONS && expansion > 0;
   const byteLength = shapes.reduce((total, shape) => total + shape.byteLength, 0);
   if (!scales && options !== NON_SCALING_OPTIONS) throw badData();
-  if (shapes.length === 0 || !shapes.every(isSound) || byteLength > MAX_FILTER_BYTES) throw badData();
-  return new BloomFilter(shapes.map(emptyLayer), scales ? expansion : 0);
+  if (shapes.length === 0 || !shapes.every(isSound) || byteLength > MAX_SKETCH_BYTES) throw badData();
+  return new BloomFilter(shapes.map(emptyLayer), expansion, !scales);
 }
 
 function isSound({ capacity, errorRate, hashCount, byteLength, count }: LayerShape): boolean {
@@ -89,12 +92,12 @@ export function loadChunk(filter: BloomFilter, iterator: number, chunk: Bytes): 
 
 /** A view from an offset in the whole chain to the end of the layer that it falls in. */
 function bitsFrom(filter: BloomFilter, offset: number): Uint8Array | undefined {
-  if (offset < 0) return undefined;
-  for (const { bits } of filter.layers) {
-    if (offset < bits.length) return bits.subarray(offset);
-    offset -= bits.length;
-  }
-  return undefined;
+  const [bits, start] =
+    locate(
+      filter.layers.map((layer) => layer.bits),
+      offset,
+    ) ?? [];
+  return bits?.subarray(start);
 }
 
 /** A whole filter as one piece of plain data: its header, then every layer's bits. */

@@ -1,5 +1,6 @@
 import type { StoredValue } from '../../data/value';
 import { ReplyError, type Bytes } from '../../protocol/reply';
+import { checkSize } from '../sketch-common/numbers';
 import { addToLayer, emptyLayer, layerHas, probeFor, shapeFor, type BloomLayer, type LayerShape } from './layer';
 
 export interface BloomOptions {
@@ -7,15 +8,12 @@ export interface BloomOptions {
   capacity: number;
   /** How many times larger each new layer is than the last; 0 for a filter that does not scale. */
   expansion: number;
+  /** It does not scale, whatever its expansion. */
+  isFixed?: boolean;
 }
 
-export const BLOOM_DEFAULTS: Readonly<BloomOptions> = { errorRate: 0.01, capacity: 100, expansion: 2 };
-
-/** The most that a filter's bits may take, as for a string. It keeps every bit's position below 2^32. */
-export const MAX_FILTER_BYTES = 512 * 1024 * 1024;
-
 /** Redis treats any higher rate as this one. */
-const MAX_ERROR_RATE = 0.25;
+export const MAX_ERROR_RATE = 0.25;
 
 /** Each layer gets half the error rate of the last, so that their sum stays below the rate asked for. */
 const TIGHTENING = 0.5;
@@ -29,11 +27,12 @@ export class BloomFilter implements StoredValue {
   constructor(
     readonly layers: BloomLayer[],
     readonly expansion: number,
+    readonly isFixed: boolean,
   ) {}
 
-  static create({ errorRate, capacity, expansion }: BloomOptions): BloomFilter {
-    const filter = new BloomFilter([], expansion);
-    filter.grow(shapeFor(capacity, Math.min(errorRate, MAX_ERROR_RATE) * (expansion ? TIGHTENING : 1)));
+  static create({ errorRate, capacity, expansion, isFixed }: BloomOptions): BloomFilter {
+    const filter = new BloomFilter([], expansion, isFixed || expansion === 0);
+    filter.grow(shapeFor(capacity, Math.min(errorRate, MAX_ERROR_RATE) * (filter.isFixed ? 1 : TIGHTENING)));
     return filter;
   }
 
@@ -62,7 +61,7 @@ export class BloomFilter implements StoredValue {
     if (layers.some((layer) => layerHas(layer, probe))) return false;
     const last = layers[layers.length - 1];
     if (last.count >= last.capacity) {
-      if (!this.expansion) throw new ReplyError('ERR non scaling filter is full');
+      if (this.isFixed) throw new ReplyError('ERR non scaling filter is full');
       this.grow(shapeFor(last.capacity * this.expansion, last.errorRate * TIGHTENING));
     }
     addToLayer(layers[layers.length - 1], probe);
@@ -71,7 +70,7 @@ export class BloomFilter implements StoredValue {
 
   clone(): BloomFilter {
     const layers = this.layers.map((layer) => ({ ...layer, bits: layer.bits.slice() }));
-    return new BloomFilter(layers, this.expansion);
+    return new BloomFilter(layers, this.expansion, this.isFixed);
   }
 
   /** The size that BF.INFO reports: the bits, and Redis's overhead for the chain and for each layer. */
@@ -80,9 +79,8 @@ export class BloomFilter implements StoredValue {
   }
 
   private grow(shape: LayerShape): void {
-    if (this.byteLength + shape.byteLength > MAX_FILTER_BYTES) {
-      throw new ReplyError('ERR Insufficient memory: redis-double limits a Bloom filter to 512 MB');
-    }
+    // The limit also keeps every bit's position below 2^32.
+    checkSize(this.byteLength + shape.byteLength, 'a Bloom filter');
     this.layers.push(emptyLayer(shape));
   }
 

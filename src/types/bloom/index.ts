@@ -1,17 +1,18 @@
 import { asRecord, scalarToBytes } from '../../data/plain/text';
 import type { Module } from '../../kernel/module';
-import type { ValueType } from '../../kernel/value-types';
+import type { PlainContext, ValueType } from '../../kernel/value-types';
 import { toBuffer } from '../../protocol/bytes';
 import { filterFromBytes, filterToBytes } from './chunks';
-import { bloomCommands } from './commands';
-import { BLOOM_DEFAULTS, BloomFilter } from './filter';
+import { commands } from './commands';
+import { BloomFilter } from './filter';
 import { bloomRdb } from './rdb';
+import { defaultOptions, settings } from './settings';
 
 /** From a list of items, or from the bytes that a dump gives. */
-function fromPlain(source: unknown): BloomFilter {
+function fromPlain(source: unknown, { config }: PlainContext): BloomFilter {
   const content = asRecord(source, '$bloom').$bloom;
   if (!Array.isArray(content)) return filterFromBytes(toBuffer(scalarToBytes(content)));
-  const filter = BloomFilter.create(BLOOM_DEFAULTS);
+  const filter = BloomFilter.create(defaultOptions(config));
   for (const item of content) filter.add(scalarToBytes(item));
   return filter;
 }
@@ -19,6 +20,7 @@ function fromPlain(source: unknown): BloomFilter {
 const type: ValueType<BloomFilter> = {
   name: bloomRdb.name,
   rdb: bloomRdb,
+  refusesCopy: true,
   plain: { tags: ['$bloom'], from: fromPlain, to: (filter) => ({ $bloom: filterToBytes(filter) }) },
 };
 
@@ -26,6 +28,7 @@ export default {
   name: 'bloom',
   group: 'module',
   categories: ['bloom'],
-  commands: bloomCommands,
+  commands,
+  settings,
   types: [type],
 } satisfies Module;

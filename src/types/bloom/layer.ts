@@ -1,4 +1,5 @@
 import { MURMUR_MULTIPLIER, murmur64, type Word64 } from '../../data/murmur';
+import { logarithm } from './logarithm';
 import type { Bytes } from '../../protocol/reply';
 
 /** One fixed-size filter in a scaling filter's chain. */
@@ -19,14 +20,14 @@ export interface Probe {
   readonly stride: Word64;
 }
 
-const { ceil, floor, log, max, LN2 } = Math;
+const { ceil, floor, max, LN2 } = Math;
 
 /** ln(2)², to the digits that give the header in Redis's BF.SCANDUMP example. */
 const LN2_SQUARED = 0.480453013918201;
 
 /** The optimal size and number of hashes, with the size rounded up to whole 64-bit words. */
 export function shapeFor(capacity: number, errorRate: number): LayerShape {
-  const bitsPerItem = -log(errorRate) / LN2_SQUARED;
+  const bitsPerItem = -logarithm(errorRate) / LN2_SQUARED;
   const byteLength = 8 * max(1, ceil(floor(capacity * bitsPerItem) / 64));
   return { capacity, errorRate, bitsPerItem, hashCount: ceil(LN2 * bitsPerItem), byteLength, count: 0 };
 }

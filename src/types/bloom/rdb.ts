@@ -1,8 +1,9 @@
 import type { ModuleForm } from '../../kernel/value-types';
 import { unrepresentable } from '../../rdb/codes';
 import type { ModuleInput, ModuleOutput } from '../../rdb/modules';
-import { filterOf, NON_SCALING_OPTIONS, SCALING_OPTIONS } from './chunks';
-import { BLOOM_DEFAULTS, type BloomFilter } from './filter';
+import { asBuffer } from '../sketch-common/bytes';
+import { filterOf, optionsOf } from './chunks';
+import type { BloomFilter } from './filter';
 import type { LayerShape } from './layer';
 
 function read(input: ModuleInput): BloomFilter {
@@ -26,9 +27,9 @@ function read(input: ModuleInput): BloomFilter {
   return filter;
 }
 
-function write(output: ModuleOutput, { count, layers, expansion }: BloomFilter): void {
-  const options = expansion ? SCALING_OPTIONS : NON_SCALING_OPTIONS;
-  for (const number of [count, layers.length, options, expansion || BLOOM_DEFAULTS.expansion]) output.unsigned(number);
+function write(output: ModuleOutput, filter: BloomFilter): void {
+  const { count, layers, expansion } = filter;
+  for (const number of [count, layers.length, optionsOf(filter), expansion]) output.unsigned(number);
   for (const layer of layers) {
     output.unsigned(layer.capacity);
     output.double(layer.errorRate);
@@ -36,7 +37,7 @@ function write(output: ModuleOutput, { count, layers, expansion }: BloomFilter):
     output.double(layer.bitsPerItem);
     output.unsigned(8 * layer.bits.length);
     output.unsigned(0);
-    output.blob(Buffer.from(layer.bits.buffer, layer.bits.byteOffset, layer.bits.length));
+    output.blob(asBuffer(layer.bits));
     output.unsigned(layer.count);
   }
 }
