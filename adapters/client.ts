@@ -1,4 +1,5 @@
-import { isAutomocked } from './detection';
+import { isOff } from '../src/core';
+import { inJest, isAutomocked } from './detection';
 import { ioredisHooks } from './hooks/ioredis';
 import { lazy } from './hooks/lazy';
 import { nodeRedisHooks } from './hooks/node-redis';
@@ -11,6 +12,7 @@ import { showToRequireHooks } from './loader/require-hooks';
 import { resolve } from './loader/resolve';
 import { assertSupported, clientAt, type ClientPackage } from './packages';
 import { isRegistered } from './redirect/entry';
+import { jestGlobals } from './runtime/jest-file';
 import { networkModules } from './runtime/network';
 import { timerGlobals, timerModules } from './runtime/timers';
 
@@ -99,5 +101,8 @@ function findClient(name: string): string {
 
 /** All that the installed package of this name exports, connected to the in-memory servers. */
 export function loadClient(name: string): unknown {
-  return loadClientFile(findClient(name));
+  const file = findClient(name);
+  if (!isOff()) return loadClientFile(file);
+  // A mock of the package may be what has asked for it.
+  return inJest ? jestGlobals().jest.requireActual(file) : runnerRequire(__filename)(file);
 }

@@ -1,5 +1,5 @@
 // REDIS_DOUBLE_FILE. Like detection.ts, it trusts no variable that a test's own child processes would inherit.
-import { FileInUse, keepData } from '../src/core';
+import { FileInUse, keepData, openHost } from '../src/core';
 import { findMocha, hasMochaGlobals, inAva, inJest, inMochaCommand, inVitestOrJasmine } from './detection';
 import { builtin, fs } from './loader/host';
 
@@ -33,18 +33,45 @@ export function inTestRunner(): boolean {
 }
 
 /** `node --watch` loads what `--require` names in the watcher too, which only starts the application. */
-const isWatcher = (): boolean =>
+export const isWatcher = (): boolean =>
   !process.env.WATCH_REPORT_DEPENDENCIES && process.execArgv.some((flag) => /^--watch(-path)?(=|$)/.test(flag));
 
-/** Ends the process with one line if another has the file. In a worker thread, it throws that line. */
-export function useDataFile(file: string): void {
-  if (isWatcher()) return;
+/** Loads the file, and never writes it. */
+export const readDataFile = (file: string): void => keepData(file, { isReadOnly: () => true });
+
+/** A process whose link cannot open still keeps the file, and others cannot join it. */
+function ownLink(): string | undefined {
   try {
-    keepData(file, { isReadOnly: inTestRunner });
-  } catch (error) {
-    const { isMainThread } = builtin('node:worker_threads') as typeof import('node:worker_threads');
-    if (!(error instanceof FileInUse) || !isMainThread) throw error;
-    console.error(error.message);
-    process.exit(1);
+    return openHost().path;
+  } catch {
+    return undefined;
   }
+}
+
+const PATIENCE_MS = 1000;
+const PAUSE_MS = 20;
+
+/**
+ * Keeps the file, or gives the link of the process that does. `lost` is the link of an owner that is ending. If the
+ * owner cannot be joined, this ends the process with one line; in a worker thread, it throws that line.
+ */
+export function keepOrJoin(file: string, lost?: string): string | undefined {
+  const note = inTestRunner() ? undefined : ownLink();
+  for (let waited = 0; ; waited += PAUSE_MS) {
+    try {
+      return void keepData(file, { isReadOnly: inTestRunner, note, patience: 0 });
+    } catch (error) {
+      if (!(error instanceof FileInUse)) throw error;
+      const link = error.holder.note;
+      if (link !== lost && fs.existsSync(link)) return link;
+      if (waited >= PATIENCE_MS) stop(error);
+    }
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PAUSE_MS);
+  }
+}
+
+function stop(error: FileInUse): never {
+  if (!(builtin('node:worker_threads') as typeof import('node:worker_threads')).isMainThread) throw error;
+  console.error(error.message);
+  process.exit(1);
 }

@@ -1,24 +1,25 @@
+import { isOff } from '../src/core';
 import { loadClientFile } from './client';
-import { useDataFile } from './data-file';
+import { isWatcher } from './data-file';
 import { inJest } from './detection';
 import { registerInChildren } from './redirect/children';
 import { isRegistered, markRegistered } from './redirect/entry';
+import { chooseServers } from './redirect/family';
 import { guardSockets } from './redirect/guard';
 import { interceptUntil } from './redirect/intercept';
 import { redirectInJest } from './redirect/jest';
 import { assertNoClientLoaded } from './redirect/loaded';
 import { redirectInNode } from './redirect/node';
 
-if (!isRegistered()) {
+if (!isRegistered() && !isOff()) {
   assertNoClientLoaded();
-  const file = process.env.REDIS_DOUBLE_FILE;
-  if (file) useDataFile(file);
+  if (!isWatcher()) chooseServers();
   let isOver = (): boolean => false;
   if (inJest) isOver = redirectInJest();
   else redirectInNode();
   const intercept = interceptUntil(isOver);
   guardSockets(intercept);
-  registerInChildren(intercept);
+  if (!isWatcher()) registerInChildren(intercept, isOver);
   markRegistered();
 }
 

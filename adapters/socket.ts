@@ -1,10 +1,12 @@
 import {
   dial,
+  dialElsewhere,
   fromText,
   ReplyEncoder,
   type Address,
   type Bytes,
-  type Connection,
+  type ClientConnection,
+  type DistantPeer,
   type Peer,
   type Protocol,
   type Reply,
@@ -12,6 +14,7 @@ import {
 import { gather } from './gather';
 import { builtin } from './loader/host';
 import { AsyncContext } from './runtime/async-context';
+import { watchFile } from './runtime/jest-file';
 import { leaveProcessToRunner, setHolding } from './runtime/keep-alive';
 import { afterPromiseJobs, asNetworkEvent, nextTick, nextTurn } from './runtime/scheduling';
 import { asNodeTimer } from './runtime/timers';
@@ -36,7 +39,7 @@ export class MemorySocket extends EventEmitter {
   remotePort: number | undefined;
 
   // Private names keep the server out of a client that is logged, compared or cloned.
-  #connection: Connection | undefined;
+  #connection: ClientConnection | undefined;
   readonly #encoder = new ReplyEncoder();
   /** A socket's events run in the context that opened it, whoever causes them. */
   readonly #context = new AsyncContext();
@@ -49,6 +52,8 @@ export class MemorySocket extends EventEmitter {
   /** What was written while connecting or corked. */
   #unsent: (string | Buffer)[] = [];
   #corks = 0;
+  /** Whether another process has yet to accept or refuse it. */
+  #isDialling = false;
   #referenced = true;
   #holding = false;
   #idleMs = 0;
@@ -149,11 +154,20 @@ export class MemorySocket extends EventEmitter {
   #connect(address: Address): void {
     if (this.destroyed) return;
     leaveProcessToRunner();
-    this.#connection = dial(address, this.#peer());
-    if (!this.#connection) {
+    this.#isDialling = dialElsewhere(address, () => this.#distantPeer(address));
+    if (this.#isDialling) this.#updateHold();
+    else this.#open(address, dial(address, this.#peer()));
+  }
+
+  #open(address: Address, connection: ClientConnection | undefined): void {
+    this.#isDialling = false;
+    if (this.destroyed) return connection?.close();
+    this.#connection = connection;
+    if (!connection) {
       this.destroy(connectionRefused(address));
       return;
     }
+    this.#updateHold();
     this.connecting = false;
     if ('host' in address) {
       this.remoteAddress = ipOf(address.host);
@@ -201,6 +215,23 @@ export class MemorySocket extends EventEmitter {
     };
   }
 
+  #distantPeer(address: Address): DistantPeer {
+    // Another process goes on after a Jest file has ended, when the file's code can no longer run.
+    const isOver = watchFile();
+    const emitData = (chunk: Buffer): void => {
+      if (this.#idleMs > 0) this.#restartIdleTimer();
+      if (!this.destroyed) this.emit('data', chunk);
+    };
+    const { close, idle } = this.#peer();
+    return {
+      connected: (connection) =>
+        void (isOver() || this.#context.runInAsyncScope(() => this.#open(address, connection))),
+      receive: (chunk) => void (isOver() || this.#raise(() => emitData(chunk))),
+      close: () => void (isOver() || close()),
+      idle: () => void (isOver() || idle?.()),
+    };
+  }
+
   #flush(): void {
     if (this.#flushed === 0 && this.#replies.length > 0) this.#raise(this.#deliver);
     this.#flushed = this.#replies.length;
@@ -241,7 +272,7 @@ export class MemorySocket extends EventEmitter {
 
   /** A client that waits for the server keeps a program running, as its socket would. */
   #updateHold(): void {
-    const waiting = this.#connection !== undefined && this.#connection.waiting !== 'no';
+    const waiting = this.#connection ? this.#connection.waiting !== 'no' : this.#isDialling && !this.destroyed;
     const holding = waiting && this.#referenced && !leaveProcessToRunner();
     if (holding !== this.#holding) setHolding(this, (this.#holding = holding));
   }

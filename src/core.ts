@@ -1,16 +1,28 @@
 // All of src/ that the adapters use.
-export * as publicApi from './index';
-export { getServer, type PlainData } from './index';
+export type { PlainData } from './index';
+export { expectCluster, expectSentinels, isOff, openHost, publicApi } from './sharing';
 export { Deque } from './data/deque';
 export { hostAndPort } from './data/hosts';
-export type { Connection, Peer } from './kernel/connection';
+export type { Peer } from './kernel/connection';
 export { isFakeTimer, unfaked } from './kernel/time/host-time';
 export { addressKey, DEFAULT_PORT, parseAddress, type Address } from './network/address';
-export { expectCluster, expectSentinels } from './network/announce';
 export { allEndpoints, dial, isListening } from './network/registry';
 export { fromBuffer, fromText, toBuffer, toText } from './protocol/bytes';
 export { formatDouble } from './protocol/double';
 export { ReplyEncoder } from './protocol/encoder';
 export type { Bytes, Protocol, Reply } from './protocol/reply';
+export {
+  dialElsewhere,
+  elsewhere,
+  findServersWith,
+  HELPER_THREAD,
+  linkClosers,
+  passedThrough,
+  passesThrough,
+  type ClientConnection,
+  type DistantPeer,
+  type Locator,
+} from './transports/home';
+export { PORTS_VARIABLE, servedPortAt, spellPorts } from './transports/ports';
 export { keepData } from './transports/keep';
 export { FileInUse } from './transports/lock';

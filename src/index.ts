@@ -1,12 +1,15 @@
 import { checkOptions } from './data/usage';
-import { DEFAULT_PORT, parseAddress } from './network/address';
+import { addressKey, DEFAULT_PORT, parseAddress } from './network/address';
 import { expectCluster, expectSentinels } from './network/announce';
 import type { Endpoint } from './network/endpoint';
 import { addTo, defaults, Options, SHARED_OPTIONS, toSetup, type Setup } from './network/options';
 import { allEndpoints, endpointAt, findEndpoint, ownEndpoint, resetAll as resetUsed } from './network/registry';
 import { RedisDouble } from './redis-double';
+import { passedThrough } from './transports/home';
 
+export { connectServer } from './remote-server';
 export type { Options, RedisDouble };
+export type { RemoteServer } from './remote-server';
 export type { Argument, CallResult } from './controls/call';
 export type { Delay, Failure, FaultTarget, Undo } from './controls/faults';
 export type { DatabaseChoice, Dump, PlainData, PlainValue } from './controls/shapes';
@@ -67,6 +70,17 @@ export function configure(options: Options): void {
   const changes = [...deployments].map((deployment) => deployment.prepare(setup, 'default'));
   addTo(defaults, setup);
   for (const change of changes) change();
+}
+
+/** Lets clients really dial an address from now on, until the returned function is called. */
+export function passthrough(address: string | number | URL): () => void {
+  const key = addressKey(parseAddress(address));
+  let isUndone = false;
+  passedThrough.push(key);
+  return () => {
+    if (!isUndone) passedThrough.splice(passedThrough.indexOf(key), 1);
+    isUndone = true;
+  };
 }
 
 /** Resets every server. */

@@ -8,38 +8,51 @@ import type { RecordedCommand } from './controls/record';
 import { localHolder } from './controls/scope';
 import type { DatabaseChoice, Dump, Seed } from './controls/shapes';
 import type { Snapshot } from './controls/snapshot';
-import { hostAndPort } from './data/hosts';
 import { checkOptions, misuse } from './data/usage';
-import type { Address } from './network/address';
+import { describeAddress, type Address } from './network/address';
 import type { Deployment } from './network/deployment';
 import type { Endpoint } from './network/endpoint';
 import { endpointAt, forget, isOwn } from './network/registry';
-import { openPort } from './transports/gate';
+import { dialledHost, openPort } from './transports/gate';
+import { elsewhere } from './transports/home';
 import { withFile } from './transports/load';
-import type { Listener } from './transports/tcp';
+import type { Port } from './transports/tcp';
 
 for (const name of ['dispose', 'asyncDispose']) {
   if (!(name in Symbol)) Reflect.set(Symbol, name, Symbol.for(`nodejs.${name}`));
 }
 
+const endpoints = new WeakMap<RedisDouble, Endpoint>();
+
+/** For a handle on a server of this process. */
+export const endpointOf = (handle: RedisDouble): Endpoint => endpoints.get(handle) as Endpoint;
+
 /** A test's hold on a server. At the address of a cluster or a sentinel, it acts on all the nodes that hold data. */
 export class RedisDouble {
-  readonly host: string;
-  readonly port: number;
-  readonly url: string;
-  readonly #endpoint: Endpoint;
-  readonly #perform: Perform;
+  readonly host!: string;
+  readonly port!: number;
+  /** While it listens, these three name its TCP port. */
+  readonly url!: string;
+  readonly #address: Address;
   /** Each is undefined if its `listen` failed. */
-  readonly #gates: Promise<Listener | undefined>[] = [];
+  readonly #gates: Promise<Port | undefined>[] = [];
 
   /** It takes no endpoint, which would bring all of the server's types into the published ones. */
   constructor(address: Address) {
-    const { host, port } = (this.#endpoint = endpointAt(address));
-    this.host = host;
-    this.port = port;
-    this.url = 'path' in address ? `unix://${host}` : `redis://${hostAndPort(host, port)}`;
-    this.#perform = performerFor(this.#endpoint, this.url, localHolder);
+    this.#address = address;
+    this.#show(elsewhere() ? address : this.#endpoint.address);
   }
+
+  get #endpoint(): Endpoint {
+    if (!endpoints.has(this)) endpoints.set(this, endpointAt(this.#address));
+    return endpointOf(this);
+  }
+
+  readonly #perform: Perform = (name, ...args) => {
+    const guest = elsewhere();
+    if (guest) return guest.ask(name, [this.#address, ...args]) as never;
+    return performerFor(this.#endpoint, this.url, localHolder)(name, ...args);
+  };
 
   get #deployment(): Deployment {
     return this.#endpoint.deployment;
@@ -86,8 +99,6 @@ export class RedisDouble {
 
   /** Replaces the keys and functions with those of an RDB file, which is only read. */
   load(file: string | URL): void {
-    // A file's contents, passed by mistake, must not end up in an error message.
-    if (typeof file !== 'string' && typeof file?.href !== 'string') throw misuse("load() takes a file's path or URL");
     withFile(file, (bytes) => this.#perform('load', bytes));
   }
 
@@ -144,16 +155,17 @@ export class RedisDouble {
   /** Also serves over TCP, on loopback unless told otherwise, until `close`. Port 0 picks a free one. */
   async listen(options: { port?: number; host?: string } = {}): Promise<{ host: string; port: number }> {
     checkOptions('listen', options, ['port', 'host']);
-    const { kind } = this.#deployment.layout;
-    if (kind !== 'standalone') throw misuse(`listen() serves a lone server, not a ${kind} set-up`);
-    const opening = openPort(this.#endpoint, { ...options, port: options.port ?? 0 });
-    this.#gates.push(opening.catch(() => undefined));
+    const opening = elsewhere()?.listen(this.#address, options) ?? this.#listenHere(options);
+    const gate = opening.catch(() => undefined);
+    this.#gates.push(gate);
     const { host, port } = await opening;
+    if (this.#gates.includes(gate)) this.#show({ host: dialledHost(host), port });
     return { host, port };
   }
 
   /** Stops serving over TCP. */
   async close(): Promise<void> {
+    this.#show(this.#address);
     await Promise.all(this.#gates.splice(0).map(async (gate) => (await gate)?.close()));
   }
 
@@ -165,6 +177,9 @@ export class RedisDouble {
   /** The same, waiting until its TCP ports are free. */
   [Symbol.asyncDispose](): Promise<void> {
     const closed = this.close();
+    const guest = elsewhere();
+    guest?.ask('dispose', [this.#address]);
+    if (guest) return closed;
     this.reset();
     if (!isOwn(this.#endpoint.address)) return closed;
     for (const node of [this.#endpoint, ...this.#deployment.nodes]) {
@@ -172,6 +187,16 @@ export class RedisDouble {
       forget(node.address);
     }
     return closed;
+  }
+
+  async #listenHere(options: { port?: number; host?: string }): Promise<Port> {
+    const { kind } = this.#deployment.layout;
+    if (kind !== 'standalone') throw misuse(`listen() serves a lone server, not a ${kind} set-up`);
+    return openPort(this.#endpoint, { ...options, port: options.port ?? 0 });
+  }
+
+  #show(address: Address): void {
+    Object.assign(this, describeAddress(address));
   }
 
   #undoing(ticket: object): Undo {

@@ -1,5 +1,5 @@
 // What tests that were written for ioredis-mock expect of a client.
-import { getServer, hostAndPort, type Address, type PlainData } from '../../src/core';
+import { hostAndPort, publicApi, type Address, type PlainData } from '../../src/core';
 
 interface Placement {
   db?: number;
@@ -12,6 +12,8 @@ export interface MockOptions extends Placement {
 }
 
 type StreamEntry = [id: string, fields: unknown[]];
+
+const { getServer } = publicApi;
 
 const EVENTS = 'notify-keyspace-events';
 

@@ -1,25 +1,42 @@
 import Module from 'node:module';
-import { builtin } from '../loader/host';
+import { HELPER_THREAD, PORTS_VARIABLE, spellPorts } from '../../src/core';
+import { builtin, withRealDisk } from '../loader/host';
 import { registerFile } from './entry';
+import { bequeath, LINK_VARIABLE, threads } from './family';
 import type { Intercept } from './intercept';
 
-interface ChildOptions {
+interface WorkerOptions {
   env?: NodeJS.ProcessEnv | symbol;
   execArgv?: string[];
+  name?: string;
 }
 
-/** Leaves the child the flags that it inherits. */
-function viaEnvironment(options: ChildOptions | undefined): ChildOptions {
-  const env = (options?.env ?? process.env) as NodeJS.ProcessEnv;
-  const NODE_OPTIONS = `--require ${JSON.stringify(registerFile())} ${env.NODE_OPTIONS ?? ''}`;
-  return { ...options, env: { ...env, NODE_OPTIONS } };
+/** What Node makes of the arguments of spawn, exec, fork and their like. */
+type SpawnOptions = { envPairs?: string[] };
+
+/** An environment in which Node loads register. */
+function withRegister(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const flag = `--require ${JSON.stringify(withRealDisk(registerFile))}`;
+  const given = env.NODE_OPTIONS ?? '';
+  const ports = spellPorts();
+  return {
+    ...env,
+    NODE_OPTIONS: given.includes(flag) ? given : `${flag} ${given}`,
+    ...(ports && { [PORTS_VARIABLE]: ports }),
+  };
 }
 
-function viaFlags(options: ChildOptions | undefined): ChildOptions {
+/** Leaves the thread the flags that it inherits. */
+const viaEnvironment = (options: WorkerOptions | undefined): WorkerOptions => ({
+  ...options,
+  env: withRegister((options?.env ?? process.env) as NodeJS.ProcessEnv),
+});
+
+function viaFlags(options: WorkerOptions | undefined): WorkerOptions {
   return { ...options, execArgv: ['--require', registerFile(), ...(options?.execArgv ?? [])] };
 }
 
-function startWorker(options: ChildOptions | undefined, start: (options: ChildOptions) => unknown): unknown {
+function startWorker(options: WorkerOptions | undefined, start: (options: WorkerOptions) => unknown): unknown {
   // A worker that shares our environment has no variables of its own.
   if (options?.execArgv || typeof options?.env === 'symbol') return start(viaFlags(options));
   try {
@@ -31,14 +48,44 @@ function startWorker(options: ChildOptions | undefined, start: (options: ChildOp
   }
 }
 
-/** Worker threads and forks, such as BullMQ's sandboxes, get servers of their own rather than a real Redis. */
-export function registerInChildren(intercept: Intercept): void {
-  intercept(builtin('node:worker_threads') as object, 'Worker', ([file, options], proceed) =>
-    startWorker(options as ChildOptions, (given) => proceed([file, given])),
-  );
-  intercept(builtin('node:child_process') as object, 'fork', ([file, second, third], proceed) => {
-    const [args, options] = second && !Array.isArray(second) ? [[], second] : [second ?? [], third];
-    return proceed([file, args, viaEnvironment(options as ChildOptions)]);
+function forProcess(options: SpawnOptions, heritage: string): SpawnOptions {
+  const given = Object.fromEntries((options.envPairs ?? []).map((pair) => pair.split(/(?<!^)=(.*)/s, 2)));
+  const env = withRegister(given);
+  if (env[LINK_VARIABLE] !== 'off') env[LINK_VARIABLE] = heritage;
+  return { ...options, envPairs: Object.entries(env).map(([name, value]) => `${name}=${value}`) };
+}
+
+/** All of Node's `*Sync` functions end in this one, whoever took hold of them and when. */
+function syncBinding(): object {
+  const host = builtin('node:process') as NodeJS.Process & { binding(name: string): object };
+  const { noDeprecation } = host;
+  Reflect.set(host, 'noDeprecation', true);
+  const binding = host.binding('spawn_sync');
+  Reflect.set(host, 'noDeprecation', noDeprecation);
+  return binding;
+}
+
+/** Worker threads and Node programs, however they are started, get register and this process's servers. */
+export function registerInChildren(intercept: Intercept, isOver: () => boolean): void {
+  intercept(threads, 'Worker', ([file, given], proceed) => {
+    const options = given as WorkerOptions | undefined;
+    if (options?.name === HELPER_THREAD) return proceed([file, options]);
+    threads.setEnvironmentData(LINK_VARIABLE, bequeath(isOver).text);
+    return startWorker(options, (changed) => proceed([file, changed]));
   });
+  const { ChildProcess } = builtin('node:child_process') as typeof import('node:child_process');
+  intercept(ChildProcess.prototype, 'spawn', ([options], proceed) =>
+    proceed([forProcess(options as SpawnOptions, bequeath(isOver).text)]),
+  );
+  intercept(
+    syncBinding(),
+    'spawn',
+    ([given], proceed) => {
+      const { text, host } = bequeath(isOver);
+      const options = forProcess(given as SpawnOptions, text);
+      return host ? host.spawnSync(options) : proceed([options]);
+    },
+    'spawnSync',
+  );
   Module.syncBuiltinESMExports();
 }

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { addressKey, isListening } from '../../src/core';
+import { addressKey, isListening, passesThrough, servedPortAt } from '../../src/core';
 import { builtin } from '../loader/host';
 import type { ConnectOptions } from '../runtime/network';
 import { nextTick } from '../runtime/scheduling';
@@ -16,10 +16,14 @@ function isRedisCommand(chunk: string | Buffer): boolean {
 }
 
 /** Takes the arguments of `connect`, which Node itself passes on in an array. */
-function leadsToOwnListener(connectArgs: unknown[]): boolean {
+function isAllowed(connectArgs: unknown[]): boolean {
   const [first, second] = connectArgs.flat();
-  const { host, port } = (typeof first === 'object' && first ? first : { port: first, host: second }) as ConnectOptions;
+  const { host, port, path } = (
+    typeof first === 'object' && first ? first : { port: first, host: second }
+  ) as ConnectOptions;
+  if (path) return passesThrough({ path });
   const address = { host: typeof host === 'string' ? host : 'localhost', port: Number(port) };
+  if (passesThrough(address) || servedPortAt(address)) return true;
   return isListening(address.port) && addressKey(address) === addressKey({ ...address, host: 'localhost' });
 }
 
@@ -43,7 +47,7 @@ function checkFirstWrite(socket: Socket, connectArgs: unknown[]): void {
     const value = (...args: [string | Buffer | { chunk: string | Buffer }[], ...unknown[]]): void => {
       for (const name of OUTLETS) Reflect.deleteProperty(socket, name);
       const first = Array.isArray(args[0]) ? args[0][0].chunk : args[0];
-      if (isRedisCommand(first) && !leadsToOwnListener(connectArgs)) refuse(socket);
+      if (isRedisCommand(first) && !isAllowed(connectArgs)) refuse(socket);
       else Reflect.apply(Reflect.get(socket, outlet), socket, args);
     };
     Object.defineProperty(socket, outlet, { value, configurable: true, writable: true });

@@ -3,7 +3,8 @@ import { processCache } from '../loader/host';
 type Callable = (...args: never[]) => unknown;
 type Around = (args: unknown[], proceed: (args: unknown[]) => unknown) => unknown;
 
-export type Intercept = (target: object, name: string, around: Around) => void;
+/** `key` tells two targets' functions of one name apart. */
+export type Intercept = (target: object, name: string, around: Around, key?: string) => void;
 
 // Holds the last Jest file's realm alive, but only until the next one registers.
 const undos = processCache<() => void>('interceptions');
@@ -13,8 +14,8 @@ const undos = processCache<() => void>('interceptions');
  * by all the Jest files of a process, so each interception removes itself and replaces an earlier file's.
  */
 export function interceptUntil(isOver: () => boolean): Intercept {
-  return (target, name, around) => {
-    undos.get(name)?.();
+  return (target, name, around, key = name) => {
+    undos.get(key)?.();
     const original = Reflect.get(target, name) as Callable;
     const run: Around = (args, proceed) => {
       if (!isOver()) return around(args, proceed);
@@ -29,6 +30,6 @@ export function interceptUntil(isOver: () => boolean): Intercept {
       if (Reflect.get(target, name) === proxy) Reflect.set(target, name, original);
     };
     Reflect.set(target, name, proxy);
-    undos.set(name, undo);
+    undos.set(key, undo);
   };
 }

@@ -1,13 +1,13 @@
 // Jest runs many test files in one process, each in a realm of its own, and leaves their timers running. One pending
 // timer keeps all of its file in memory, so each file ends what the file before it left behind.
-import { allEndpoints } from '../../src/core';
+import { allEndpoints, linkClosers } from '../../src/core';
 import { inJest, isJestListener } from '../detection';
 import { builtin, processCache, runnerRequire } from '../loader/host';
 import { bootFile } from '../redirect/entry';
 
 interface JestGlobals {
   /** The method came with Jest 29.5. */
-  jest: { isEnvironmentTornDown?(): boolean };
+  jest: { isEnvironmentTornDown?(): boolean; requireActual(id: string): unknown };
   afterAll(hook: () => void): void;
 }
 
@@ -32,6 +32,12 @@ let isOver = false;
 
 /** Whether a later test file has taken over the process. */
 export const isFileOver = (): boolean => isOver;
+
+/** Gives a function that tells whether the test file is over, even before the next one begins. */
+export function watchFile(): () => boolean {
+  const isTornDown = inJest ? jestGlobals().jest.isEnvironmentTornDown : undefined;
+  return () => isOver || (isTornDown?.() ?? false);
+}
 
 /** Has a real timer cancelled once its test file is over. */
 export function endWithFile(timer: HostTimer): NodeJS.Timeout {
@@ -65,6 +71,7 @@ if (inJest) {
   beforeNextFile(() => {
     isOver = true;
     for (const timer of timers) timer.close();
+    for (const close of linkClosers) close();
     // A frozen clock sets no timers. At time 0 none is due, and `Date`, which Jest has cleared away, is not read.
     for (const { deployment } of allEndpoints()) deployment.clock.freeze(0);
   });

@@ -1,5 +1,5 @@
 import type { SrvRecord } from 'node:dns';
-import { DEFAULT_PORT, type Address } from '../../src/core';
+import { DEFAULT_PORT, passesThrough, type Address } from '../../src/core';
 import { builtin } from '../loader/host';
 import { MemorySocket } from '../socket';
 import { nextTurn } from './scheduling';
@@ -32,8 +32,11 @@ const dns = {
 
 const dnsPromises = { lookup: (host: string) => Promise.resolve({ address: host, family: 4 }) };
 
-const connector = (encrypted: boolean) => (options: ConnectOptions) =>
-  new MemorySocket(dialledAddress(options), encrypted);
+const connector = (encrypted: boolean) => (options: ConnectOptions) => {
+  const address = dialledAddress(options);
+  if (!passesThrough(address)) return new MemorySocket(address, encrypted);
+  return (builtin(encrypted ? 'node:tls' : 'node:net') as { connect(options: object): unknown }).connect(options);
+};
 const realNet = (): typeof import('node:net') => builtin('node:net') as typeof import('node:net');
 const [isIP, isIPv4, isIPv6] = (['isIP', 'isIPv4', 'isIPv6'] as const).map(
   (name) => (text: string) => realNet()[name](text),
@@ -41,5 +44,5 @@ const [isIP, isIPv4, isIPv6] = (['isIP', 'isIPv4', 'isIPv6'] as const).map(
 const net = { connect: connector(false), createConnection: connector(false), isIP, isIPv4, isIPv6 };
 const tls = { connect: connector(true) };
 
-/** All of the network that a client gets. Nothing in it can open a socket or look up a name. */
+/** All of the network that a client gets. It opens no socket and looks up no name, but for `passthrough`. */
 export const networkModules = { net: () => net, tls: () => tls, dns: () => dns, 'dns/promises': () => dnsPromises };

@@ -26,7 +26,7 @@ const nodeControls = (perform: Perform, { host, port, key }: NodeDescription): N
 });
 
 /** Without the methods of a master that `masters` gave. */
-const plainChoice = (choice?: MasterChoice): MasterChoice | undefined =>
+export const plainChoice = (choice?: MasterChoice): MasterChoice | undefined =>
   choice && (typeof choice === 'object' ? { host: choice.host, port: choice.port } : choice);
 
 /** Throws if there is no cluster. */

@@ -78,6 +78,14 @@ export type Perform = <Name extends OperationName>(
   ...args: ArgumentsOf<Name>
 ) => ReturnType<(typeof OPERATIONS)[Name]>;
 
+/** The same from another process. */
+export type PerformLater = <Name extends OperationName>(
+  name: Name,
+  ...args: ArgumentsOf<Name>
+) => Promise<ReturnType<(typeof OPERATIONS)[Name]>>;
+
+export const isOperation = (name: string): name is OperationName => Object.hasOwn(OPERATIONS, name);
+
 /** Gives the function that performs operations on whatever an endpoint is part of at the time. */
 export const performerFor =
   (endpoint: Endpoint, url: string, holder: Holder): Perform =>

@@ -19,7 +19,7 @@ export interface Peer {
   readonly localAddress?: string;
 }
 
-const spell = (args: Bytes[]): Bytes =>
+export const spellCommand = (args: Bytes[]): Bytes =>
   `*${args.length}\r\n${args.map((arg) => `$${arg.length}\r\n${arg}\r\n`).join('')}`;
 
 /** A connection's life: bytes in, commands run in order, replies out. */
@@ -87,7 +87,7 @@ export class Connection implements Link, RequestLimits {
   /** Takes over a list of commands that need no parsing, and came in one write. */
   submit(commands: Bytes[][]): void {
     if (this.submitted.length > 0 || !this.parser.isIdle) {
-      for (const args of commands) this.receive(spell(args));
+      for (const args of commands) this.receive(spellCommand(args));
       return;
     }
     this.submitted = commands.reverse();

@@ -1,6 +1,6 @@
 // jsdom's own URL may lack `canParse`.
 import { URL } from 'node:url';
-import { plainHost } from '../data/hosts';
+import { hostAndPort, plainHost } from '../data/hosts';
 import { misuse } from '../data/usage';
 
 export type Address = { readonly host: string; readonly port: number } | { readonly path: string };
@@ -15,6 +15,13 @@ export function addressKey(address: Address): string {
   if ('path' in address) return address.path;
   const host = plainHost(address.host);
   return `${LOCAL_HOSTS.has(host) ? 'localhost' : host}:${Number(address.port)}`;
+}
+
+/** As a server's handle shows it. */
+export function describeAddress(address: Address): { host: string; port: number; url: string } {
+  if ('path' in address) return { host: address.path, port: 0, url: `unix://${address.path}` };
+  const { host, port } = address;
+  return { host, port: Number(port), url: `redis://${hostAndPort(host, port)}` };
 }
 
 /** The text is left out, since a URL may hold a password. */

@@ -47,15 +47,14 @@ const listeningPorts = new Set<number>();
 export const isListening = (port: number): boolean => listeningPorts.has(port);
 
 /** Sends redirected clients that dial a TCP port to the server behind it, until the returned function is called. */
-export function claimPort(port: number, endpoint: Endpoint): () => void {
-  const address = { host: 'localhost', port };
-  const previous = findEndpoint(address);
-  assign(address, endpoint);
+export function claimPort(port: number, endpoint: Endpoint, host: string): () => void {
+  const places = ['localhost', host].map((name) => ({ host: name, port }));
+  const previous = places.map(findEndpoint);
+  for (const address of places) assign(address, endpoint);
   listeningPorts.add(port);
   return () => {
     listeningPorts.delete(port);
-    if (previous) assign(address, previous);
-    else forget(address);
+    places.forEach((address, index) => (previous[index] ? assign(address, previous[index]) : forget(address)));
   };
 }
 

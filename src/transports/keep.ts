@@ -159,7 +159,12 @@ class Keeper {
 export function keepData(fileName: string, { isReadOnly, note, patience = RESTART_PATIENCE }: KeepOptions): void {
   const path = resolve(fileName);
   const lock = new FileLock(targetOf(path), note);
-  const mayWrite = (): boolean => !isReadOnly();
+  const mayWrite = (): boolean => {
+    if (!isReadOnly()) return true;
+    // Nobody may join servers that have turned out to be a test's.
+    lock.release();
+    return false;
+  };
   if (mayWrite()) {
     assertWritable(targetOf(path));
     lock.take(patience);

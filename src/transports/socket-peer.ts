@@ -1,10 +1,11 @@
 import type { Socket } from 'node:net';
 import { hostAndPort } from '../data/hosts';
 import { isSubscribed } from '../features/pubsub/pubsub';
+import type { Client } from '../kernel/client';
 import { Connection, type Peer } from '../kernel/connection';
 import type { Server } from '../kernel/server';
 import { ReplyEncoder } from '../protocol/encoder';
-import type { Protocol, Reply } from '../protocol/reply';
+import type { Bytes, Protocol, Reply } from '../protocol/reply';
 
 /** Replies are gathered up to this size before they are written. */
 const BATCH_BYTES = 1 << 18;
@@ -12,6 +13,12 @@ const BATCH_BYTES = 1 << 18;
 const BACKLOG_BYTES = 16 * 1024 * 1024;
 
 const PUBSUB_LIMIT = /pubsub (\d+)/;
+
+/** A connection that opens with this word is a link from another process, and no client. */
+export const LINK_WORD = 'redis-double-link';
+
+/** Takes a link's socket and the rest of its first line, while the client that it was taken for is still there. */
+export type TakeLink = (socket: Socket, greeting: Bytes, client: Client) => void;
 
 /** Carries one connection over a socket that allows half-open use. */
 export class SocketPeer implements Peer {
@@ -27,11 +34,21 @@ export class SocketPeer implements Peer {
     private readonly server: Server,
     private readonly socket: Socket,
     path?: string,
+    takeLink?: TakeLink,
   ) {
     this.address = hostAndPort(socket.remoteAddress ?? path, socket.remotePort);
     this.localAddress = hostAndPort(socket.localAddress ?? path, socket.localPort);
     const connection = (this.connection = new Connection(server, this));
-    socket.on('data', (chunk: Buffer) => connection.receive(chunk));
+    socket.once('data', (first: Buffer) => {
+      if (takeLink && first.toString('latin1', 0, LINK_WORD.length) === LINK_WORD) {
+        socket.removeAllListeners('end');
+        takeLink(socket, first.toString('latin1', LINK_WORD.length), connection.client);
+        server.stats.connectionsReceived--;
+        return connection.close();
+      }
+      socket.on('data', (chunk: Buffer) => connection.receive(chunk));
+      connection.receive(first);
+    });
     socket.on('drain', () => {
       const { release } = this;
       this.release = undefined;

@@ -128,6 +128,13 @@ export class Clock {
     this.armAll();
   }
 
+  /** Fires the timers that are due, for when the event loop cannot. Returns whether there were any. */
+  fireDue(): boolean {
+    const isDue = this.timers.first !== undefined && this.timers.first.at <= this.stamp();
+    if (isDue) this.advance(0);
+    return isDue;
+  }
+
   /** Goes back to the host's time. */
   reset(): void {
     if (this.offset !== 0 || !this.isRunning) this.readings = {};

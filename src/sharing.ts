@@ -1,0 +1,120 @@
+// The public functions as the package exports them: they act on this process's servers, or on those that it shares.
+import { misuse } from './data/usage';
+import * as local from './index';
+import { addressKey, DEFAULT_PORT, parseAddress, type Address } from './network/address';
+import * as announce from './network/announce';
+import { dial } from './network/registry';
+import { endpointOf, RedisDouble } from './redis-double';
+import { linking } from './transports/heavy';
+import { ancestorPortAt, elsewhere, moveListeners, passesThrough } from './transports/home';
+import type { Host } from './transports/link/host';
+import type { Service } from './transports/link/session';
+import { servedPortAt } from './transports/ports';
+
+/** Whether the same tests are being run on a real server. */
+export const isOff = (): boolean => process.env.REDIS_DOUBLE?.trim().toLowerCase() === 'off';
+
+const { connectServer, passthrough, ...controls } = local;
+const SHARED = { ...controls, ...announce };
+type SharedName = keyof typeof SHARED;
+
+const runHere = (name: SharedName, args: unknown[]): unknown => Reflect.apply(SHARED[name], undefined, args);
+
+/** A handle goes to another process as its address. */
+function toSent(result: unknown): unknown {
+  if (Array.isArray(result)) return result.map(toSent);
+  return result instanceof RedisDouble ? { handleAt: endpointOf(result).address } : result;
+}
+
+const handles = new Map<string, RedisDouble>();
+
+function handleAt(address: Address, known = handles): RedisDouble {
+  const key = addressKey(address);
+  if (!known.has(key)) known.set(key, new RedisDouble(address));
+  return known.get(key) as RedisDouble;
+}
+
+function fromSent(result: unknown): unknown {
+  if (Array.isArray(result)) return result.map(fromSent);
+  const address = (result as { handleAt?: Address } | undefined)?.handleAt;
+  return address ? handleAt(address) : result;
+}
+
+/** What sets servers up. It is done again for those that take their place, as when a data file changes hands. */
+const SETS_UP = new Set<SharedName>(['configure', 'expectCluster', 'expectSentinels', 'getServer']);
+const setUps = new Map<string, () => unknown>();
+moveListeners.add(() => [...setUps.values()].forEach((setUp) => setUp()));
+
+function run(name: SharedName, args: unknown[]): unknown {
+  const guest = elsewhere();
+  if (!guest) return runHere(name, args);
+  const result = fromSent(guest.ask(name, args));
+  const spell = (_: string, value: unknown): unknown => (typeof value === 'bigint' ? `${value}` : value);
+  if (SETS_UP.has(name)) setUps.set(JSON.stringify([name, args], spell), () => run(name, args));
+  return result;
+}
+
+/** A server of our own at such an address would be one that no client reaches. */
+function checkReach(target: unknown = DEFAULT_PORT): void {
+  if (typeof target === 'object' && !(target && 'href' in target)) return;
+  const address = parseAddress(target as string);
+  if (passesThrough(address)) throw misuse(`${addressKey(address)} is passed through to a real server`);
+  if (ancestorPortAt(address))
+    throw misuse(`${addressKey(address)} is served by another process or set-up; control it with connectServer(url)`);
+}
+
+function checkIsOn(name: string): void {
+  if (isOff()) throw misuse(`${name}() has no server to control, since REDIS_DOUBLE=off`);
+}
+
+const shared =
+  (name: SharedName) =>
+  (...args: unknown[]): unknown => {
+    checkIsOn(name);
+    if (name === 'getServer') checkReach(args[0]);
+    return run(name, args);
+  };
+
+export const publicApi = {
+  ...(Object.fromEntries(Object.keys(controls).map((name) => [name, shared(name as SharedName)])) as typeof controls),
+  passthrough,
+  async connectServer(url: string | number | URL) {
+    checkIsOn('connectServer');
+    return connectServer(url);
+  },
+} satisfies typeof local;
+
+/** What is really there is for the client to find out. */
+export const isForeign = (address: Address): boolean => passesThrough(address) || ancestorPortAt(address) !== undefined;
+
+export function expectCluster(addresses: Address[]): void {
+  if (!addresses.some(isForeign)) run('expectCluster', [addresses]);
+}
+
+export const expectSentinels = (addresses: Address[], name: string): Address | undefined =>
+  addresses.some(isForeign) ? undefined : (run('expectSentinels', [addresses, name]) as Address);
+
+/** All that a guest may do which shares this process's servers. */
+function serviceForGuest(): Service {
+  /** The guest's own handles, so that it closes only the ports that it has opened. */
+  const own = new Map<string, RedisDouble>();
+  return {
+    dial,
+    answer(name, args, session) {
+      if (Object.hasOwn(SHARED, name)) return toSent(runHere(name as SharedName, args));
+      const [address, ...rest] = args as [Address, ...unknown[]];
+      const handle = handleAt(address, own);
+      if (name === 'close') return handle.close();
+      if (name === 'dispose') return void handle[Symbol.dispose]();
+      if (name !== 'listen') return session.perform(endpointOf(handle), handle.url, name, rest);
+      return handle.listen(rest[0] as object).then((place) => [place, servedPortAt(place)]);
+    },
+    end: () => own.forEach((handle) => void handle.close()),
+  };
+}
+
+let host: Host | undefined;
+
+/** Opens the link to this process's servers, if it is not open yet. It serves until `isOver`. */
+export const openHost = (isOver = (): boolean => false): Host =>
+  (host ??= new (linking().Host)(serviceForGuest, isOver));
