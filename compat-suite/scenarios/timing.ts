@@ -80,6 +80,18 @@ export default [
     );
   }),
 
+  useCase('a key that expires during a transaction’s DEBUG SLEEP wakes no one', async ({ redis, connect, see }) => {
+    const worker = await connect();
+    const popped = worker.call('BLPOP', 'jobs', 1);
+    await sleep(50);
+    await redis.multi([
+      ['RPUSH', 'jobs', 'x'],
+      ['PEXPIRE', 'jobs', 50],
+      ['DEBUG', 'SLEEP', 0.1],
+    ]);
+    await see('BLPOP', popped);
+  }),
+
   useCase('DEBUG SLEEP keeps every client waiting, and not the process', async ({ redis, connect, see }) => {
     const [other, worker] = [await connect(), await connect()];
     const race = async () => {

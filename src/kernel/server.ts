@@ -251,7 +251,7 @@ export class Server {
   }
 
   private settle(): void {
-    if (!this.blocking.hasReadyKeys) return;
+    if (!this.blocking.hasReadyKeys || this.sleep) return;
     // A long transaction may have outlasted the key that it wrote.
     this.readClock();
     this.blocking.serve();

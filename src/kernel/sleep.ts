@@ -30,9 +30,8 @@ export class Sleep {
   end(): void {
     this.cancelTimers();
     this.server.sleep = undefined;
-    // The sleeper goes on first. The turn after it sends what is left, and is needed if it has gone.
-    this.releases.shift()?.();
-    this.server.turn(() => undefined);
+    // In one turn, the clients that the sleeper has unblocked are served, and then the sleeper goes on.
+    this.server.turn(() => this.releases.shift()?.());
     for (const release of this.releases) release();
   }
 
