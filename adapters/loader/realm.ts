@@ -29,7 +29,9 @@ function findSandbox(): Context | undefined {
 /** Looking up a global is slow in a sandbox, so the common ones become local variables there. */
 function sandboxGlobals(): Globals {
   const { Buffer } = builtin('node:buffer') as typeof import('node:buffer');
-  const language = { Array, BigInt, Error, JSON, Map, Math, Number, Object, Promise, Set, String, Symbol, parseInt };
+  const names = `Array BigInt Error Infinity Int32Array JSON Map Math NaN Number Object Promise Proxy Reflect Set String
+    Symbol Uint32Array globalThis parseInt`.split(/\s+/);
+  const language = Object.fromEntries(names.map((name) => [name, Reflect.get(globalThis, name)]));
   // Under jsdom, a Buffer is no instance of the global Uint8Array.
   return { ...language, Buffer, Uint8Array: Object.getPrototypeOf(Buffer) };
 }
@@ -42,7 +44,7 @@ const locals = sandbox ? sandboxGlobals() : {};
  * longer than running it. A file runs only once, so a long one leaves by throwing its own `module`.
  */
 const LONG_FILE = 16_000;
-const endOf = (source: string): string => (source.length > LONG_FILE ? '\n;throw module } })' : '\n} })');
+const endOf = (source: string): string => (source.length > LONG_FILE ? '\n;throw module }) })' : '\n}) })');
 
 /**
  * Returns a function that runs a CommonJS file, with `globals` in place of the real ones. The code runs in the test's
@@ -51,7 +53,8 @@ const endOf = (source: string): string => (source.length > LONG_FILE ? '\n;throw
 export function createRunner(globals: Globals, rewrite?: Rewrite): Run {
   const scope = { ...locals, ...globals };
   const values = Object.values(scope);
-  const head = `(function (${Object.keys(scope).join()}) { return function (exports, require, module, __filename, __dirname) {`;
+  // The parentheses tell V8 that a function is about to run, so that it is not parsed twice.
+  const head = `(function (${Object.keys(scope).join()}) { return (function (exports, require, module, __filename, __dirname) {`;
   const scripts = processCache<Script>(head);
 
   function compile(file: string): Script {
