@@ -133,7 +133,7 @@ function listFilter({ profile }: Server, args: Bytes[]): (command: Command) => b
     case 'aclcat':
       return (command) => command.categories.some((category) => category === value);
     case 'pattern':
-      return (command) => globMatches(value, command.name);
+      return (command) => globMatches(value.toLowerCase(), command.name.toLowerCase());
   }
 }
 

@@ -41,7 +41,7 @@ const isSingle = (step: Step): boolean =>
   (step.kind === 'names' && step.names.length === 1) || (step.kind === 'indexes' && step.indexes.length === 1);
 
 /** Where a path would add a member, if what it leads through is there. The member has its name as written. */
-export function vacancies(root: Json, { steps }: JsonPath): Place[] {
+export function vacancies(root: Json, { stepsToWrite: steps }: JsonPath): Place[] {
   if (!steps.every(isSingle)) throw new ReplyError('Err wrong static path');
   const last = steps.at(-1);
   if (!last) throw new ReplyError('Err path must end with object key to set');

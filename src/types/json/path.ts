@@ -69,6 +69,13 @@ export class JsonPath {
     return (this.parsed ??= this.isRoot ? [] : new PathParser(this.normalized).path());
   }
 
+  /** A write does not undo the escape of a quote in a name, so it looks for a name with that backslash in it. */
+  get stepsToWrite(): Step[] {
+    if (!this.text.includes('\\')) return this.steps;
+    const asWritten = (name: Bytes): Bytes => name.replaceAll('\\\\', '\\');
+    return this.steps.map((step) => (step.kind === 'names' ? { ...step, names: step.written.map(asWritten) } : step));
+  }
+
   /** Some commands pass over a malformed path. */
   get isValid(): boolean {
     try {

@@ -88,7 +88,7 @@ export function editEach<T extends Json, Result>(
   { command, kind, change }: Edit<T, Result>,
 ): (Result | undefined)[] {
   const document = editor.existing;
-  const results = select(document.root, path.steps).map((match) => {
+  const results = select(document.root, path.stepsToWrite).map((match) => {
     if (!kind.is(match.value)) return undefined;
     const value = requireValue(document, match);
     if (!kind.is(value)) throw unexpectedType(kind.name, value);

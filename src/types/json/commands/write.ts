@@ -43,7 +43,7 @@ interface Plan {
 
 function planFor({ root }: JsonDocument, path: JsonPath, condition?: Condition): Plan {
   if (path.isRoot && condition === 'nx') return { places: [], isNew: true };
-  const places = condition === 'nx' ? [] : select(root, path.steps);
+  const places = condition === 'nx' ? [] : select(root, path.stepsToWrite);
   if (places.length > 0 || condition === 'xx') return { places, isNew: false };
   return { places: vacancies(root, path), isNew: true };
 }
@@ -126,7 +126,7 @@ export const del: JsonHandler = (client, args) => {
   return editing(client, key, (editor) => {
     const { document } = editor;
     if (!document) return 0;
-    const places = outermost(select(document.root, path.steps));
+    const places = outermost(select(document.root, path.stepsToWrite));
     const isWhole = places[0]?.depth === 0;
     const count = isWhole ? 1 : remove(document, places);
     if (count === 0) return 0;
@@ -142,7 +142,7 @@ export const clear: JsonHandler = (client, args) => {
   return editing(client, key, (editor) => {
     const document = editor.existing;
     const isFull = (value: Json): boolean => (isNumber(value) ? Number(value) !== 0 : sizeOf(value) > 0);
-    const matches = select(document.root, path.steps).filter(({ value }) => isFull(value));
+    const matches = select(document.root, path.stepsToWrite).filter(({ value }) => isFull(value));
     for (const match of matches) {
       const value = requireValue(document, match);
       put(document, match, !isContainer(value) ? 0n : isArray(value) ? [] : new Members());
