@@ -2,8 +2,10 @@ import Module from 'node:module';
 import { HELPER_THREAD, PORTS_VARIABLE, spellPorts } from '../../src/core';
 import { builtin, withRealDisk } from '../loader/host';
 import { registerFile } from './entry';
-import { bequeath, LINK_VARIABLE, threads } from './family';
-import type { Intercept } from './intercept';
+import { bequeath, LINK_VARIABLE, spell, threads } from './family';
+import type { Around, Intercept } from './intercept';
+
+const childProcess = builtin('node:child_process') as typeof import('node:child_process');
 
 interface WorkerOptions {
   env?: NodeJS.ProcessEnv | symbol;
@@ -48,21 +50,56 @@ function startWorker(options: WorkerOptions | undefined, start: (options: Worker
   }
 }
 
+const withLink = (env: NodeJS.ProcessEnv, heritage: string): NodeJS.ProcessEnv => ({
+  ...withRegister(env),
+  [LINK_VARIABLE]: env[LINK_VARIABLE] === 'off' ? 'off' : heritage,
+});
+
 function forProcess(options: SpawnOptions, heritage: string): SpawnOptions {
-  const given = Object.fromEntries((options.envPairs ?? []).map((pair) => pair.split(/(?<!^)=(.*)/s, 2)));
-  const env = withRegister(given);
-  if (env[LINK_VARIABLE] !== 'off') env[LINK_VARIABLE] = heritage;
+  const given = options.envPairs?.map((pair) => pair.split(/(?<!^)=(.*)/s, 2));
+  const env = withLink(given ? Object.fromEntries(given) : process.env, heritage);
   return { ...options, envPairs: Object.entries(env).map(([name, value]) => `${name}=${value}`) };
 }
 
-/** All of Node's `*Sync` functions end in this one, whoever took hold of them and when. */
-function syncBinding(): object {
-  const host = builtin('node:process') as NodeJS.Process & { binding(name: string): object };
+/** All of Node's `*Sync` functions end in this. Bun, Deno and Node's permission model do not give it out. */
+function syncBinding(): object | undefined {
+  const host = builtin('node:process') as NodeJS.Process & { binding(name: string): { spawn?: unknown } };
   const { noDeprecation } = host;
   Reflect.set(host, 'noDeprecation', true);
-  const binding = host.binding('spawn_sync');
-  Reflect.set(host, 'noDeprecation', noDeprecation);
-  return binding;
+  try {
+    const binding = host.binding('spawn_sync');
+    return binding.spawn ? binding : undefined;
+  } catch {
+    return undefined;
+  } finally {
+    Reflect.set(host, 'noDeprecation', noDeprecation);
+  }
+}
+
+const NO_SYNC =
+  'redis-double: this runtime cannot share servers with the child of a *Sync call; use spawn, exec or fork';
+
+/** The child gets register, and an error once it needs a server. */
+function refuseSyncChildren(intercept: Intercept): void {
+  for (const name of ['spawnSync', 'execSync', 'execFileSync']) {
+    intercept(childProcess, name, ([command, second, third], proceed) => {
+      const hasList = name !== 'execSync' && (Array.isArray(second) || !second);
+      const options = (hasList ? third : second) as { env?: NodeJS.ProcessEnv } | undefined;
+      const env = withLink(options?.env ?? process.env, spell({ failure: NO_SYNC }));
+      return proceed([command, ...(hasList ? [second ?? []] : []), { ...options, env }]);
+    });
+  }
+}
+
+function shareWithSyncChildren(intercept: Intercept, isOver: () => boolean): void {
+  const binding = syncBinding();
+  if (!binding) return refuseSyncChildren(intercept);
+  const around: Around = ([given], proceed) => {
+    const { text, host } = bequeath(isOver);
+    const options = forProcess(given as SpawnOptions, text);
+    return host ? host.spawnSync(options) : proceed([options]);
+  };
+  intercept(binding, 'spawn', around, 'spawn_sync');
 }
 
 /** Worker threads and Node programs, however they are started, get register and this process's servers. */
@@ -73,19 +110,9 @@ export function registerInChildren(intercept: Intercept, isOver: () => boolean):
     threads.setEnvironmentData(LINK_VARIABLE, bequeath(isOver).text);
     return startWorker(options, (changed) => proceed([file, changed]));
   });
-  const { ChildProcess } = builtin('node:child_process') as typeof import('node:child_process');
-  intercept(ChildProcess.prototype, 'spawn', ([options], proceed) =>
+  intercept(childProcess.ChildProcess.prototype, 'spawn', ([options], proceed) =>
     proceed([forProcess(options as SpawnOptions, bequeath(isOver).text)]),
   );
-  intercept(
-    syncBinding(),
-    'spawn',
-    ([given], proceed) => {
-      const { text, host } = bequeath(isOver);
-      const options = forProcess(given as SpawnOptions, text);
-      return host ? host.spawnSync(options) : proceed([options]);
-    },
-    'spawnSync',
-  );
+  shareWithSyncChildren(intercept, isOver);
   Module.syncBuiltinESMExports();
 }

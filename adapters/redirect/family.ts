@@ -36,7 +36,11 @@ export const threads = builtin('node:worker_threads') as typeof import('node:wor
 
 function readHeritage(): Heritage | undefined {
   const variable = process.env[LINK_VARIABLE];
-  if (variable === 'off') return undefined;
+  if (variable === 'off') {
+    // Its own children share with it.
+    delete process.env[LINK_VARIABLE];
+    return undefined;
+  }
   // A thread may share its parent's variables, and so have none of its own.
   const text = threads.isMainThread ? variable : (threads.getEnvironmentData(LINK_VARIABLE) as string | undefined);
   return text?.startsWith('{') ? (JSON.parse(text) as Heritage) : undefined;
@@ -78,10 +82,12 @@ export function chooseServers(): void {
   } else if (heritage) findServersWith(followParent(heritage));
 }
 
-/** The value of `LINK_VARIABLE` for a child, and the host if that is this process. */
+/** The value of `LINK_VARIABLE` for a child. */
+export const spell = (link: Pick<Heritage, 'path' | 'failure'>): string =>
+  JSON.stringify({ ...link, marks: marks(), passedThrough, fileName, file, isSaved: isSaved() });
+
+/** That value for a child that is to share this process's servers, and the host if that is this process. */
 export function bequeath(isOver: () => boolean): { text: string; host?: ReturnType<typeof openHost> } {
-  const spell = (link: Partial<Heritage>): string =>
-    JSON.stringify({ ...link, marks: marks(), passedThrough, fileName, file, isSaved: isSaved() });
   try {
     const guest = elsewhere();
     if (guest) return { text: spell({ path: guest.path }) };

@@ -1,7 +1,7 @@
 import { processCache } from '../loader/host';
 
 type Callable = (...args: never[]) => unknown;
-type Around = (args: unknown[], proceed: (args: unknown[]) => unknown) => unknown;
+export type Around = (args: unknown[], proceed: (args: unknown[]) => unknown) => unknown;
 
 /** `key` tells two targets' functions of one name apart. */
 export type Intercept = (target: object, name: string, around: Around, key?: string) => void;

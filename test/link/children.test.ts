@@ -181,6 +181,17 @@ describe.concurrent('under register', () => {
     expect(readdirSync(dirname(path)).filter((name) => path.endsWith(name))).toEqual([]);
   });
 
+  test('where Node withholds its binding, the child of a *Sync call is told so', async (context) => {
+    const { node } = await createApp(context, {
+      'incr.cjs': INCR,
+      'main.mjs': `process.binding = undefined;
+        await import('redis-double/register');
+        const cp = await import('node:child_process');
+        console.log(cp.execSync('echo ran') + cp.spawnSync('node', ['incr.cjs']).stderr);`,
+    });
+    expect(await node(['main.mjs'])).toMatch(/^ran\n[^]*redis-double: this runtime cannot share servers/);
+  });
+
   test('where the link cannot open, other children still run, and a client is told why', async (context) => {
     const { node, folder } = await createApp(context, {
       'incr.cjs': INCR,

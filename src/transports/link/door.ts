@@ -1,5 +1,6 @@
 // The way into a link through a server's own port: a connection that opens with a greeting in place of a command.
 import type { Socket } from 'node:net';
+import { scheduler } from 'node:timers/promises';
 import { isLocalPeer } from '../../data/hosts';
 import { misuse } from '../../data/usage';
 import { userOf, Users, type User } from '../../features/acl/users';
@@ -117,9 +118,14 @@ export class Door {
     this.isControlled = true;
     return {
       dial: () => undefined,
-      answer(name, args, session) {
-        check();
-        return session.perform(endpoint, `${greeting.url}`, name, args);
+      async answer(name, args, session) {
+        try {
+          check();
+          return session.perform(endpoint, `${greeting.url}`, name, args);
+        } finally {
+          // By then a port has followed `stop` or `start`.
+          await scheduler.yield();
+        }
       },
     };
   }
