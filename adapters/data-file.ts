@@ -1,5 +1,5 @@
 // REDIS_DOUBLE_FILE. Like detection.ts, it trusts no variable that a test's own child processes would inherit.
-import { FileInUse, keepData, openHost } from '../src/core';
+import { keeping, openHost } from '../src/core';
 import { findMocha, hasMochaGlobals, inAva, inJest, inMochaCommand, inVitestOrJasmine } from './detection';
 import { builtin, fs } from './loader/host';
 
@@ -37,7 +37,7 @@ export const isWatcher = (): boolean =>
   !process.env.WATCH_REPORT_DEPENDENCIES && process.execArgv.some((flag) => /^--watch(-path)?(=|$)/.test(flag));
 
 /** Loads the file, and never writes it. */
-export const readDataFile = (file: string): void => keepData(file, { isReadOnly: () => true });
+export const readDataFile = (file: string): void => keeping().keepData(file, { isReadOnly: () => true });
 
 /** A process whose link cannot open still keeps the file, and others cannot join it. */
 function ownLink(): string | undefined {
@@ -56,6 +56,7 @@ const PAUSE_MS = 20;
  * owner cannot be joined, this ends the process with one line; in a worker thread, it throws that line.
  */
 export function keepOrJoin(file: string, lost?: string): string | undefined {
+  const { keepData, FileInUse } = keeping();
   const note = inTestRunner() ? undefined : ownLink();
   for (let waited = 0; ; waited += PAUSE_MS) {
     try {
@@ -70,7 +71,7 @@ export function keepOrJoin(file: string, lost?: string): string | undefined {
   }
 }
 
-function stop(error: FileInUse): never {
+function stop(error: Error): never {
   if (!(builtin('node:worker_threads') as typeof import('node:worker_threads')).isMainThread) throw error;
   console.error(error.message);
   process.exit(1);

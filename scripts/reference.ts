@@ -75,7 +75,7 @@ ${families
 }
 
 const NOTES: Record<string, string | undefined> = {
-  appendonly: 'Changes what INFO and WAITAOF say. No file is written.',
+  appendonly: 'Only the [stand-alone server](server.md#the-append-only-folder) writes a folder for it.',
   'client-output-buffer-limit': 'Only the hard limit for `pubsub`.',
   'enable-debug-command':
     "Redis's default is `no`, and so is the `redis-double` command's. A connection in memory is local.",

@@ -24,5 +24,4 @@ export {
   type Locator,
 } from './transports/home';
 export { PORTS_VARIABLE, servedPortAt, spellPorts } from './transports/ports';
-export { keepData } from './transports/keep';
-export { FileInUse } from './transports/lock';
+export { keeping } from './transports/heavy';

@@ -1,6 +1,8 @@
 import { checkOptions } from './data/usage';
 import { addressKey, DEFAULT_PORT, parseAddress } from './network/address';
-import { expectCluster, expectSentinels } from './network/announce';
+import { expectSentinels } from './network/announce';
+import { ensureCluster } from './network/cluster';
+import { toShape, type ClusterShape } from './network/cluster-shape';
 import type { Endpoint } from './network/endpoint';
 import { addTo, defaults, Options, SHARED_OPTIONS, toSetup, type Setup } from './network/options';
 import { allEndpoints, endpointAt, findEndpoint, ownEndpoint, resetAll as resetUsed } from './network/registry';
@@ -20,13 +22,14 @@ export type {
   ClusterControls,
   ClusterMaster,
   NodeControls,
+  ReplicaControls,
   SentinelControls,
 } from './controls/handle-types';
 export type { Expiring } from './data/plain/shapes';
 
 export interface ServerOptions extends Options {
-  /** Makes it a cluster now, without waiting for a cluster client. */
-  cluster?: boolean;
+  /** Makes it a cluster now, without waiting for a cluster client. `replicas` are for each master. */
+  cluster?: boolean | Partial<ClusterShape>;
   /** Makes it a sentinel now, and gives the controls of the master that has this name. */
   sentinel?: string;
 }
@@ -36,7 +39,7 @@ const handles = new WeakMap<Endpoint, RedisDouble>();
 function handleOf(endpoint: Endpoint, { cluster, sentinel }: ServerOptions, setup: Setup): RedisDouble {
   // Before it becomes a cluster or a sentinel, so that a refusal changes nothing.
   if (cluster || sentinel !== undefined) endpoint.deployment.prepare(setup, 'own');
-  if (cluster) expectCluster([endpoint.address]);
+  if (cluster) ensureCluster([endpoint.address], cluster === true ? undefined : toShape(cluster));
   const master = sentinel === undefined ? endpoint : endpointAt(expectSentinels([endpoint.address], sentinel));
   const target = master.deployment === endpoint.deployment ? endpoint : master;
   let handle = handles.get(target);

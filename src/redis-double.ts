@@ -8,14 +8,14 @@ import type { RecordedCommand } from './controls/record';
 import { localHolder } from './controls/scope';
 import type { DatabaseChoice, Dump, Seed } from './controls/shapes';
 import type { Snapshot } from './controls/snapshot';
-import { checkOptions, misuse } from './data/usage';
+import { checkOptions } from './data/usage';
 import { describeAddress, type Address } from './network/address';
-import type { Deployment } from './network/deployment';
 import type { Endpoint } from './network/endpoint';
 import { endpointAt, forget, isOwn } from './network/registry';
-import { dialledHost, openPort } from './transports/gate';
+import { dialledHost } from './transports/gate';
 import { elsewhere } from './transports/home';
 import { withFile } from './transports/load';
+import { openPorts } from './transports/node-ports';
 import type { Port } from './transports/tcp';
 
 for (const name of ['dispose', 'asyncDispose']) {
@@ -53,10 +53,6 @@ export class RedisDouble {
     if (guest) return guest.ask(name, [this.#address, ...args]) as never;
     return performerFor(this.#endpoint, this.url, localHolder)(name, ...args);
   };
-
-  get #deployment(): Deployment {
-    return this.#endpoint.deployment;
-  }
 
   /** The server's one clock. It follows fake timers, and can be moved without them. */
   get clock(): ClockControls {
@@ -152,10 +148,10 @@ export class RedisDouble {
     this.#perform('start');
   }
 
-  /** Also serves over TCP, on loopback unless told otherwise, until `close`. Port 0 picks a free one. */
+  /** Also serves over TCP, on loopback unless told otherwise, until `close`. Port 0 picks a free one. A cluster's other nodes take the next ports. */
   async listen(options: { port?: number; host?: string } = {}): Promise<{ host: string; port: number }> {
     checkOptions('listen', options, ['port', 'host']);
-    const opening = elsewhere()?.listen(this.#address, options) ?? this.#listenHere(options);
+    const opening = elsewhere()?.listen(this.#address, options) ?? openPorts(this.#endpoint, options);
     const gate = opening.catch(() => undefined);
     this.#gates.push(gate);
     const { host, port } = await opening;
@@ -182,17 +178,11 @@ export class RedisDouble {
     if (guest) return closed;
     this.reset();
     if (!isOwn(this.#endpoint.address)) return closed;
-    for (const node of [this.#endpoint, ...this.#deployment.nodes]) {
+    for (const node of [this.#endpoint, ...this.#endpoint.deployment.nodes]) {
       node.stop();
       forget(node.address);
     }
     return closed;
-  }
-
-  async #listenHere(options: { port?: number; host?: string }): Promise<Port> {
-    const { kind } = this.#deployment.layout;
-    if (kind !== 'standalone') throw misuse(`listen() serves a lone server, not a ${kind} set-up`);
-    return openPort(this.#endpoint, { ...options, port: options.port ?? 0 });
   }
 
   #show(address: Address): void {

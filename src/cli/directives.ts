@@ -19,7 +19,7 @@ const SHOWN_LENGTH = 60;
 const BYTE_ORDER_MARK = /^\xef\xbb\xbf/;
 
 /** The flags that may stand alone. Any other takes the next argument, whatever that looks like. */
-const BARE_FLAGS = new Set(['monitor', 'save', 'help', 'version']);
+const BARE_FLAGS = new Set(['cluster', 'monitor', 'save', 'help', 'version']);
 const SHORT_FLAGS = new Map([
   ['-h', '--help'],
   ['-v', '--version'],

@@ -11,6 +11,8 @@ A Redis for development. It takes redis-server's flags and configuration file.
   --SETTING VALUE        any setting that CONFIG GET shows, such as --maxmemory 100mb
   --emulate redis-8.0    the server to be, such as redis-7.2
   --modules json,search  Redis's modules to have, or none; by default those of that version
+  --cluster [3]          be a cluster of so many masters, on --port and the ports after it
+  --cluster-replicas 0   how many replicas each of them has
   --monitor              print each command
   -h, --help             print this
   -v, --version          print the version`;

@@ -3,11 +3,15 @@ import { version } from '../../package.json';
 import { monitorLine } from '../features/monitor';
 import type { Call } from '../kernel/dispatch';
 import { DEFAULT_PORT } from '../network/address';
+import { ensureCluster } from '../network/cluster';
+import type { ClusterShape } from '../network/cluster-shape';
 import { Endpoint } from '../network/endpoint';
+import { assign } from '../network/registry';
 import type { Reply } from '../protocol/reply';
 import { keepsData } from '../transports/data-file';
 import { assertFolder, daemonize, openLog, readBytes, writePidFile } from '../transports/process';
 import { openStorage } from '../transports/storage';
+import { choosesShape, shapeFrom } from './cluster';
 import { parseArguments, parseConfig, usageError, withIncludes } from './directives';
 import { HELP } from './help';
 import { startListening } from './listening';
@@ -15,13 +19,14 @@ import { choosesProfile, profileFrom } from './profile';
 import { applySettings, settingOf } from './settings';
 import { shutDownOnSignals } from './signals';
 
-async function serve(endpoint: Endpoint): Promise<void> {
+async function serve(endpoint: Endpoint, shape?: ClusterShape): Promise<void> {
   const { server } = endpoint;
   const folder = settingOf(server, 'dir');
   assertFolder(folder);
   const [logFile, pidFile] = ['logfile', 'pidfile'].map((name) => settingOf(server, name));
   const report = openLog(logFile && resolve(folder, logFile));
   const path = openStorage(endpoint, report);
+  if (shape) ensureCluster([assign(endpoint.address, endpoint).address], shape);
   const url = await startListening(endpoint);
   shutDownOnSignals(server, report);
   if (pidFile) writePidFile(resolve(folder, pidFile));
@@ -45,13 +50,15 @@ async function start(args: string[]): Promise<void> {
   const { server } = endpoint;
   applySettings(
     server,
-    directives.filter((directive) => !choosesProfile(directive)),
+    directives.filter((directive) => !choosesProfile(directive) && !choosesShape(directive)),
   );
+  endpoint.address = { host: 'localhost', port: server.config.port };
+  const shape = shapeFrom(directives);
   const monitor = flags.find(({ name }) => name === 'monitor');
   if (monitor?.values.length) throw usageError(monitor.origin, 'it takes no value');
   if (server.config.daemonize) return daemonize([...args, '--daemonize', 'no'], file === '-' ? text : '');
   if (monitor) endpoint.deployment.around('observe', print);
-  await serve(endpoint);
+  await serve(endpoint, shape);
 }
 
 export function main(): void {

@@ -4,6 +4,7 @@ import type {
   ClusterMaster,
   MasterChoice,
   NodeControls,
+  ReplicaControls,
   SentinelControls,
 } from './handle-types';
 import type { Perform } from './operations';
@@ -25,17 +26,30 @@ const nodeControls = (perform: Perform, { host, port, key }: NodeDescription): N
   start: () => perform('node.start', key),
 });
 
+const replicaControls = (perform: Perform, node: NodeDescription): ReplicaControls => ({
+  ...nodeControls(perform, node),
+  lag: () => perform('replica.lag', node.key),
+  catchUp: () => perform('replica.catchUp', node.key),
+});
+
 /** Without the methods of a master that `masters` gave. */
 export const plainChoice = (choice?: MasterChoice): MasterChoice | undefined =>
   choice && (typeof choice === 'object' ? { host: choice.host, port: choice.port } : choice);
 
 /** Throws if there is no cluster. */
 export function clusterControls(perform: Perform): ClusterControls {
-  const master = (node: MasterDescription): ClusterMaster => ({ ...nodeControls(perform, node), slots: node.slots });
+  const master = (node: MasterDescription): ClusterMaster => ({
+    ...nodeControls(perform, node),
+    slots: node.slots,
+    replicas: node.replicas.map((replica) => replicaControls(perform, replica)),
+  });
   perform('cluster.masters');
   return {
     get masters() {
       return perform('cluster.masters').map(master);
+    },
+    get replicas() {
+      return perform('cluster.masters').flatMap((node) => master(node).replicas);
     },
     slotOf: (key) => perform('cluster.slotOf', key),
     masterOf: (slotOrKey) => master(perform('cluster.masterOf', slotOrKey)),
@@ -51,7 +65,7 @@ export const sentinelControls = (perform: Perform): SentinelControls => ({
     return nodeControls(perform, perform('sentinel.describe').master);
   },
   get replicas() {
-    return perform('sentinel.describe').replicas.map((node) => nodeControls(perform, node));
+    return perform('sentinel.describe').replicas.map((node) => replicaControls(perform, node));
   },
   get sentinels() {
     return perform('sentinel.describe').sentinels.map((node) => nodeControls(perform, node));

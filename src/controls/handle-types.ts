@@ -25,17 +25,27 @@ export interface NodeControls {
   start(): void;
 }
 
+export interface ReplicaControls extends NodeControls {
+  /** Keeps it at the data that it has now, until `catchUp` or `reset`. */
+  lag(): void;
+  /** Gives it all that it has missed. */
+  catchUp(): void;
+}
+
 export interface ClusterMaster extends NodeControls {
   /** The slots that it serves, as inclusive ranges. */
   readonly slots: SlotRange[];
+  readonly replicas: ReplicaControls[];
 }
 
 /** A master, by its index in `masters` or as that gave it. */
 export type MasterChoice = number | { readonly port: number; readonly host: string };
 
 export interface ClusterControls {
-  /** The three masters as they are now. */
+  /** The masters as they are now. */
   readonly masters: ClusterMaster[];
+  /** The replicas of them all. */
+  readonly replicas: ReplicaControls[];
   /** A key's hash slot. */
   slotOf(key: string): number;
   /** The master that serves a slot, or a key's slot. */
@@ -51,7 +61,7 @@ export interface SentinelControls {
   readonly name: string;
   /** The master as it is now. */
   readonly master: NodeControls;
-  readonly replicas: NodeControls[];
+  readonly replicas: ReplicaControls[];
   readonly sentinels: NodeControls[];
   /** Promotes the replica, announces it and drops the connections to both. */
   failover(): void;

@@ -1,6 +1,6 @@
 // What handle-parts.ts has, as promises.
 import { plainChoice } from './handle-parts';
-import type { ClockControls, ClusterMaster, NodeControls } from './handle-types';
+import type { ClockControls, ClusterMaster, NodeControls, ReplicaControls } from './handle-types';
 import type { PerformLater } from './operations';
 import type { Promised, RemoteCluster, RemoteSentinel } from './remote-types';
 import type { MasterDescription, NodeDescription } from './topologies';
@@ -21,14 +21,24 @@ const remoteNode = (perform: PerformLater, { host, port, key }: NodeDescription)
   start: () => perform('node.start', key),
 });
 
+const remoteReplica = (perform: PerformLater, node: NodeDescription): Promised<ReplicaControls> => ({
+  ...remoteNode(perform, node),
+  lag: () => perform('replica.lag', node.key),
+  catchUp: () => perform('replica.catchUp', node.key),
+});
+
 export function remoteCluster(perform: PerformLater): RemoteCluster {
   const master = (node: MasterDescription): Promised<ClusterMaster> => ({
     ...remoteNode(perform, node),
     slots: node.slots,
+    replicas: node.replicas.map((replica) => remoteReplica(perform, replica)),
   });
   return {
     get masters() {
       return perform('cluster.masters').then((nodes) => nodes.map(master));
+    },
+    get replicas() {
+      return perform('cluster.masters').then((nodes) => nodes.flatMap((node) => master(node).replicas));
     },
     slotOf: (key) => perform('cluster.slotOf', key),
     masterOf: (slotOrKey) => perform('cluster.masterOf', slotOrKey).then(master),
@@ -47,7 +57,7 @@ export function remoteSentinel(perform: PerformLater): RemoteSentinel {
       return perform('sentinel.describe').then(({ master }) => node(master));
     },
     get replicas() {
-      return perform('sentinel.describe').then(({ replicas }) => replicas.map(node));
+      return perform('sentinel.describe').then(({ replicas }) => replicas.map((each) => remoteReplica(perform, each)));
     },
     get sentinels() {
       return perform('sentinel.describe').then(({ sentinels }) => sentinels.map(node));

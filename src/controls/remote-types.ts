@@ -15,7 +15,7 @@ type Remote<Result> = Result extends Undo
 export type Promised<Controls> = {
   [Name in keyof Controls]: Controls[Name] extends (...args: infer Args) => infer Result
     ? (...args: Args) => Promise<Remote<Result>>
-    : Controls[Name];
+    : Remote<Controls[Name]>;
 };
 
 /** So does each property, as only the server knows its value. */

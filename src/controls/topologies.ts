@@ -1,7 +1,9 @@
 import { isSlot, SLOT_COUNT, slotOf } from '../data/slot';
 import { misuse } from '../data/usage';
 import type { SlotMap, SlotRange } from '../features/cluster/slots';
+import type { Replication } from '../features/replication/replication';
 import type { Shard } from '../features/replication/shard';
+import { topologyOf } from '../features/replication/topology';
 import type { Service } from '../features/sentinel/sentinel';
 import { addressKey } from '../network/address';
 import type { ClusterLayout } from '../network/cluster';
@@ -23,6 +25,7 @@ export interface NodeDescription {
 
 export interface MasterDescription extends NodeDescription {
   readonly slots: SlotRange[];
+  readonly replicas: NodeDescription[];
 }
 
 export interface ServiceDescription {
@@ -45,6 +48,7 @@ const describe = ({ host, port, address }: Endpoint): NodeDescription => ({ host
 const describeMaster = (slots: SlotMap<Endpoint>, shard: Shard<Endpoint>): MasterDescription => ({
   ...describe(shard.master),
   slots: slots.rangesOf(shard),
+  replicas: shard.replicas.map(describe),
 });
 
 function nodeAt({ deployment: { nodes, layout } }: Scope, key: string): Endpoint {
@@ -52,6 +56,13 @@ function nodeAt({ deployment: { nodes, layout } }: Scope, key: string): Endpoint
   const node = [...nodes, ...sentinels].find(({ address }) => addressKey(address) === key);
   if (!node) throw misuse(`there is no node at ${key}`);
   return node;
+}
+
+function setLag(scope: Scope, key: string, change: 'lag' | 'catchUp'): void {
+  const node = nodeAt(scope, key);
+  const { role, shard } = topologyOf(node.server) as Replication;
+  if (change === 'lag' && role !== 'replica') throw misuse(`${key} is no replica now, so it cannot lag`);
+  shard[change](node);
 }
 
 function toSlot(slotOrKey: number | string): number {
@@ -72,6 +83,8 @@ export const TOPOLOGY_OPERATIONS = {
   'node.dropConnections': (scope: Scope, key: string): void => nodeAt(scope, key).dropConnections(),
   'node.stop': (scope: Scope, key: string): void => nodeAt(scope, key).stop(),
   'node.start': (scope: Scope, key: string): void => nodeAt(scope, key).start(),
+  'replica.lag': (scope: Scope, key: string): void => setLag(scope, key, 'lag'),
+  'replica.catchUp': (scope: Scope, key: string): void => setLag(scope, key, 'catchUp'),
 
   'cluster.masters'(scope: Scope): MasterDescription[] {
     const { slots } = clusterOf(scope);

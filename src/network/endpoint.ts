@@ -21,6 +21,7 @@ export class Endpoint {
   readonly gates = new Set<Gate>();
   /** Told when it has become part of a larger deployment, and when that gains a node. */
   readonly joins = new Feed<void>();
+  readonly tcpPorts = new Map<object, number>();
   deployment: Deployment;
   isStopped = false;
   /** Told whenever something may change, so that `resetAll` can pass over the servers that nothing has touched. */
@@ -28,7 +29,8 @@ export class Endpoint {
   private ownClient?: Client;
 
   constructor(
-    readonly address: Address,
+    /** It changes only when a stand-alone server has learnt its port. */
+    public address: Address,
     profile: Profile = profileOf(),
   ) {
     const server = (this.server = new Server(profile));

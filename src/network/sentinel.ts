@@ -1,5 +1,6 @@
 import { Users } from '../features/acl/users';
-import { Replication, Shard } from '../features/replication/shard';
+import { Replication } from '../features/replication/replication';
+import { Shard } from '../features/replication/shard';
 import { Placement, topologyOf } from '../features/replication/topology';
 import { sentinelTable } from '../features/sentinel/commands';
 import { Sentinel, Service } from '../features/sentinel/sentinel';
@@ -35,7 +36,9 @@ export class SentinelLayout implements Layout {
   }
 
   reset(): void {
-    for (const sentinel of this.service.sentinels) sentinel.reset();
+    const { shard, sentinels } = this.service;
+    for (const replica of shard.replicas) shard.catchUp(replica);
+    for (const sentinel of sentinels) sentinel.reset();
   }
 }
 
@@ -52,7 +55,7 @@ function form(name: string, sentinel: Endpoint): Deployment {
     deployment.remove(sentinel);
   }
   const shard = new Shard(master);
-  shard.replicas.push(spawn(deployment, master));
+  shard.add(spawn(deployment, master));
   if (isFirst && sentinel.isStopped) {
     for (const node of shard.nodes) node.stop();
     sentinel.start();

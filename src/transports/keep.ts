@@ -10,7 +10,7 @@ import { allEndpoints, endpointObservers, isOwn } from '../network/registry';
 import { assertWritable, DataFile, RESTART_PATIENCE, targetOf } from './data-file';
 import { versionOf } from './draft';
 import { loadFile } from './load';
-import { FileLock } from './lock';
+import { FileInUse, FileLock } from './lock';
 import { Shelf, toProperties, type Label, type Volume } from './shelf';
 
 /** SIGUSR2 is how nodemon restarts an application. */
@@ -156,7 +156,7 @@ class Keeper {
  * Keeps the data of the servers that an application uses. Throws FileInUse, with nothing changed, if another process
  * has the file. Throws too if a file is damaged or cannot be written.
  */
-export function keepData(fileName: string, { isReadOnly, note, patience = RESTART_PATIENCE }: KeepOptions): void {
+function keepData(fileName: string, { isReadOnly, note, patience = RESTART_PATIENCE }: KeepOptions): void {
   const path = resolve(fileName);
   const lock = new FileLock(targetOf(path), note);
   const mayWrite = (): boolean => {
@@ -197,3 +197,5 @@ export function keepData(fileName: string, { isReadOnly, note, patience = RESTAR
     });
   }
 }
+
+export default { keepData, FileInUse };

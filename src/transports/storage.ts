@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Server } from '../kernel/server';
 import type { Endpoint } from '../network/endpoint';
-import { fromText, toText } from '../protocol/bytes';
+import { toText } from '../protocol/bytes';
 import type { Bytes } from '../protocol/reply';
 import { readProperties } from '../rdb/read-file';
 import { AppendOnlyFolder } from './append-only/folder';
@@ -71,15 +71,15 @@ function load(server: Server, path: string, folder: AppendOnlyFolder, report: Re
   return usesFolder;
 }
 
-/** Loads a stand-alone server's data, and saves it from then on. Gives where it is kept. */
+/** Loads a stand-alone server's data, and saves it from then on. Gives the RDB file's path. */
 export function openStorage(endpoint: Endpoint, report: Report): string {
   const { server } = endpoint;
-  const [dir, fileName, folderName, logName] = ['dir', 'dbfilename', 'appenddirname', 'appendfilename'].map((name) =>
-    toText(server.settings.textOf(name)),
-  );
-  const path = join(dir, fileName);
+  // The settings of a version before 7.0 have no folder.
+  const { dir, dbfilename, appendfilename, appenddirname = 'appendonlydir' } = server.config;
+  const [home, fileName, folderName, logName] = [dir, dbfilename, appenddirname, appendfilename].map(toText);
+  const path = join(home, fileName);
   const target = targetOf(path);
-  const folder = new AppendOnlyFolder(join(dir, folderName), logName);
+  const folder = new AppendOnlyFolder(join(home, folderName), logName, parseInt(server.profile.version) < 7);
   const [fileLock, folderLock] = [target, `${folder.path}.${logName}`].map((locked) => new FileLock(locked));
   const takeLocks = (patience?: number): void => {
     fileLock.take(patience);
@@ -97,7 +97,7 @@ export function openStorage(endpoint: Endpoint, report: Report): string {
   const file = new DataFile(server, target, version, {
     report,
     sources: () => endpoint.deployment.layout.masters.map((master) => master.server),
-    properties: () => new Map(server.config.appendonly ? [[TWIN, fromText(fileName)]] : []),
+    properties: () => new Map(server.config.appendonly ? [[TWIN, dbfilename]] : []),
     beforeCommit(chunks) {
       takeLocks();
       if (server.config.appendonly) folder.write(chunks, target);
@@ -107,5 +107,5 @@ export function openStorage(endpoint: Endpoint, report: Report): string {
   });
   endpoint.joins.add(() => endpoint.deployment.nodes.forEach((node) => file.serve(node.server))).set(true);
   if (server.config.appendonly && !usesFolder) file.saveChanges(true);
-  return server.config.appendonly ? folder.path : path;
+  return path;
 }

@@ -8,6 +8,8 @@ import { memberOf, type ClusterMember } from './member';
 import { describeCluster, describeNode, describeNodes, describeShards, describeSlots } from './reports';
 import { keysInSlot } from './slots';
 
+const FAILOVER_TIMEOUT = 5000;
+
 type MemberHandler = (member: ClusterMember, args: Bytes[]) => Reply;
 
 function shardWith({ slots }: ClusterMember, id: Bytes): Shard {
@@ -50,7 +52,12 @@ export const SUBCOMMANDS: Record<string, MemberHandler | undefined> = {
     if (args.length > 3) throw syntaxError();
     if (args.length === 3) oneOf(args[2], 'force', 'takeover');
     if (member.role === 'master') throw error('You should send CLUSTER FAILOVER to a replica');
-    member.takeOver();
+    // Unless it is forced, it waits to catch up, so that nothing is lost.
+    const { server } = member.node;
+    const deadline = server.now + FAILOVER_TIMEOUT;
+    if (args.length === 3) member.takeOver();
+    else
+      member.shard.deliver(member.node, () => server.now <= deadline && member.role === 'replica' && member.takeOver());
     return OK;
   },
 };

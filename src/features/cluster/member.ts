@@ -6,7 +6,8 @@ import type { Call } from '../../kernel/dispatch';
 import type { InfoFields } from '../../kernel/module';
 import { push, ReplyError } from '../../protocol/reply';
 import { PubSub, subscriptionsOf } from '../pubsub/pubsub';
-import { announcedAddress, Replication, type Node, type Shard } from '../replication/shard';
+import { Replication } from '../replication/replication';
+import type { Node, Shard } from '../replication/shard';
 import { isInCluster, topologyOf } from '../replication/topology';
 import type { SlotMap } from './slots';
 
@@ -56,9 +57,13 @@ export class ClusterMember extends Replication {
       return new ReplyError("CROSSSLOT Keys in request don't hash to the same slot");
     const owner = this.slots.ownerOf(slot);
     const mayReadHere = (): boolean =>
-      calls.every(({ command }) => command.has('pubsub') || (!command.isWrite && this.replicaReaders.has(client)));
+      calls.every(
+        ({ command, args }) =>
+          command.has('pubsub') ||
+          (!command.flagsOf(client, args).includes('write') && this.replicaReaders.has(client)),
+      );
     if (owner.master === this.node || (owner === this.shard && mayReadHere())) return undefined;
-    return new ReplyError(`MOVED ${slot} ${announcedAddress(owner.master)}`);
+    return new ReplyError(`MOVED ${slot} ${this.placeOf(owner.master, client).join(':')}`);
   }
 
   /** Makes this replica the master of its shard. */
@@ -84,8 +89,13 @@ export class ClusterMember extends Replication {
     });
   }
 
-  protected override get audience(): Node[] {
-    return this.slots.nodes;
+  /** A PUBLISH goes by the cluster's bus, which never lags. */
+  protected override broadcast(publish: (pubsub: PubSub) => void): void {
+    for (const node of this.slots.nodes) if (node !== this.node) publish(node.server.get(PubSub));
+  }
+
+  release(client: Client): void {
+    this.replicaReaders.delete(client);
   }
 
   private refuseInScript(script: ScriptRun, call: Call): ReplyError | undefined {

@@ -1,6 +1,6 @@
 import { SLOT_COUNT } from '../../data/slot';
 import { map, verbatim, type Reply } from '../../protocol/reply';
-import { announcedAddress, hostOf, idOf, type Node, type Shard } from '../replication/shard';
+import { idOf, type Node, type Shard } from '../replication/shard';
 import type { ClusterMember } from './member';
 import type { SlotMap } from './slots';
 
@@ -9,34 +9,39 @@ const BUS_PORT_OFFSET = 10_000;
 const epochOf = (slots: SlotMap, shard: Shard): number =>
   slots.shards.indexOf(shard) + 1 + shard.epoch * slots.shards.length;
 
-export function describeSlots({ slots }: ClusterMember): Reply {
-  const describe = (node: Node): Reply => [hostOf(node), node.port, idOf(node), map([])];
+export function describeSlots(member: ClusterMember): Reply {
+  const { slots } = member;
+  const describe = (node: Node): Reply => [...member.placeOf(node), idOf(node), map([])];
   return slots.shards
     .flatMap((shard) => slots.rangesOf(shard).map((range) => ({ range, nodes: [shard.master, ...shard.liveReplicas] })))
     .sort((a, b) => a.range[0] - b.range[0])
     .map(({ range, nodes }) => [...range, ...nodes.map(describe)]);
 }
 
-export function describeShards({ slots }: ClusterMember): Reply {
+export function describeShards(member: ClusterMember): Reply {
+  const { slots } = member;
   return slots.shards.map((shard) => {
-    const nodes = shard.nodes.map((node) =>
-      map(
+    const nodes = shard.nodes.map((node) => {
+      const [host, port] = member.placeOf(node);
+      return map(
         Object.entries({
           id: idOf(node),
-          port: node.port,
-          ip: hostOf(node),
-          endpoint: hostOf(node),
+          port,
+          ip: host,
+          endpoint: host,
           role: node === shard.master ? 'master' : 'replica',
           'replication-offset': 0,
           health: node.isStopped ? 'fail' : 'online',
         }).flat(),
-      ),
-    );
+      );
+    });
     return map(['slots', slots.rangesOf(shard).flat(), 'nodes', nodes]);
   });
 }
 
-export function describeNode({ slots, node: self }: ClusterMember, shard: Shard, node: Node): string {
+export function describeNode(member: ClusterMember, shard: Shard, node: Node): string {
+  const { slots, node: self } = member;
+  const [host, port] = member.placeOf(node);
   const isMaster = node === shard.master;
   const flags = [node === self && 'myself', isMaster ? 'master' : 'slave', node.isStopped && 'fail'].filter(Boolean);
   const ranges = isMaster
@@ -44,7 +49,7 @@ export function describeNode({ slots, node: self }: ClusterMember, shard: Shard,
     : [];
   return [
     idOf(node),
-    `${announcedAddress(node)}@${node.port + BUS_PORT_OFFSET}`,
+    `${host}:${port}@${port + BUS_PORT_OFFSET}`,
     flags.join(','),
     isMaster ? '-' : idOf(shard.master),
     0,

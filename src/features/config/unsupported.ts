@@ -2,7 +2,7 @@ import type { Bytes } from '../../protocol/reply';
 
 const UNSUPPORTED = new Map([
   ['aclfile', "users come from 'user' lines and ACL SETUSER"],
-  ['cluster-enabled', 'the server is a single node'],
+  ['cluster-enabled', 'use --cluster, or the cluster option, which make all the nodes at once'],
   ['loadmodule', 'the modules that come with Redis are built in, and no other loads'],
   ['rename-command', 'use an ACL rule to forbid a command'],
   ['replicaof', 'it never connects to another server'],

@@ -89,7 +89,7 @@ export function replication(server: Server): InfoFields {
   return {
     role: topology?.role === 'replica' ? 'slave' : 'master',
     connected_slaves: replicas,
-    ...(needsReplicas && { min_slaves_good_slaves: replicas }),
+    ...(needsReplicas && { min_slaves_good_slaves: topology?.goodReplicaCount ?? 0 }),
     master_failover_state: 'no-failover',
     master_replid: runId,
     master_replid2: '0'.repeat(runId.length),

@@ -19,6 +19,17 @@ const savePoints: Kind = (value) => {
 };
 
 const SETTINGS = {
+  'aof-load-truncated': { kind: yesOrNo, initial: true },
+  appenddirname: {
+    kind: matching(/^[^/\\]+$/, "appenddirname can't be a path, just a dirname"),
+    initial: 'appendonlydir',
+    access: 'immutable',
+  },
+  appendfilename: {
+    kind: matching(/^[^/\\]+$/, "appendfilename can't be a path, just a filename"),
+    initial: 'appendonly.aof',
+    access: 'immutable',
+  },
   appendonly: { kind: yesOrNo, initial: false },
   dbfilename: {
     kind: matching(/^[^/\\]*$/, "dbfilename can't be a path, just a filename"),

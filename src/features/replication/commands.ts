@@ -5,17 +5,12 @@ import { error, notSupported } from '../../kernel/commands/errors';
 import { declareOptions, flag, value, values } from '../../kernel/commands/options';
 import { OK, type Bytes, type Reply } from '../../protocol/reply';
 import { isInCluster, topologyOf } from './topology';
+import { waitForReplicas } from './waits';
 
 const NO_REPLICATION = 'only a real process can replicate';
 
-/** Replicas here are never behind, so a client that wants more of them can only wait for its timeout. */
-function waitFor(client: Client, wanted: number, timeoutArg: Bytes, reply: (replicas: number) => Reply): Reply {
-  const { stamp } = client.server;
-  const timeout = timeoutInMilliseconds(timeoutArg, stamp);
-  const replicas = topologyOf(client.server)?.replicaCount ?? 0;
-  if (replicas >= wanted) return reply(replicas);
-  return client.block({ keys: [], type: 'none', timeout, timeoutReply: reply(replicas) });
-}
+const waitFor = (client: Client, wanted: number, timeout: Bytes, reply: (replicas: number) => Reply): Reply =>
+  waitForReplicas(client, wanted, timeoutInMilliseconds(timeout, client.server.stamp), reply);
 
 function wait(client: Client, args: Bytes[]): Reply {
   if (topologyOf(client.server)?.role === 'replica') {
@@ -31,6 +26,11 @@ function waitForAof(client: Client, args: Bytes[]): Reply {
   const wantsLocal = integerBetween(args[1], 0, 1) === 1;
   const wanted = nonNegative(args[2]);
   timeoutInMilliseconds(args[3], stamp);
+  if (topologyOf(client.server)?.role === 'replica') {
+    throw error(
+      'WAITAOF cannot be used with replica instances. Please also note that writes to replicas are just local and are not propagated.',
+    );
+  }
   if (wantsLocal && !config.appendonly) {
     throw error('WAITAOF cannot be used when numlocal is set but appendonly is disabled.');
   }

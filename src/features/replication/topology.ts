@@ -10,12 +10,18 @@ export interface Topology {
   readonly mode: 'standalone' | 'cluster' | 'sentinel';
   readonly role: 'master' | 'replica';
   readonly replicaCount: number;
+  /** Those within `min-replicas-max-lag`. */
+  readonly goodReplicaCount?: number;
+  /** How many replicas have all that a client wrote. */
+  acknowledgements?(client: Client): number;
   /** The reply to ROLE. */
   describeRole(): Reply;
   /** Fields that replace or join those of one section of INFO, which is named in lower case. */
   info(section: string): InfoFields | undefined;
   /** Why a command may not run on this node. Also asked as a transaction or a script is about to run one. */
   refuse(call: Call): ReplyError | undefined;
+  /** The client has closed, or has sent RESET. */
+  release?(client: Client): void;
   /** Why commands that must run together may not run on this node. */
   redirect?(client: Client, calls: readonly Pick<Call, 'command' | 'args'>[]): ReplyError | undefined;
 }
@@ -45,9 +51,13 @@ export class Placement implements Attachment {
     return this.topology?.info(section);
   }
 
+  release(client: Client): void {
+    this.topology?.release?.(client);
+  }
+
   private checkReplicas(call: Call): Reply {
-    const { role, replicaCount = 0 } = this.topology ?? {};
-    if (role === 'replica' || replicaCount >= this.server.config['min-replicas-to-write'] || !call.has('write'))
+    const { role, goodReplicaCount = 0 } = this.topology ?? {};
+    if (role === 'replica' || goodReplicaCount >= this.server.config['min-replicas-to-write'] || !call.has('write'))
       return call.proceed();
     return call.refuse(new ReplyError('NOREPLICAS Not enough good replicas to write.'));
   }

@@ -21,8 +21,7 @@ export class Service<N extends Node = Node> {
 
   /** Promotes a replica, announces it, and cuts off the clients of both so that they ask again. */
   failover(): void {
-    const { master, liveReplicas } = this.shard;
-    const [replica] = liveReplicas;
+    const { master, successor: replica } = this.shard;
     if (!replica) throw new ReplyError('NOGOODSLAVE No suitable replica to promote');
     this.shard.promote(replica);
     const [from, to] = [master, replica].map((node) => `${hostOf(node)} ${node.port}`);

@@ -49,10 +49,11 @@ export class AppendOnlyFolder {
   private parts: Part[] = [];
   private version = '';
 
-  /** `name` is the setting `appendfilename`. */
+  /** `name` is the setting `appendfilename`. Before 7.0 Redis looks only for a single log of that name, beside the folder. */
   constructor(
     readonly path: string,
     private readonly name: string,
+    private readonly writesSingleLog: boolean,
   ) {
     this.manifest = join(path, `${name}.manifest`);
   }
@@ -74,7 +75,7 @@ export class AppendOnlyFolder {
 
   /** Finds what is there now, which `write` may then replace. */
   survey(): void {
-    const single = join(dirname(this.path), this.name);
+    const { single } = this;
     if (existsSync(this.manifest)) this.parts = attempt(`load ${this.manifest}`, () => parseManifest(this.manifest));
     else this.parts = existsSync(single) ? [{ path: single, sequence: 1, type: 'i' }] : [];
     this.version = this.currentVersion();
@@ -86,8 +87,7 @@ export class AppendOnlyFolder {
     for (const path of this.files) {
       withFile(path, (bytes) => {
         if (replay.read(bytes)) return;
-        if (path !== this.files.at(-1) || server.settings.textOf('aof-load-truncated') === 'no')
-          throw new Error('it is cut short');
+        if (path !== this.files.at(-1) || !server.config['aof-load-truncated']) throw new Error('it is cut short');
         report(`redis-double: ${path} ends in the middle of a command or a transaction, which is left out`);
       });
     }
@@ -103,10 +103,12 @@ export class AppendOnlyFolder {
   /** Makes an RDB file's bytes all that it holds, in one step. New files get the permissions of `model`. */
   write(chunks: readonly Buffer[], model: string): void {
     const isThere = existsSync(this.manifest);
-    if (isThere && this.currentVersion() !== this.version) throw writtenByAnother(this.path);
+    if ((isThere || existsSync(this.single)) && this.currentVersion() !== this.version)
+      throw writtenByAnother(this.path);
     const before = this.parts;
     const [first] = before;
     try {
+      if (this.writesSingleLog && !isThere) return replace(this.single, chunks, first?.path ?? model);
       if (isThere && before.length === 1 && first.type === 'b' && first.path.endsWith('.rdb')) {
         removeAbandonedDrafts(first.path);
         return replace(first.path, chunks, first.path);
@@ -122,6 +124,10 @@ export class AppendOnlyFolder {
     } finally {
       this.survey();
     }
+  }
+
+  private get single(): string {
+    return join(dirname(this.path), this.name);
   }
 
   private currentVersion(): string {
