@@ -91,7 +91,7 @@ function toValue(reply: Reply, protocol: Protocol, spell: Spell): unknown {
     case 'verbatim':
       return protocol === 2 ? spell(reply.text) : undefined;
     case 'double':
-      return protocol === 2 ? spell(formatDouble(reply.value)) : undefined;
+      return protocol === 2 ? spell(reply.text ?? formatDouble(reply.value)) : undefined;
     default:
       return undefined;
   }

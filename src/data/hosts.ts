@@ -15,3 +15,8 @@ export const isLoopback = (host: string): boolean => /^(localhost|::1|127(\.\d+)
 /** The same for the far end of a connection, as `hostAndPort` spells it. A Unix socket's path is local too. */
 export const isLocalPeer = (address: string): boolean =>
   address.startsWith('/') || isLoopback(address.slice(0, address.lastIndexOf(':')));
+
+/** Whether a text is an IPv4 or IPv6 address, with no brackets. */
+export const isAddress = (text: string): boolean =>
+  /^((25[0-5]|(2[0-4]|1\d|[1-9]?)\d)(\.(?!$)|$)){4}$/.test(text) ||
+  (/^[\da-f:.]+$/i.test(text) && URL.canParse(`http://[${text}]`));

@@ -1,7 +1,7 @@
 import { ByteBuffer, type StringValue } from '../data/byte-buffer';
 import type { Int64 } from '../data/integer';
 import { MultiMap } from '../data/multi-map';
-import type { StoredValue, Value, ValueClass } from '../data/value';
+import { typeOf, type StoredValue, type Value, type ValueClass } from '../data/value';
 import { ReplyError, type Bytes } from '../protocol/reply';
 import type { Client } from './client';
 import { Keyspace, UNPACKED_KEYS } from './keyspace';
@@ -115,6 +115,20 @@ export class Database {
     return value;
   }
 
+  /** Stores a value in place of whatever is there, and says so to the write feed. */
+  overwrite(key: Bytes, value: Value, keepsExpiry = false): void {
+    const previous = this.server.writes.isHeard ? this.peek(key) : undefined;
+    if (keepsExpiry) this.replace(key, value);
+    else this.put(key, value);
+    this.noteOverwritten(key, previous, value);
+  }
+
+  noteOverwritten(key: Bytes, previous: Value | undefined, value: Value): void {
+    if (previous === undefined) return;
+    this.noted(key, 'overwritten', 'overwritten');
+    if (typeOf(previous) !== typeOf(value)) this.noted(key, 'type_changed', 'type_changed');
+  }
+
   remove(key: Bytes): boolean {
     return !this.expireIfDue(key) && this.keyspace.delete(key);
   }
@@ -131,7 +145,7 @@ export class Database {
     if (value.isEmpty) {
       this.delete(key);
     } else {
-      this.put(key, value);
+      this.overwrite(key, value);
       this.changed(key, eventClass, event);
     }
   }
@@ -158,25 +172,25 @@ export class Database {
   }
 
   /** Ends every write: removes the key if that left it empty, and reports to the write feed. */
-  changed(key: Bytes, eventClass?: EventClass, event?: string, changes = 1): void {
+  changed(key: Bytes, eventClass?: EventClass, event?: string, changes = 1, subkeys?: readonly Bytes[]): void {
     const value = this.keyspace.values.get(key);
     if (typeof value === 'object' && value.isEmpty) {
       this.keyspace.delete(key);
-      this.report('detail', key, eventClass, event, changes);
+      this.report('detail', key, eventClass, event, changes, subkeys);
       this.report('value', key, 'generic', 'del', 0);
     } else {
       if (typeof value === 'object' && value.expiries) {
         this.keyspace.noteFieldExpiry(key, value);
         this.server.expiry.expect(value.expiries.earliest);
       }
-      this.report('value', key, eventClass, event, changes);
+      this.report('value', key, eventClass, event, changes, subkeys);
     }
     if (this.waiters.size > 0) this.server.blocking.signalIfLost(this, key);
   }
 
   /** Reports what WATCH and caches overlook, or one more event of a write that also calls `changed`. */
-  noted(key: Bytes, eventClass: EventClass, event?: string, changes = 0): void {
-    this.report('detail', key, eventClass, event, changes);
+  noted(key: Bytes, eventClass: EventClass, event?: string, changes = 0, subkeys?: readonly Bytes[]): void {
+    this.report('detail', key, eventClass, event, changes, subkeys);
   }
 
   /** Has the clients that wait on a key try again. A new key does so by itself; as in Redis, an overwritten one does not. */
@@ -207,10 +221,11 @@ export class Database {
     eventClass: EventClass | undefined,
     event: string | undefined,
     changes: number,
+    subkeys?: readonly Bytes[],
   ): void {
     const { server } = this;
     server.changes += changes;
-    if (server.writes.isHeard) server.writes.emit({ kind, db: this, key, eventClass, event });
+    if (server.writes.isHeard) server.writes.emit({ kind, db: this, key, eventClass, event, subkeys });
   }
 
   private noteLookup(kind: 'use' | 'miss', key: Bytes): void {

@@ -2,9 +2,17 @@
 import type { Profile } from '../kernel/module';
 import redis74 from './redis-7.4';
 import { REDIS_8_0 } from './redis-8.0';
+import redis82 from './redis-8.2';
+import redis84 from './redis-8.4';
+import redis86 from './redis-8.6';
+import redis88 from './redis-8.8';
 
 /** In the order of their release. A profile here has all of Redis's modules, whether it bundles them or not. */
 export const VERSIONS: Readonly<Record<string, () => Profile>> = {
   'redis-7.4': () => redis74,
   'redis-8.0': () => REDIS_8_0,
+  'redis-8.2': () => redis82,
+  'redis-8.4': () => redis84,
+  'redis-8.6': () => redis86,
+  'redis-8.8': () => redis88,
 };

@@ -1,5 +1,5 @@
-/** The newest version that can be read, which Redis 7.4 to 8.0 write. */
-export const RDB_VERSION = 12;
+/** The newest version that can be read, which Redis 8.8 writes. */
+export const RDB_VERSION = 14;
 
 /** The bytes that stand where a value's type could, and start something else. */
 export const OPCODE = {

@@ -27,7 +27,7 @@ function bodyOf(file: Buffer): Buffer {
   const version = Number(/^REDIS(\d{4})$/.exec(file.toString('latin1', 0, HEADER_LENGTH))?.[1]);
   if (!version) throw new RdbError(file.length === 0 ? 'it is empty' : 'it is not an RDB file');
   if (version > RDB_VERSION) {
-    throw new RdbError(`it has RDB version ${version}, and the newest known is ${RDB_VERSION} (Redis 8.0)`);
+    throw new RdbError(`it has RDB version ${version}, and the newest known is ${RDB_VERSION} (Redis 8.8)`);
   }
   if (version < FIRST_VERSION_WITH_CHECKSUM) return file.subarray(HEADER_LENGTH);
   const isMarked = TRANSFER_MARKER.test(file.subarray(-TRANSFER_MARKER_LENGTH).toString('latin1'));

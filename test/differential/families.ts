@@ -1,6 +1,7 @@
 import { fields, keep, random, unordered, unorderedPairs, type Looser } from '../../compat-suite/harness/looser';
 import { isScalar } from '../../compat-suite/harness/value';
 import { deadline, remaining } from './lifetimes';
+import { NEWER_FORMS } from './newer-forms';
 
 export interface Form {
   /** It is sent only to this version or a later one. */
@@ -208,6 +209,8 @@ export const FAMILIES: Record<string, Form[]> = {
     ...forms('(XREAD | XREADGROUP GROUP <group> <consumer>) BLOCK <timeout> STREAMS <stream> (> | $ | <id>)', BLOCKS),
   ],
 };
+
+for (const [name, list] of Object.entries(NEWER_FORMS)) FAMILIES[name].push(...list);
 
 // Lexical ranges stay out of the mixture, where other commands would give their keys unequal scores.
 FAMILIES.mixed = Object.entries(FAMILIES).flatMap(([name, list]) => (name === 'lexical ranges' ? [] : list));

@@ -10,7 +10,10 @@ const VARYING = ['nondeterministic_output'];
 /** On a lone server, each one says that it has no cluster support. */
 function subcommand(definition: CommandDefinition): CommandDefinition {
   const handler = SUBCOMMANDS[definition.name];
-  if (handler) return { ...definition, run: (client, args) => handler(memberOf(client), args) };
+  return handler ? { ...definition, run: (client, args) => handler(memberOf(client), args) } : needsBus(definition);
+}
+
+export function needsBus(definition: CommandDefinition): CommandDefinition {
   const refused = unsupported(definition, 'its cluster has no bus; reshape it with server.cluster');
   return { ...refused, run: (client, args) => memberOf(client) && (refused.run as Handler)(client, args) };
 }

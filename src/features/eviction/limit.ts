@@ -14,6 +14,8 @@ export class MemoryLimit {
   /** Whether the limit was exceeded as the present top-level command began. */
   isExceeded = false;
   private readonly ledgers = new WeakMap<Keyspace, MemoryLedger>();
+  /** Under an LRM policy, when each key was last changed, in the unit of `usedAt`. */
+  private readonly changedAt = new WeakMap<Keyspace, Map<Bytes, number>>();
 
   constructor(
     private readonly server: Server,
@@ -25,6 +27,11 @@ export class MemoryLimit {
     const args = this.server.executing?.args ?? [];
     // Each of MSET's keys comes here with the same arguments, so they are not all read each time.
     ledger?.noteWrite(key, args.length * (args.at(-1)?.length ?? 0));
+    if (!this.server.config['maxmemory-policy'].endsWith('lrm')) return;
+    const times = this.changedAt.get(keyspace) ?? new Map<Bytes, number>();
+    this.changedAt.set(keyspace, times);
+    if (keyspace.values.has(key)) times.set(key, this.server.stamp / 1000);
+    else times.delete(key);
   }
 
   measure(): number {
@@ -75,7 +82,8 @@ export class MemoryLimit {
   }
 
   private worthOf(keyspace: Keyspace, key: Bytes, order: string): number {
-    if (order === 'lru') return keyspace.usedAt[keyspace.values.slotOf(key)];
+    const changedAt = order === 'lrm' ? this.changedAt.get(keyspace)?.get(key) : undefined;
+    if (order === 'lru' || order === 'lrm') return changedAt ?? keyspace.usedAt[keyspace.values.slotOf(key)];
     if (order === 'ttl') return Number(keyspace.expiries.get(key));
     return (order === 'lfu' ? this.owner.frequencies?.of(keyspace, key) : undefined) ?? this.server.random.next();
   }

@@ -21,6 +21,7 @@ const SECTIONS: Record<string, (server: Server, isAsked: boolean) => InfoFields 
   Stats: stats,
   Replication: replication,
   CPU: cpu,
+  Hotkeys: () => undefined,
   Modules: () => ({}),
   Commandstats: commandStats,
   Errorstats: errorStats,

@@ -23,10 +23,12 @@ function rename({ db }: Client, [, from, to]: Bytes[], overwrites: boolean): boo
   const value = db.findAny(from);
   if (value === undefined) throw noSuchKey();
   if (from === to || (!overwrites && db.findAny(to) !== undefined)) return false;
+  const previous = db.peek(to);
   place(db, to, value, db.expiryOf(from));
   db.remove(from);
   db.changed(from, 'generic', 'rename_from', 0);
   db.changed(to, 'generic', 'rename_to');
+  db.noteOverwritten(to, previous, value);
   return true;
 }
 
@@ -57,8 +59,10 @@ function copy(client: Client, args: Bytes[]): Reply {
   const value = db.readAny(from);
   if (value === undefined || (!overwrites && target.findAny(to) !== undefined)) return 0;
   if (client.server.modules.types.of(value).refusesCopy) throw error('not supported for this module key');
+  const previous = target.peek(to);
   place(target, to, cloneValue(value), db.expiryOf(from));
   target.changed(to, 'generic', 'copy_to');
+  target.noteOverwritten(to, previous, value);
   return 1;
 }
 

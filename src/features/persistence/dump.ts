@@ -54,6 +54,7 @@ function restore(client: Client, args: Bytes[]): Reply {
     db.delete(name);
     return OK;
   }
+  const previous = db.peek(name);
   db.remove(name);
   db.put(name, value);
   if (expiry !== undefined) db.setExpiry(name, expiry);
@@ -62,6 +63,7 @@ function restore(client: Client, args: Bytes[]): Reply {
   }
   if (frequency !== undefined) server.get(Memory).frequencies?.set(db.keyspace, name, frequency);
   db.changed(name, 'generic', 'restore');
+  db.noteOverwritten(name, previous, value);
   return OK;
 }
 

@@ -1,5 +1,8 @@
+import { INT32_MAX } from '../../data/integer';
 import { BLOCKED } from '../../kernel/blocking';
 import { redact } from '../../kernel/commands/redaction';
+import type { Config, SettingDefinitions } from '../../kernel/config/definitions';
+import { whole } from '../../kernel/config/kinds';
 import type { Call } from '../../kernel/dispatch';
 import type { Bytes, Reply } from '../../protocol/reply';
 import { Timings } from './samples';
@@ -10,11 +13,23 @@ const MAX_LOGGED_ARGUMENTS = 32;
 const MAX_LOGGED_LENGTH = 128;
 const MAX_LATENCY_SAMPLES = 160;
 
-function abridge(args: Bytes[]): Bytes[] {
-  const kept = args.length > MAX_LOGGED_ARGUMENTS ? MAX_LOGGED_ARGUMENTS - 1 : args.length;
+/** Before Redis 8.8 these are fixed. */
+export const SLOWLOG_ENTRY_SETTINGS = {
+  'slowlog-entry-max-argc': { kind: whole(2, INT32_MAX), initial: MAX_LOGGED_ARGUMENTS },
+  'slowlog-entry-max-string-len': { kind: whole(1), initial: MAX_LOGGED_LENGTH },
+} satisfies SettingDefinitions;
+
+declare module '../../kernel/config/definitions' {
+  interface Config extends Partial<ValuesOf<typeof SLOWLOG_ENTRY_SETTINGS>> {}
+}
+
+function abridge(args: Bytes[], config: Config): Bytes[] {
+  const maxCount = config['slowlog-entry-max-argc'] ?? MAX_LOGGED_ARGUMENTS;
+  const maxLength = config['slowlog-entry-max-string-len'] ?? MAX_LOGGED_LENGTH;
+  const kept = args.length > maxCount ? maxCount - 1 : args.length;
   const shown = args.slice(0, kept).map((arg) => {
-    const excess = arg.length - MAX_LOGGED_LENGTH;
-    return excess > 0 ? `${arg.slice(0, MAX_LOGGED_LENGTH)}... (${excess} more bytes)` : arg;
+    const excess = arg.length - maxLength;
+    return excess > 0 ? `${arg.slice(0, maxLength)}... (${excess} more bytes)` : arg;
   });
   return kept < args.length ? [...shown, `... (${args.length - kept} more arguments)`] : shown;
 }
@@ -53,7 +68,7 @@ function recordDuration(timings: Timings, { client, command, args }: Call, micro
       id: timings.nextSlowId++,
       second,
       microseconds,
-      args: abridge(redact(command, args)),
+      args: abridge(redact(command, args), config),
       address: origin.address,
       clientName: origin.name,
     });

@@ -81,6 +81,8 @@ export default {
       loosers: [unorderedPairs()],
     }),
     ...forms(`VSIM ${QUERY} [FILTER <filter>] [COUNT 20]`, { weight: 2, loosers: [random()] }),
+    ...forms(`VSIM ${QUERY} TRUTH WITHATTRIBS [WITHSCORES]`, { since: '8.2', isFixed: true }),
+    ...forms('VRANGE <key> <lex> <lex> [<small>]', { since: '8.4', weight: 2 }),
     ...forms('VINFO <key>', { loosers: [GRAPH] }),
     ...forms('VRANDMEMBER <key> [<small>]', { loosers: [random()] }),
     ...forms('VRANDMEMBER <key> 20', { loosers: [unordered()], isFixed: true }),

@@ -42,7 +42,12 @@ function expire(name: string, form: TimeForm): CommandDefinition {
         if (condition && !allowsExpiry(condition, hash.expiryOf(field), deadline)) return REFUSED;
         return expireField(client, hash, field, deadline) ? CHANGED : DELETED;
       });
-      reportExpiry(client, args[1], deadline, results.filter((result) => result >= CHANGED).length);
+      reportExpiry(
+        client,
+        args[1],
+        deadline,
+        fields.filter((_, i) => results[i] >= CHANGED),
+      );
       return results;
     },
   };
@@ -69,11 +74,13 @@ function timeToLive(name: string, form: TimeForm): CommandDefinition {
 
 function persist(client: Client, args: Bytes[]): Reply {
   const hash = client.db.find(args[1], Hash);
-  const results = parseFields(args, 2).map((field) => {
+  const fields = parseFields(args, 2);
+  const results = fields.map((field) => {
     if (!hash?.fields.has(field) || isStale(client, hash, field)) return NO_FIELD;
     return hash.persist(field) ? CHANGED : NO_EXPIRY;
   });
-  if (results.includes(CHANGED)) client.db.changed(args[1], 'hash', 'hpersist');
+  const persisted = fields.filter((_, i) => results[i] === CHANGED);
+  if (persisted.length > 0) client.db.changed(args[1], 'hash', 'hpersist', 1, persisted);
   return results;
 }
 

@@ -3,6 +3,7 @@ import type { Client } from '../../../kernel/client';
 import { int64, keyword, positive } from '../../../kernel/commands/arguments';
 import { error, invalidExpireTime } from '../../../kernel/commands/errors';
 import { toDeadline, type TimeForm } from '../../../kernel/commands/expiry-options';
+import type { Database } from '../../../kernel/database';
 import type { Bytes } from '../../../protocol/reply';
 import { fieldsExpired } from '../expiry';
 import { Hash } from '../hash';
@@ -16,7 +17,11 @@ export const isStale = ({ server }: Client, hash: Hash, field: Bytes): boolean =
 /** The hash at a key, once those of the named fields that are past their time have gone. */
 export function withoutStale(client: Client, name: Bytes, hash: Hash | undefined, fields: Bytes[]): Hash | undefined {
   if (!hash?.expiries) return hash;
-  fieldsExpired(client.db, name, fields.filter((field) => isStale(client, hash, field) && hash.delete(field)).length);
+  fieldsExpired(
+    client.db,
+    name,
+    fields.filter((field) => isStale(client, hash, field) && hash.delete(field)),
+  );
   return hash.isEmpty ? undefined : hash;
 }
 
@@ -52,9 +57,17 @@ export function expireField({ server }: Client, hash: Hash, field: Bytes, deadli
   return true;
 }
 
-/** Reports that `count` fields were given a deadline by `expireField`. */
-export function reportExpiry({ db, server }: Client, name: Bytes, deadline: Int64, count: number): void {
+export function fieldsChanged(db: Database, name: Bytes, event: string, fields: Bytes[]): void {
+  if (fields.length > 0) db.changed(name, 'hash', event, fields.length, fields);
+}
+
+/** The fields of `field value…`, from an index on. */
+export const fieldsAmong = (args: Bytes[], start: number): Bytes[] =>
+  args.filter((_, i) => i >= start && (i - start) % 2 === 0);
+
+/** Reports that some fields were given a deadline by `expireField`. */
+export function reportExpiry({ db, server }: Client, name: Bytes, deadline: Int64, fields: Bytes[]): void {
   const hasPassed = deadline <= server.now;
-  if (hasPassed) server.stats.expiredFields += count;
-  if (count > 0) db.changed(name, 'hash', hasPassed ? 'hdel' : 'hexpire', count);
+  if (hasPassed) server.stats.expiredFields += fields.length;
+  fieldsChanged(db, name, hasPassed ? 'hdel' : 'hexpire', fields);
 }

@@ -7,20 +7,29 @@ import { TIME_OPTIONS, timeOptions } from '../../../kernel/commands/expiry-optio
 import { declareOptions, exclusive, flag, values } from '../../../kernel/commands/options';
 import type { Bytes, Reply } from '../../../protocol/reply';
 import { Hash } from '../hash';
-import { expireField, findFields, parseFieldDeadline, parseFields, reportExpiry, withoutStale } from './fields';
+import {
+  expireField,
+  fieldsAmong,
+  fieldsChanged,
+  findFields,
+  parseFieldDeadline,
+  parseFields,
+  reportExpiry,
+  withoutStale,
+} from './fields';
 import { writeFields } from './write';
 
 function getAndDelete(client: Client, args: Bytes[]): Reply {
   const found = client.db.find(args[1], Hash);
   const fields = parseFields(args, 2);
   const hash = withoutStale(client, args[1], found, fields);
-  let removed = 0;
+  const removed: Bytes[] = [];
   const values = fields.map((field) => {
     const value = hash?.fields.get(field) ?? null;
-    if (hash?.delete(field)) removed++;
+    if (hash?.delete(field)) removed.push(field);
     return value;
   });
-  if (removed > 0) client.db.changed(args[1], 'hash', 'hdel', removed);
+  fieldsChanged(client.db, args[1], 'hdel', removed);
   return values;
 }
 
@@ -33,16 +42,16 @@ function getAndExpire(client: Client, args: Bytes[]): Reply {
   const fields = parseFields(args, form ? 4 : option === 'persist' ? 3 : 2);
   const hash = withoutStale(client, name, found, fields);
   if (form || option === 'persist') hash?.allowExpiries();
-  let changes = 0;
+  const changed: Bytes[] = [];
   const values = fields.map((field) => {
     const value = hash?.fields.get(field);
     if (!hash || value === undefined) return null;
     if (deadline !== undefined) expireField(client, hash, field, deadline);
-    if (deadline !== undefined || (option === 'persist' && hash.persist(field))) changes++;
+    if (deadline !== undefined || (option === 'persist' && hash.persist(field))) changed.push(field);
     return value;
   });
-  if (deadline !== undefined) reportExpiry(client, name, deadline, changes);
-  else if (changes > 0) client.db.changed(name, 'hash', 'hpersist', changes);
+  if (deadline !== undefined) reportExpiry(client, name, deadline, changed);
+  else fieldsChanged(client.db, name, 'hpersist', changed);
   return values;
 }
 
@@ -82,7 +91,7 @@ function setAndExpire(client: Client, args: Bytes[]): Reply {
   const name = args[1];
   const { condition, expiry, start } = parseSet(client, args);
   const deadline = expiry === 'keepttl' ? undefined : expiry;
-  const fields = args.slice(start).filter((_, i) => i % 2 === 0);
+  const fields = fieldsAmong(args, start);
   if (condition) {
     const present = findFields(client, name, fields);
     if (fields.some((field) => (present?.fields.has(field) ?? false) === (condition === 'fnx'))) return 0;
@@ -91,10 +100,10 @@ function setAndExpire(client: Client, args: Bytes[]): Reply {
   if (deadline !== undefined) hash.allowExpiries();
   writeFields(client, hash, args, start, deadline ?? (expiry ? 'keep' : 'clear'));
   if (deadline === undefined) {
-    db.changed(name, 'hash', 'hset', fields.length);
+    fieldsChanged(db, name, 'hset', fields);
   } else {
-    db.noted(name, 'hash', 'hset');
-    reportExpiry(client, name, deadline, fields.length);
+    db.noted(name, 'hash', 'hset', 0, fields);
+    reportExpiry(client, name, deadline, fields);
   }
   return 1;
 }

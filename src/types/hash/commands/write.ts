@@ -6,7 +6,7 @@ import { error, wrongArity } from '../../../kernel/commands/errors';
 import { checkedFloatSum, checkedSum, longDouble } from '../../../kernel/commands/sums';
 import { OK, type Bytes, type Reply } from '../../../protocol/reply';
 import { Hash } from '../hash';
-import { expireField, findFields } from './fields';
+import { expireField, fieldsAmong, fieldsChanged, findFields } from './fields';
 
 /** Writes `field value…` from an index on, and returns how many fields are new. */
 export function writeFields(
@@ -30,7 +30,8 @@ export function writeFields(
 function set(client: Client, args: Bytes[]): number {
   if (args.length % 2 === 1) throw wrongArity(`${client.command?.name}`);
   const added = writeFields(client, client.db.obtain(args[1], Hash), args, 2, 'clear');
-  client.db.changed(args[1], 'hash', 'hset', args.length / 2 - 1);
+  const fields = client.server.writes.isHeard ? fieldsAmong(args, 2) : undefined;
+  client.db.changed(args[1], 'hash', 'hset', args.length / 2 - 1, fields);
   return added;
 }
 
@@ -39,7 +40,7 @@ const findField = (client: Client, [, name, field]: Bytes[]): Bytes | undefined 
 
 function storeSum({ db, server }: Client, [, name, field]: Bytes[], sum: Bytes, event: string): void {
   db.obtain(name, Hash).set(field, sum, server.config);
-  db.changed(name, 'hash', event);
+  fieldsChanged(db, name, event, [field]);
 }
 
 function increment(client: Client, args: Bytes[]): Reply {
@@ -59,10 +60,9 @@ function incrementByFloat(client: Client, args: Bytes[]): Reply {
 
 function remove({ db }: Client, args: Bytes[]): Reply {
   const hash = db.find(args[1], Hash);
-  let removed = 0;
-  for (let i = 2; i < args.length; i++) if (hash?.delete(args[i])) removed++;
-  if (removed > 0) db.changed(args[1], 'hash', 'hdel', removed);
-  return removed;
+  const removed = args.filter((field, i) => i >= 2 && hash?.delete(field));
+  fieldsChanged(db, args[1], 'hdel', removed);
+  return removed.length;
 }
 
 const writing = { flags: ['write', 'denyoom', 'fast'], acl: ['hash'] } as const;

@@ -1,5 +1,6 @@
 import { stringReply } from '../../../data/byte-buffer';
 import type { Int64 } from '../../../data/integer';
+import { Behaviour } from '../../../kernel/behaviour';
 import type { Client } from '../../../kernel/client';
 import { keyword } from '../../../kernel/commands/arguments';
 import { key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
@@ -8,10 +9,11 @@ import { MILLISECONDS, SECONDS, type TimeForm } from '../../../kernel/commands/e
 import { declareOptions, exclusive, flag } from '../../../kernel/commands/options';
 import type { Database } from '../../../kernel/database';
 import { OK, type Bytes, type Reply } from '../../../protocol/reply';
+import { COMPARISONS, holdsFor } from './comparisons';
 import { EXPIRY_TIMES, parseDeadline } from './expiry';
 
 function write(db: Database, name: Bytes, value: Bytes): Reply {
-  db.put(name, value);
+  db.overwrite(name, value);
   db.changed(name, 'string', 'set');
   return OK;
 }
@@ -23,8 +25,11 @@ function writeUntil({ db }: Client, name: Bytes, value: Bytes, deadline: Int64):
   return OK;
 }
 
+/** Whether SET with a time in the past deletes the key, in place of writing one that then expires. */
+export const DELETES_IF_PAST = new Behaviour(false);
+
 const SET_OPTIONS = declareOptions({
-  condition: exclusive({ nx: flag(), xx: flag() }),
+  condition: exclusive({ nx: flag(), xx: flag(), ...COMPARISONS }),
   expiry: exclusive({ ...EXPIRY_TIMES, keepttl: flag() }),
   get: flag(),
 });
@@ -35,12 +40,18 @@ function setWithOptions(client: Client, args: Bytes[]): Reply {
   const { condition, expiry, get: returnsOld } = SET_OPTIONS.parse(client, args, 3);
   const deadline = typeof expiry === 'object' ? parseDeadline(client, expiry.time, expiry.form) : undefined;
   const old = returnsOld ? stringReply(db.readString(name)) : null;
-  if (condition && (db.findAny(name) === undefined) === (condition === 'xx')) return old;
+  if (typeof condition === 'object') {
+    const present = db.findAny(name) === undefined ? undefined : db.readString(name);
+    if (!holdsFor(condition, present)) return old;
+  } else if (condition && (db.findAny(name) === undefined) === (condition === 'xx')) return old;
 
-  if (deadline !== undefined) writeUntil(client, name, value, deadline);
+  if (deadline !== undefined && deadline <= client.server.now && DELETES_IF_PAST.in(client.server)) {
+    db.delete(name);
+    client.server.stats.expiredKeys++;
+  } else if (deadline !== undefined) writeUntil(client, name, value, deadline);
   else if (expiry === undefined) write(db, name, value);
   else {
-    db.replace(name, value);
+    db.overwrite(name, value, true);
     db.changed(name, 'string', 'set');
   }
   return returnsOld ? old : OK;

@@ -2,6 +2,7 @@ import type { CommandFlag } from '../../../kernel/commands/command';
 import { key, type CommandDefinition, type Handler } from '../../../kernel/commands/define';
 import { wrongArity } from '../../../kernel/commands/errors';
 import { atLeast, between, editor, exactly } from '../../../kernel/commands/module-commands';
+import { vrange } from './range';
 import { vcard, vdim, vemb, vgetattr, vinfo, vismember, vrandmember } from './read';
 import { vlinks, vsim } from './similarity';
 import { vadd, vrem, vsetattr } from './write';
@@ -38,4 +39,5 @@ export const vectorSetCommands: CommandDefinition[] = [
   declare('VGETATTR', exactly(3), ['readonly', 'fast'], vgetattr),
   declare('VISMEMBER', exactly(3), ['readonly'], vismember),
   declare('VRANDMEMBER', between(2, 3), ['readonly'], vrandmember),
+  { ...declare('VRANGE', between(4, 5), ['readonly'], vrange), arity: -4, since: '8.4' },
 ];

@@ -2,7 +2,8 @@ import { float, keyword, positive } from '../../../kernel/commands/arguments';
 import type { Handler } from '../../../kernel/commands/define';
 import { error, wrongArity } from '../../../kernel/commands/errors';
 import { declareOptions, flag, value } from '../../../kernel/commands/options';
-import { double, map, type Bytes, type Reply } from '../../../protocol/reply';
+import { double, map, type Bytes, type Protocol, type Reply } from '../../../protocol/reply';
+import { EPSILON_UNIT } from '../behaviours';
 import { compileFilter } from '../filter';
 import { embed } from '../quantization';
 import { nearest, scoreOf, type Neighbour } from '../search';
@@ -22,6 +23,7 @@ function epsilonOf(arg: Bytes): number {
 const OPTIONS = declareOptions(
   {
     withscores: flag(),
+    withattribs: flag({ since: '8.2' }),
     truth: flag(),
     nothread: flag(),
     count: value((arg) => positive(arg, 'invalid COUNT')),
@@ -53,18 +55,29 @@ function list(neighbours: Neighbour[], withScores: boolean): Reply {
   return map(items);
 }
 
+/** With scores too, RESP3 pairs each with the attributes, where RESP2 has one flat list. */
+function listWithAttributes(neighbours: Neighbour[], withScores: boolean, protocol: Protocol): Reply {
+  const rows = neighbours.map((neighbour): Reply[] => {
+    const { name, attributes = null } = neighbour.element;
+    if (!withScores) return [name, attributes];
+    const details = [double(scoreOf(neighbour)), attributes];
+    return protocol === 3 ? [name, details] : [name, ...details];
+  });
+  return map(rows.flat());
+}
+
 export const vsim: Handler = (client, args) => {
   const set = client.db.read(args[1], VectorSet);
   if (!set) return [];
   const { values, next } = readQuery(set, args);
-  const { withscores, truth, count = DEFAULT_COUNT, epsilon, filter } = OPTIONS.parse(client, args, next);
+  const { withscores, withattribs, truth, count = DEFAULT_COUNT, epsilon, filter } = OPTIONS.parse(client, args, next);
   const neighbours = nearest(set, embed(set.shape.quantization, values), {
     count,
-    maxDistance: epsilon ?? DEFAULT_EPSILON,
+    maxDistance: epsilon === undefined ? DEFAULT_EPSILON : epsilon * EPSILON_UNIT.in(client.server),
     accepts: filter && (({ attributes }) => attributes !== undefined && filter(attributes)),
     prefersOldest: truth,
   });
-  return list(neighbours, !!withscores);
+  return withattribs ? listWithAttributes(neighbours, !!withscores, client.protocol) : list(neighbours, !!withscores);
 };
 
 /** One level, with the nearest elements that it has room for. */

@@ -3,10 +3,11 @@ import type { Handler } from '../../../kernel/commands/define';
 import { error, wrongArity } from '../../../kernel/commands/errors';
 import { editing } from '../../../kernel/commands/module-commands';
 import { declareOptions, flag, lastOf, value } from '../../../kernel/commands/options';
+import { REDUCE_MAY_GROW } from '../behaviours';
 import { Projection } from '../projection';
 import { BINARY, embed, F32, INT8 } from '../quantization';
 import { DEFAULT_LINK_FACTOR, MAX_LINK_FACTOR, MIN_LINK_FACTOR, VectorSet, type Shape } from '../vector-set';
-import { dimensionMismatch, dimensionsOf, project, readVector } from './arguments';
+import { badVector, dimensionMismatch, dimensionsOf, project, readVector } from './arguments';
 
 const MAX_EFFORT = 1_000_000;
 const QUANTIZATIONS = { noquant: F32, q8: INT8, bin: BINARY };
@@ -37,6 +38,7 @@ function fit(shape: Shape, asked: Omit<Shape, 'projection'>, values: Float32Arra
 export const vadd: Handler = (client, args) => {
   const reduced = keyword(args[2]) === 'reduce' ? dimensionsOf(args[3]) : undefined;
   const { values, next } = readVector(args, reduced ? 4 : 2);
+  if (reduced && reduced > values.length && !REDUCE_MAY_GROW.in(client.server)) throw badVector();
   if (next === args.length) throw wrongArity('VADD');
   const name = args[next];
   const { quantization = 'q8', m = DEFAULT_LINK_FACTOR, setattr } = ADD_OPTIONS.parse(client, args, next + 1);

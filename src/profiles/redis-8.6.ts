@@ -1,0 +1,85 @@
+import { isAddress } from '../data/hosts';
+import { hotKeys } from '../features/hotkeys';
+import type { SettingDefinitions } from '../kernel/config/definitions';
+import { choice, SettingError, wordsOf, yesOrNo, type Kind } from '../kernel/config/kinds';
+import { NEGATIVE_OFFSET_WRAPS } from '../types/sorted-set/commands/ranges';
+import { PRODUCER_SETTINGS, producerCommands, producerFacts } from '../types/stream/commands/producers';
+import type { Stream } from '../types/stream/stream';
+import { REDUCE_MAY_GROW } from '../types/vector-set/behaviours';
+import { around, derive } from './derive';
+import { withFieldsAfter, withZeros } from './newer/additions';
+import redis84 from './redis-8.4';
+
+export const tooLateToTrack = (): Error => new SettingError('memory tracking cannot be enabled at runtime');
+
+const address: Kind = (value) => {
+  if (value === '' || isAddress(value)) return value;
+  throw new SettingError('Cluster announce IP must be a valid IPv4 or IPv6 address');
+};
+
+export const slotStats: Kind = (value) => {
+  const words = wordsOf(value.toLowerCase());
+  if (!/^(no|yes|cpu|net|mem)( (no|yes|cpu|net|mem))*$/i.test(value)) {
+    throw new SettingError('argument(s) must be one of the following: no, yes, cpu, net, mem');
+  }
+  const chosen = ['cpu', 'net', 'mem'].filter((word) => words.includes(word));
+  return words.includes('yes') || chosen.length === 3 ? 'yes' : chosen.join(' ') || 'no';
+};
+
+const INERT_SETTINGS: SettingDefinitions = {
+  'key-memory-histograms': {
+    kind(value, present) {
+      if (yesOrNo(value, present) === 'yes') throw tooLateToTrack();
+      return 'no';
+    },
+    initial: 'no',
+  },
+  'tls-auth-clients-user': {
+    kind(value) {
+      if (!/^(cn|off)$/i.test(value)) throw new SettingError('argument(s) must be one of the following: CN, off');
+      return value.length === 2 ? 'CN' : 'off';
+    },
+    initial: 'off',
+  },
+};
+
+export default derive(redis84, {
+  name: 'redis-8.6',
+  version: '8.6.3',
+  rdbVersion: 13,
+  modules: [
+    { name: 'stream-producers', group: 'stream', commands: producerCommands, settings: PRODUCER_SETTINGS },
+    { name: 'settings-8.6', settings: INERT_SETTINGS },
+    hotKeys,
+  ],
+  commands: {
+    'subscribe psubscribe ssubscribe': (inherited) => ({ ...inherited, flags: ['denyoom', ...inherited.flags] }),
+    'georadius georadiusbymember xread xreadgroup': (inherited) => ({
+      ...inherited,
+      keys: inherited.keys?.map((spec) => ({ ...spec, flags: spec.flags.filter((flag) => flag !== 'incomplete') })),
+    }),
+    'xinfo|stream': around((client, args, inherited) => {
+      const reply = inherited(client, args);
+      const facts = producerFacts(client.db.peek(args[2]) as Stream, client.server.now);
+      return withFieldsAfter(reply, 'recorded-first-entry-id', facts);
+    }),
+  },
+  settings: {
+    'cluster-slot-stats-enabled': { kind: slotStats },
+    'cluster-announce-ip': { kind: address },
+    'repl-diskless-load': { kind: choice('disabled on-empty-db swapdb flushdb') },
+    'maxmemory-policy': {
+      kind: choice(
+        'volatile-lru volatile-lfu volatile-random volatile-ttl volatile-lrm allkeys-lru allkeys-lfu allkeys-random allkeys-lrm noeviction',
+      ),
+    },
+  },
+  behaviours: [NEGATIVE_OFFSET_WRAPS.is(false), REDUCE_MAY_GROW.is(false)],
+  info: {
+    stats: withZeros({
+      expired_subkeys: 'expired_subkeys_active',
+      expired_keys: 'expired_keys_active',
+      acl_access_denied_channel: 'acl_access_denied_tls_cert',
+    }),
+  },
+});
