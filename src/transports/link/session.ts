@@ -31,9 +31,9 @@ class LinkedPeer implements Peer {
     private readonly id: number,
   ) {}
 
-  write(bytes: Bytes): void {
-    this.writes++;
-    this.connection?.receive(bytes);
+  write(chunks: Bytes[]): void {
+    this.writes += chunks.length;
+    this.connection?.receive(chunks.join(''));
   }
 
   send(reply: Reply, protocol: Protocol): void {
@@ -79,6 +79,8 @@ export class Session implements WireEnd, Tickets {
   /** Set while frames are being gathered. */
   private output?: Bytes[] = undefined;
   private isGrowthDue = false;
+  /** One client's writes that came together, which the server takes as one, as it would from a socket. */
+  private input: { id: number; chunks: Bytes[] } = { id: 0, chunks: [] };
 
   constructor(
     private readonly wire: Wire,
@@ -87,7 +89,10 @@ export class Session implements WireEnd, Tickets {
 
   receive(bytes: Bytes): void {
     try {
-      this.together(() => this.reader.feed(bytes));
+      this.together(() => {
+        this.reader.feed(bytes);
+        this.passInput();
+      });
     } catch {
       // Whatever a guest sends must not end the host.
       this.wire.end();
@@ -163,9 +168,16 @@ export class Session implements WireEnd, Tickets {
     }
   }
 
+  private passInput(nextId = 0): void {
+    const { id, chunks } = this.input;
+    this.input = { id: nextId, chunks: [] };
+    if (chunks.length > 0) this.peers.get(id)?.write(chunks);
+  }
+
   private handle(frame: GuestFrame, body: Bytes): void {
     const { id } = frame;
-    if (frame.kind === 'write') this.peers.get(id)?.write(body);
+    if (frame.kind !== 'write' || id !== this.input.id) this.passInput(id);
+    if (frame.kind === 'write') this.input.chunks.push(body);
     else if (frame.kind === 'close') this.peers.get(id)?.connection?.close();
     else if (frame.kind === 'release') this.release(id);
     else if (frame.kind === 'dial') this.dial(id, frame.address);
