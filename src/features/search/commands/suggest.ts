@@ -1,12 +1,15 @@
 import type { Client } from '../../../kernel/client';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { parseDouble } from '../../../data/float';
+import { toText } from '../../../protocol/bytes';
 import { double, type Bytes, type Reply } from '../../../protocol/reply';
 import { Arguments, fail } from '../arguments';
-import { Suggestions } from '../suggestions/suggestions';
+import { fitsSuggestion, Suggestions } from '../suggestions/suggestions';
 import { declare, GROWS, READS, WRITES } from './declare';
 
 const DEFAULT_COUNT = 5;
+const MAX_TYPED_BYTES = 512;
+const MAX_TYPED_LETTERS = 100;
 /** TRIM drops what scores less than this share of the best. */
 const TRIM_SHARE = 0.1;
 
@@ -20,7 +23,7 @@ function add({ db }: Client, words: Bytes[]): Reply {
   }
   const existing = db.find(name, Suggestions);
   const score = parseDouble(words[3]) ?? fail('ERR invalid score');
-  if (text === '' || score === 0) return existing?.size ?? 0;
+  if (!fitsSuggestion(text) || score === 0) return existing?.size ?? 0;
   const suggestions = existing ?? db.put(name, new Suggestions());
   suggestions.set({ text, payload, score: score + (adds ? (suggestions.get(text)?.score ?? 0) : 0) });
   db.changed(name);
@@ -28,6 +31,7 @@ function add({ db }: Client, words: Bytes[]): Reply {
 }
 
 function get({ db }: Client, words: Bytes[]): Reply {
+  if (words[2].length >= MAX_TYPED_BYTES) fail('Invalid query length');
   const flags = new Set<string>();
   let count = DEFAULT_COUNT;
   for (const args = new Arguments(words, 3); args.left > 0;) {
@@ -36,7 +40,9 @@ function get({ db }: Client, words: Bytes[]): Reply {
     else if (args.take('MAX')) count = args.integer((why) => `MAX: ${why}`, 1);
     else fail(`Unrecognized argument: ${args.next()}`);
   }
-  const found = db.read(words[1], Suggestions)?.complete(words[2], count, flags.has('FUZZY')) ?? [];
+  const suggestions = db.read(words[1], Suggestions);
+  if (suggestions && toText(words[2]).length > MAX_TYPED_LETTERS) fail('Invalid query');
+  const found = suggestions?.complete(words[2], count, flags.has('FUZZY')) ?? [];
   const kept = flags.has('TRIM')
     ? found.filter(({ score }, i) => i === 0 || score >= TRIM_SHARE * found[0].score)
     : found;

@@ -1,4 +1,5 @@
 import type { Bytes } from '../../../protocol/reply';
+import { cString } from '../../../data/c-string';
 import { fail } from '../arguments';
 import { unescape } from '../text/words';
 
@@ -16,15 +17,20 @@ export const END = 'end';
 const WORD = String.raw`(?:[\w\x80-\xff]|\\[\t-\r -/:-@[-\`{-~])+`;
 const QUOTED = String.raw`"(?:[^"\\]|\\[^])+"|'(?:[^'\\]|\\[^])+'`;
 
-/** `before` and `after` count the marks around its text. */
-type Rule = readonly [kind: string, pattern: RegExp, before?: number, after?: number];
+interface Rule {
+  readonly kind: string;
+  readonly pattern: RegExp;
+  /** How many marks are around its text. */
+  readonly before: number;
+  readonly after: number;
+}
 
-const rule = (kind: string, pattern: string, before = 0, after = 0): Rule => [
+const rule = (kind: string, pattern: string, before = 0, after = 0): Rule => ({
   kind,
-  new RegExp(pattern, 'y'),
+  pattern: new RegExp(pattern, 'y'),
   before,
   after,
-];
+});
 
 const affixRules = (stem: string): Rule[] => [
   rule('prefix', `(?:${stem})\\*`, 0, 1),
@@ -66,7 +72,7 @@ export const RULES_2 = [
 ];
 
 /** Most of a query is spaces, brackets and plain words, which need no contest between the rules. */
-const OBVIOUS = / *(?:([|(){}:[\]])|([b-hj-vx-z]\w*)(?=[ |)}]|$))?/y;
+const OBVIOUS = / *(?:([|(){}:[\]])|(?!as\b|inf\b|ismissing\b)([a-z]\w*)(?=[ |)}]|$)|@(\w+)(?=:))?/iy;
 
 /** Reads a query a token at a time, so that an error names the place that Redis names. */
 export class Lexer {
@@ -79,7 +85,7 @@ export class Lexer {
     text: Bytes,
     private readonly rules: readonly Rule[],
   ) {
-    this.text = text.split('\0', 1)[0];
+    this.text = cString(text);
     this.advance();
   }
 
@@ -109,6 +115,7 @@ export class Lexer {
 
   /** For a query that is `*` in some parentheses, how many open before it. Otherwise -1. */
   countBeforeStar(): number {
+    if (this.token.kind !== '(') return this.token.kind === '*' ? 0 : -1;
     const ahead = new Lexer(this.text, this.rules);
     let count = 0;
     while (ahead.take('(')) count++;
@@ -119,10 +126,11 @@ export class Lexer {
     const { text } = this;
     while (this.at < text.length) {
       OBVIOUS.lastIndex = this.at;
-      const [all, sign, word] = OBVIOUS.exec(text)!;
+      const { 0: all, 1: sign, 2: word, 3: field } = OBVIOUS.exec(text)!;
       this.at += all.length;
       if (sign) return { kind: sign, offset: this.at - 1, text: '' };
       if (word) return { kind: 'word', offset: this.at - word.length, text: (this.near = word) };
+      if (field) return { kind: 'field', offset: this.at - field.length - 1, text: (this.near = field) };
       const token = this.longestMatch();
       if (token) return token;
     }
@@ -133,17 +141,17 @@ export class Lexer {
     const { text, at: offset } = this;
     let best: Rule | undefined;
     for (const candidate of this.rules) {
-      const pattern = candidate[1];
+      const { pattern } = candidate;
       pattern.lastIndex = offset;
       if (!pattern.test(text) || pattern.lastIndex <= this.at) continue;
       best = candidate;
       this.at = pattern.lastIndex;
     }
-    if (!best?.[0]) {
+    if (!best?.kind) {
       this.at = offset + 1;
       return undefined;
     }
-    const [kind, , before = 0, after = 0] = best;
+    const { kind, before, after } = best;
     let inner = text.slice(offset + before, this.at - after);
     if (kind === 'sign') {
       if (inner === '=>') this.near = text.slice(offset + 1, offset + 3);

@@ -162,6 +162,9 @@ export class OptionalMatcher extends AllMatcher {
   }
 }
 
+export const leastSize = (matchers: readonly Matcher[]): number =>
+  matchers.reduce((least, { size }) => Math.min(least, size), EXHAUSTED);
+
 export class AndMatcher extends Matcher {
   constructor(
     /** The first leads. */
@@ -170,11 +173,7 @@ export class AndMatcher extends Matcher {
     /** A further test, once all the children stand on one document. */
     private readonly passes?: (children: readonly Matcher[]) => boolean,
   ) {
-    super(
-      'INTERSECT',
-      children.reduce((least, { size }) => Math.min(least, size), EXHAUSTED),
-      weight,
-    );
+    super('INTERSECT', leastSize(children), weight);
     this.children = children;
   }
 

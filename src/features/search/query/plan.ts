@@ -17,6 +17,7 @@ import {
   AllMatcher,
   AndMatcher,
   DenseRangeMatcher,
+  leastSize,
   ListMatcher,
   NearestMatcher,
   NotMatcher,
@@ -54,7 +55,7 @@ export interface PlanOptions {
   readonly fields: bigint;
 }
 
-const nothing = (): Matcher => new ListMatcher('EMPTY', []);
+const nothing = (size = 0): Matcher => new ListMatcher('EMPTY', [], 1, size);
 
 const sorted = (ids: ArrayLike<number>): Int32Array => Int32Array.from(ids).sort();
 
@@ -221,7 +222,7 @@ export class Plan {
   private intersection(node: Node): Matcher | undefined {
     const found = node.children.map((child) => this.matcherOf(child));
     const children = found.filter((child) => child !== undefined);
-    if (children.length < found.length) return found.length > 1 ? nothing() : undefined;
+    if (children.length < found.length) return found.length > 1 ? nothing(leastSize(children)) : undefined;
     if (children.length < 2) return children[0];
     const isPhrase = node.content.kind === 'phrase';
     const isInOrder = isPhrase || (node.isInOrder ?? this.options.isInOrder);
@@ -243,13 +244,8 @@ export class Plan {
       return postings && new WordMatcher(postings, weight);
     }
     const found = this.expansions(store.tags, content, text, () => true);
-    return found.length === 0
-      ? undefined
-      : new OrMatcher(
-          found.map((postings) => new WordMatcher(postings, 1)),
-          1,
-          true,
-        );
+    const tags = found.map((postings) => new WordMatcher(postings, 1));
+    return tags.length < 2 ? tags[0] : new OrMatcher(tags, weight, true);
   }
 
   private vectorMatcher(search: VectorSearch, filterNode: Parsed): Matcher | undefined {

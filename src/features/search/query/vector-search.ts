@@ -70,7 +70,8 @@ export function searchVectors(
   const candidates = filter ?? new ListMatcher('VECTOR', store.ids);
   for (let id = candidates.next(); id !== EXHAUSTED; id = candidates.next()) {
     const distance = index.docs[id] && measure(id);
-    if (distance !== undefined && (count !== undefined || distance <= reach)) found.offer({ id, distance });
+    if (distance === undefined || distance > (found.cutoff?.distance ?? reach)) continue;
+    if (count !== undefined || distance <= reach) found.offer({ id, distance });
   }
   return new Map(found.inOrder().map(({ id, distance }) => [id, distance]));
 }

@@ -2,7 +2,7 @@
 export class Best<T> {
   private readonly items: T[] = [];
   /** An item that comes after this one is not among them. */
-  private cutoff?: T = undefined;
+  cutoff?: T = undefined;
 
   constructor(
     private readonly count: number,

@@ -52,7 +52,7 @@ export function decorate(
   for (const name of names) {
     const place = columns.obtain(name);
     const value = values[place];
-    const own = shown.find((field) => field.name === name);
+    const own = prepared.request.shown.get(name);
     if (typeof value === 'string')
       values[place] = applyDecoration(value, hits.get(name) ?? [], { ...decoration, ...own });
   }

@@ -23,7 +23,8 @@ export function group(rows: Stream<Row>, places: readonly number[], reducers: re
     if (level === places.length) {
       if (!branch.group)
         groups.push((branch.group = { keys: [...keys], accumulators: reducers.map((start) => start()) }));
-      for (const accumulator of branch.group.accumulators) accumulator.add(row);
+      const { accumulators } = branch.group;
+      for (let i = 0; i < accumulators.length; i++) accumulators[i].add(row);
       return;
     }
     descend(row, branch, level, row.values[places[level]] ?? null);
@@ -34,7 +35,8 @@ export function group(rows: Stream<Row>, places: readonly number[], reducers: re
       for (const item of value.length > 0 ? value : [null]) descend(row, branch, level, item);
       return;
     }
-    const key = plain((keys[level] = value));
+    keys[level] = value;
+    const key = typeof value === 'object' ? plain(value) : value;
     let next = (branch.next ??= new Map()).get(key);
     if (!next) branch.next.set(key, (next = { next: undefined, group: undefined }));
     file(row, next, level + 1);

@@ -73,13 +73,13 @@ function readGeoFilter(args: Arguments, request: Request): void {
 }
 
 function shownField(request: Request, name: Bytes, path = name): ShownField {
-  const known = request.shown.find((field) => field.name === name);
-  return known ?? request.shown[request.shown.push({ name, path, isReturned: false }) - 1];
+  if (!request.shown.has(name)) request.shown.set(name, { name, path, isReturned: false });
+  return request.shown.get(name)!;
 }
 
 function readReturn(args: Arguments, request: Request): void {
   const projections = parseProjections(args.list(badArguments('RETURN')), 'RETURN', String);
-  for (const field of request.shown) field.isReturned = false;
+  for (const field of request.shown.values()) field.isReturned = false;
   for (const { name, path } of projections) shownField(request, name, path).isReturned = true;
   request.flags.add(projections.length > 0 ? 'RETURN' : 'NOCONTENT');
 }

@@ -41,7 +41,8 @@ function valueReply(value: Value, request: Request): Reply {
 function contentOf({ values }: Row, { names }: Page, request: Request): Reply[] {
   const content: Reply[] = [];
   for (let place = 0; place < values.length; place++) {
-    const [name, value] = [names[place], values[place]];
+    const name = names[place];
+    const value = values[place];
     if (name !== undefined && value !== undefined) content.push(name, valueReply(value, request));
   }
   return content;

@@ -63,7 +63,8 @@ export class Request {
   /** What FILTER and GEOFILTER add to the query. */
   readonly filters: Node[] = [];
   readonly steps: Step[] = [];
-  readonly shown: ShownField[] = [];
+  /** By name. */
+  readonly shown = new Map<Bytes, ShownField>();
   /** For the fields that have none of their own. */
   readonly decoration: Decoration = {};
   cursor?: { count: number; idleLimit: number } = undefined;

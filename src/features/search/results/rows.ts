@@ -104,8 +104,10 @@ export const byScore = (a: Row, b: Row): number => b.score - a.score || idOf(a) 
 export function byColumns(columns: readonly SortColumn[]): (a: Row, b: Row) => number {
   const tieSign = columns.at(-1)?.isDescending ? -1 : 1;
   return (a, b) => {
-    for (const { place, isDescending } of columns) {
-      const [x, y] = [a.values[place], b.values[place]];
+    for (let i = 0; i < columns.length; i++) {
+      const { place, isDescending } = columns[i];
+      const x = a.values[place];
+      const y = b.values[place];
       if (x === undefined || y === undefined) {
         if (x !== y) return x === undefined ? 1 : -1;
       } else {

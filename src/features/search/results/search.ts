@@ -89,28 +89,30 @@ export function search(prepared: Prepared, protocol: Protocol, order: TableOrder
   const sortPlace = sortName === undefined ? undefined : columns.obtain(sortName);
   const { total, rows } = select(prepared, sortPlace, protocol);
 
+  const isSortLoaded = sortName !== undefined && !sortableOf(prepared, sortName);
   const isListed = request.has('RETURN');
-  const shown = request.shown.filter(({ isReturned }) => isReturned || !isListed);
+  const shown = [...request.shown.values()].filter(({ isReturned }) => isReturned || !isListed);
   if (!request.has('NOCONTENT')) checkDecorated(prepared, shown);
-  const getters = [...plan.distances].map(([, distances], place): [number, Getter] => [
-    place,
-    ({ id }) => distances.get(id),
-  ]);
+  /** By the place of the column that each fills. */
+  const getters = Array.from(
+    plan.distances.values(),
+    (distances): Getter =>
+      ({ id }) =>
+        distances.get(id),
+  );
   for (const { name, path } of shown) {
     const place = columns.obtain(name);
-    const isLoaded = plan.distances.has(name) || (name === sortName && !sortableOf(prepared, name));
-    if (isListed && !isLoaded) getters.push([place, loaderOf(prepared, path)]);
+    const isLoaded = plan.distances.has(name) || (name === sortName && isSortLoaded);
+    if (isListed && !isLoaded) getters[place] = loaderOf(prepared, path);
   }
   const loadWhole = isListed ? undefined : wholeLoaderOf(prepared, columns, order);
 
   for (const row of request.has('NOCONTENT') ? [] : rows) {
-    for (const [place, get] of getters) row.values[place] = get(row.doc!);
+    getters.forEach((get, place) => (row.values[place] = get(row.doc!)));
     loadWhole?.(row);
-    if (sortName !== undefined && !sortableOf(prepared, sortName)) row.sortKey = row.values[sortPlace!];
+    if (isSortLoaded) row.sortKey = row.values[sortPlace!];
     if (request.has('HIGHLIGHT')) decorate(prepared, row, columns, shown);
   }
-  const names = columns.names.map((name) =>
-    !isListed || shown.some((field) => field.name === name) ? name : undefined,
-  );
+  const names = columns.names.map((name) => (!isListed || request.shown.get(name)?.isReturned ? name : undefined));
   return { total, rows, names, warning: plan.isCutShort ? CUT_SHORT : undefined };
 }

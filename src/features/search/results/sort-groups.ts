@@ -22,7 +22,12 @@ export function sortGroups(
   };
   const ahead: Test = (a, b) => isAhead(heap[a], heap[b]);
   const behind: Test = (a, b) => !ahead(a, b);
-  const swap = (a: number, b: number): unknown => ([heap[a], heap[b]] = [heap[b], heap[a]]);
+
+  function swap(a: number, b: number): void {
+    const row = heap[a];
+    heap[a] = heap[b];
+    heap[b] = row;
+  }
 
   function rise(place: number): void {
     const [usual, other] = Math.clz32(place) % 2 === 1 ? [behind, ahead] : [ahead, behind];
@@ -35,9 +40,16 @@ export function sortGroups(
 
   function sink(place: number, belongs: Test): void {
     for (let at = place; 2 * at < heap.length;) {
-      const childless = [2 * at, 2 * at + 1].filter((child) => 2 * child >= heap.length);
-      const below = [...childless, 4 * at, 4 * at + 1, 4 * at + 2, 4 * at + 3].filter((other) => other < heap.length);
-      const next = below.reduce((a, b) => (belongs(a, b) ? a : b));
+      let next = 0;
+      // The children that have none of their own, and then the grandchildren.
+      for (
+        let other = 2 * at;
+        other < heap.length && other < 4 * at + 4;
+        other = other === 2 * at + 1 ? 4 * at : other + 1
+      ) {
+        const isCandidate = other >= 4 * at || 2 * other >= heap.length;
+        if (isCandidate && (next === 0 || !belongs(next, other))) next = other;
+      }
       if (!belongs(next, at)) return;
       swap(next, at);
       if (next < 4 * at) return;

@@ -21,10 +21,11 @@ export const plain = (value: Value): Plain => (value instanceof Selection ? (val
 /** `%.<digits>g`, which also spells what is not finite. */
 export function formatDigits(value: number, digits: number): Bytes {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? 'nan' : value > 0 ? 'inf' : '-inf';
-  const short = `${value}`;
-  return short.length <= Math.min(digits, 15) && digits <= 15 && Math.abs(value) >= 1e-4 && !short.includes('e')
-    ? short
-    : formatGeneral(value, digits);
+  // JavaScript rounds an exact half another way, and spells large and small numbers differently.
+  const size = Math.abs(value);
+  const isPlain =
+    digits <= 12 && size >= 1e-4 && size < 10 ** (digits - 1) && !value.toPrecision(digits + 1).endsWith('5');
+  return isPlain ? `${Number(value.toPrecision(digits))}` : formatGeneral(value, digits);
 }
 
 export function formatNumber(value: number): Bytes {

@@ -36,12 +36,6 @@ export class SortedList<T> {
     return items;
   }
 
-  remove(item: T): void {
-    const first = boundary(this.read(), (other) => this.compare(other, item) < 0);
-    this.items.splice(this.items.indexOf(item, first), 1);
-    this.ordered--;
-  }
-
   keep(isKept: (item: T) => boolean): void {
     this.items = this.read().filter(isKept);
     this.ordered = this.items.length;

@@ -4,7 +4,7 @@ import { fail } from '../arguments';
 import type { ElementType, VectorOptions } from '../schema/definition';
 import { refuseType, type FieldStore } from './field-store';
 import { boundary } from './sorted-list';
-import { renumbered, type Renumbering } from './vocabulary';
+import type { Renumbering } from './vocabulary';
 
 export type Vector = Float32Array | Float64Array;
 
@@ -51,29 +51,45 @@ const FORMATS: Record<ElementType, ElementFormat> = {
 
 export const blobSizeOf = ({ type, dimensions }: VectorOptions): number => FORMATS[type].size * dimensions;
 
-function dotProduct(a: Vector, b: Vector): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
+// These take the second vector from a place in a longer array. Two sums let the processor work ahead.
+
+function dotProduct(a: Vector, b: Vector, start: number): number {
+  let even = 0;
+  let odd = 0;
+  let i = 0;
+  for (; i + 1 < a.length; i += 2) {
+    even += a[i] * b[start + i];
+    odd += a[i + 1] * b[start + i + 1];
+  }
+  return even + odd + (i < a.length ? a[i] * b[start + i] : 0);
 }
 
-function squaredDistance(a: Vector, b: Vector): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += (a[i] - b[i]) * (a[i] - b[i]);
-  return sum;
+function squaredDistance(a: Vector, b: Vector, start: number): number {
+  let even = 0;
+  let odd = 0;
+  let i = 0;
+  for (; i + 1 < a.length; i += 2) {
+    const first = a[i] - b[start + i];
+    const second = a[i + 1] - b[start + i + 1];
+    even += first * first;
+    odd += second * second;
+  }
+  return even + odd + (i < a.length ? (a[i] - b[start + i]) ** 2 : 0);
 }
 
 /** A VECTOR field. Every search of it is exact, whichever algorithm it names. */
 export class VectorStore implements FieldStore<Vector> {
   /** An id for each vector, so a document with several is here several times. */
   ids: number[] = [];
-  private vectors: Vector[] = [];
+  /** All the vectors, end to end. */
+  private elements: Vector;
   private readonly format: ElementFormat;
   private readonly fit: (value: number) => number;
 
   constructor(readonly options: VectorOptions) {
     this.format = FORMATS[options.type];
     this.fit = options.type === 'FLOAT64' ? Number : fround;
+    this.elements = this.newArray(0);
   }
 
   get records(): number {
@@ -106,39 +122,56 @@ export class VectorStore implements FieldStore<Vector> {
 
   add(id: number, vectors: Vector[]): void {
     for (const vector of vectors) {
+      const start = this.ids.length * vector.length;
+      if (start === this.elements.length) {
+        const { elements } = this;
+        this.elements = this.newArray(2 * start + vector.length);
+        this.elements.set(elements);
+      }
+      this.elements.set(vector, start);
       this.ids.push(id);
-      this.vectors.push(vector);
     }
   }
 
   renumber(newIds: Renumbering): void {
-    this.vectors = this.vectors.filter((_, entry) => newIds[this.ids[entry]] > 0);
-    this.ids = renumbered(this.ids, newIds);
+    const { ids, elements } = this;
+    const { dimensions } = this.options;
+    this.ids = [];
+    this.elements = this.newArray(0);
+    ids.forEach((id, entry) => {
+      if (newIds[id] > 0) this.add(newIds[id], [elements.subarray(entry * dimensions, (entry + 1) * dimensions)]);
+    });
   }
 
   /** Measures documents, in ascending order, by the nearest of their vectors. Undefined for one that has none. */
   measurer(query: Vector): (id: number) => number | undefined {
-    const { ids, vectors, fit } = this;
+    const { ids, elements, fit } = this;
     const isEuclidean = this.options.metric === 'L2';
     let entry = 0;
     return (id) => {
       if (ids[entry] < id) entry = boundary(ids, (other) => other < id, entry);
       let nearest: number | undefined;
       for (; entry < ids.length && ids[entry] === id; entry++) {
-        const vector = vectors[entry];
-        const distance = fit(isEuclidean ? squaredDistance(query, vector) : 1 - fit(dotProduct(query, vector)));
+        const start = entry * query.length;
+        const distance = fit(
+          isEuclidean ? squaredDistance(query, elements, start) : 1 - fit(dotProduct(query, elements, start)),
+        );
         if (nearest === undefined || distance < nearest) nearest = distance;
       }
       return nearest;
     };
   }
 
+  private newArray(length: number): Vector {
+    return this.options.type === 'FLOAT64' ? new Float64Array(length) : new Float32Array(length);
+  }
+
   private build(elementAt: (i: number) => number): Vector {
-    const { dimensions, metric, type } = this.options;
-    const vector = type === 'FLOAT64' ? new Float64Array(dimensions) : new Float32Array(dimensions);
+    const { dimensions, metric } = this.options;
+    const vector = this.newArray(dimensions);
     for (let i = 0; i < dimensions; i++) vector[i] = elementAt(i);
     if (metric !== 'COSINE') return vector;
-    const length = this.fit(sqrt(dotProduct(vector, vector)));
+    const length = this.fit(sqrt(dotProduct(vector, vector, 0)));
     const fit = this.format.size === 1 ? fround : this.format.fit;
     for (let i = 0; i < dimensions; i++) vector[i] = fit(vector[i] / length);
     return vector;

@@ -1,45 +1,48 @@
 import type { StoredValue } from '../../../data/value';
-import { toText } from '../../../protocol/bytes';
+import { fromText, toText } from '../../../protocol/bytes';
 import type { Bytes } from '../../../protocol/reply';
-import { Best } from '../results/best';
-import { boundary, SortedList } from '../store/sorted-list';
+import { fail } from '../arguments';
 import { firstRow, nextRow } from '../text/likeness';
+import { TopScores } from './top-scores';
+import { Branch } from './trie';
 
 const { abs, exp, fround, min, sqrt } = Math;
 
 /** The score of an entry that is just what was typed. */
 const EXACT_SCORE = 2 ** 31;
 
+/** In characters. Redis passes over a longer one without a word. */
+const MAX_LENGTH = 255;
+
 export interface Suggestion {
   readonly text: Bytes;
-  score: number;
-  payload?: Bytes;
+  readonly score: number;
+  readonly payload?: Bytes;
 }
 
-interface Entry extends Suggestion {
-  /** As characters, in lower case. */
-  readonly folded: string;
+/** Bytes that are not UTF-8 become lone surrogates, so that no two texts share a place. */
+function lettersOf(text: Bytes): string {
+  const letters = toText(text);
+  return fromText(letters) === text
+    ? letters
+    : text.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(0xdc00 + byte.charCodeAt(0)));
 }
 
-const fold = (text: Bytes): string => toText(text).toLowerCase();
+export const fitsSuggestion = (text: Bytes): boolean => text !== '' && toText(text).length <= MAX_LENGTH;
 
-/** The fewest edits that make a beginning of the text out of what was typed. It gives up beyond one. */
-function editsToBeginning(typed: string, text: string): number {
-  let least = Infinity;
-  let row = firstRow(typed);
-  for (let at = 0; at < text.length && row.some((edits) => edits <= 1); at++) {
-    row = nextRow(typed, row, text.charCodeAt(at));
-    least = min(least, row[typed.length]);
-  }
-  return least;
+/** How what was typed compares with the beginning of an entry. */
+interface Progress {
+  readonly row: readonly number[];
+  /** The fewest edits that make some beginning out of it. */
+  readonly edits: number;
 }
 
 /** The value of a key that FT.SUGADD makes. */
 export class Suggestions implements StoredValue {
   readonly type = 'trietype0';
   readonly encoding = 'raw';
-  private readonly byText = new Map<Bytes, Entry>();
-  private readonly list = new SortedList<Entry>((a, b) => (a.folded < b.folded ? -1 : +(a.folded > b.folded)));
+  private readonly byText = new Map<Bytes, Suggestion>();
+  private readonly trie = new Branch<Suggestion>('', 0);
 
   get size(): number {
     return this.byText.size;
@@ -59,39 +62,41 @@ export class Suggestions implements StoredValue {
 
   /** An entry that is there keeps its payload unless it is given another. */
   set({ text, score, payload }: Suggestion): this {
-    let entry = this.byText.get(text);
-    if (!entry) {
-      this.byText.set(text, (entry = { text, score, payload, folded: fold(text) }));
-      this.list.add(entry);
-    }
-    entry.score = fround(score);
-    entry.payload = payload || entry.payload;
+    if (!fitsSuggestion(text)) fail(`a suggestion has 1 to ${MAX_LENGTH} characters`);
+    const entry = { text, score: fround(score), payload: payload || this.get(text)?.payload };
+    this.byText.set(text, entry);
+    this.trie.put(lettersOf(text), entry.score, entry);
     return this;
   }
 
   delete(text: Bytes): boolean {
-    const entry = this.byText.get(text);
-    if (entry) this.list.remove(entry);
+    if (this.byText.has(text)) this.trie.remove(lettersOf(text));
     return this.byText.delete(text);
   }
 
   /** The best completions. A score falls with each edit, and with the length that is left to type. */
   complete(typed: Bytes, count: number, isFuzzy: boolean): Suggestion[] {
-    const prefix = fold(typed);
-    const all = this.list.read();
-    const start = isFuzzy ? 0 : boundary(all, ({ folded }) => folded < prefix);
-    const end = isFuzzy ? all.length : boundary(all, ({ folded }) => folded.startsWith(prefix), start);
-    const best = new Best<Suggestion>(count, (a, b) => b.score - a.score);
-    for (const { text, folded, score, payload } of all.slice(start, end)) {
-      const edits = isFuzzy ? editsToBeginning(prefix, folded) : 0;
-      if (edits > 1) continue;
+    const prefix = toText(typed).toLowerCase();
+    const allowed = +isFuzzy;
+    const best = new TopScores<Suggestion>(count);
+    const step = ({ row, edits }: Progress, label: string): Progress | undefined => {
+      for (const letter of label.toLowerCase().split('')) {
+        if (!row.some((distance) => distance <= allowed)) break;
+        row = nextRow(prefix, row, letter.charCodeAt(0));
+        edits = min(edits, row[prefix.length]);
+      }
+      return edits <= allowed || row.some((distance) => distance <= allowed) ? { row, edits } : undefined;
+    };
+    const start = { row: firstRow(prefix), edits: prefix === '' ? allowed : Infinity };
+    this.trie.walk<Progress>(start, step, ({ text, score, payload }, { edits }) => {
+      if (edits > allowed) return;
+      const letters = toText(text);
       // Redis compares the first half alone.
-      const isExact =
-        folded.length === prefix.length && toText(text).startsWith(prefix.slice(0, (prefix.length + 1) >> 1));
+      const isExact = letters.length === prefix.length && letters.startsWith(prefix.slice(0, (prefix.length + 1) >> 1));
       const near = fround((isExact ? EXACT_SCORE : score) * exp(-2 * edits));
-      best.offer({ text, payload, score: fround(near / sqrt(1 + abs(folded.length - typed.length))) });
-    }
-    return best.inOrder();
+      best.offer({ text, payload, score: fround(near / sqrt(1 + abs(letters.length - typed.length))) });
+    });
+    return best.takeAll();
   }
 
   clone(): Suggestions {
