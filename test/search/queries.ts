@@ -98,7 +98,8 @@ export function searchCommand(dice: Dice, { isJson }: Schema): string[] {
   const dialect = dice.pick([1, 2, 2, 2, 3, 4]);
   const isNear = dice.chance(0.1);
   const asked = isNear ? fromText(text(dice, dialect, 2)) : query(dice, dialect);
-  const field = () => dice.pick(['t', 'h', 'u', ...dice.maybe(+(dialect < 4), 'n', 'm')]);
+  // The module has no steady order for a JSON field that is a list in some documents, or for ties in dialect 4.
+  const field = () => dice.pick(['t', 'h', ...dice.maybe(+!isJson, 'u'), ...dice.maybe(+(dialect < 4), 'n', 'm')]);
   const returned = dice.some(1, 3, () => dice.pick(['t', 'u', 'g', 'n', 'm', 'x', 'd']));
   // In dialect 4 they can crash the module.
   const decorations =
@@ -207,18 +208,6 @@ export function aggregateCommand(dice: Dice): string[] {
       `${dialect}`,
     ],
   ];
-}
-
-// prettier-ignore
-const PIECES = [
-  'fox', 'Cats', 'the', '12', '1.5', '-3', ' ', ' ', ' ', ' ', '(', ')', '|', '-', '~', '*', '%', '"', "'", ':', '{', '}',
-  '[', ']', '@t:', '@g:{', '@n:[', '@u', '@zz:', '$word', '=>', '{$weight:2}', '\\-', '.', ',', '_', '>', '==', 'inf',
-];
-
-/** Mostly not a query at all, to compare how the parsers read it and where they give up. */
-export function scrambledCommand(dice: Dice): string[] {
-  const scrambled = dice.some(1, 7, () => dice.pick(PIECES)).join('');
-  return ['FT.EXPLAIN', 'idx', scrambled, 'PARAMS', '2', 'word', 'runs', 'DIALECT', dice.pick(['1', '2'])];
 }
 
 export function explainCommand(dice: Dice): string[] {

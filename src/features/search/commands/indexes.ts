@@ -15,7 +15,8 @@ function create(client: Client, args: Bytes[], mayExist = false): Reply {
   refuseInCluster(client);
   if (client.db.id !== 0) fail('Cannot create index on db != 0');
   if (catalog.named(args[1])) return mayExist ? OK : fail('Index already exists');
-  const index = catalog.create(parseDefinition(args[1], new Arguments(args, 2)));
+  const hasJson = client.server.profile.modules.some(({ name }) => name === 'json');
+  const index = catalog.create(parseDefinition(args[1], new Arguments(args, 2), hasJson));
   if (!index.definition.flags.has('SKIPINITIALSCAN')) catalog.scan(index);
   catalog.noteChange();
   return OK;

@@ -92,7 +92,11 @@ class Parser {
   }
 
   private operand(unknownSymbol?: string): Expression {
-    if (this.take('!')) return { kind: 'not', operand: this.expression(NOT) };
+    if (this.take('!')) {
+      const operand = this.expression(NOT);
+      // Two negations cancel out, which leaves the value itself and not 0 or 1.
+      return operand.kind === 'not' ? operand.operand : { kind: 'not', operand };
+    }
     if (this.take('(')) {
       const inner = this.expression(0);
       return this.take(')') ? inner : this.refuse();

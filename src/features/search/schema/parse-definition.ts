@@ -36,7 +36,7 @@ function parseOptions(args: Arguments, definition: Definition): Partial<Record<s
 }
 
 /** The arguments of FT.CREATE that follow the name. */
-export function parseDefinition(name: Bytes, args: Arguments): Definition {
+export function parseDefinition(name: Bytes, args: Arguments, hasJson: boolean): Definition {
   const definition = emptyDefinition(name);
   const {
     ON = 'HASH',
@@ -47,7 +47,8 @@ export function parseDefinition(name: Bytes, args: Arguments): Definition {
   } = parseOptions(args, definition);
 
   const keyType = ON.toUpperCase();
-  definition.keyType = keyType === 'HASH' || keyType === 'JSON' ? keyType : fail(`Invalid rule type: ${ON}`);
+  definition.keyType =
+    keyType === 'HASH' || (keyType === 'JSON' && hasJson) ? keyType : fail(`Invalid rule type: ${ON}`);
   const score = parseNumber(SCORE) ?? -1;
   definition.score = score >= 0 && score <= 1 ? score : fail('Invalid score');
   definition.language = languageNamed(LANGUAGE) ?? fail('Invalid language');
