@@ -30,8 +30,9 @@ function checkFormat({ definition }: SearchIndex, request: Request, protocol: Pr
 
 function checkFilter(index: SearchIndex, { content }: Node, dialect: number): void {
   if (dialect < 2 || (content.kind !== 'range' && content.kind !== 'circle')) return;
-  const { field } = index.attribute(content.field) ?? fail(`Unknown Field '${content.field}'`);
   const type = content.kind === 'range' ? 'numeric' : 'geo';
+  const unknown = type === 'geo' ? `Unknown Field, field: ${content.field}` : `Unknown Field '${content.field}'`;
+  const { field } = index.attribute(content.field) ?? fail(unknown);
   if (field.type !== type.toUpperCase()) fail(`Field is not a ${type} field, field: ${content.field}`);
 }
 

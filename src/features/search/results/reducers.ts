@@ -86,7 +86,7 @@ function deviation(numbers: number[]): number {
 }
 
 function quantile({ args, name }: Setup): (numbers: number[]) => number {
-  const share = args.left > 0 ? args.number(badArguments(name)) : 0;
+  const share = args.number(badArguments(name));
   if (share < 0 || share > 1) fail('Percentage must be between 0.0 and 1.0');
   if (args.left > 0) {
     const resolution = args.integer(badArguments('<resolution>'));
