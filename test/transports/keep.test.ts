@@ -1,4 +1,4 @@
-import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventually, runNode, scratchFolder } from '../support/stand-alone';
@@ -76,6 +76,49 @@ test.each([
   const body = `const redis = ${client}; for (const key of 'abcdef') process.stdout.write('' + (await redis.incr(key)));`;
   for (const expected of ['111111', '222222', '333333']) expect(await outputOf(folder, body)).toBe(expected);
   expect(readdirSync(folder)).toEqual(['data.rdb']);
+});
+
+/** Counts a run in six keys, through a client that knows these hosts. */
+const countIn = (kind: 'cluster' | 'sentinels', hosts: string) => `
+  const nodes = [...'${hosts}'].map((host) => ({ host, port: 7000 }));
+  const redis = ${kind === 'cluster' ? 'new Redis.Cluster(nodes)' : "new Redis({ sentinels: nodes, name: 'main' })"};
+  for (const key of 'abcdef') process.stdout.write('' + (await redis.incr(key)));`;
+
+test.each([
+  ['cluster', 'a ba a b cdeb e', ''],
+  ['cluster', 'a ba b a', "await new Redis('first').incr('n');"],
+  ['sentinels', 'a ba a b', ''],
+] as const)('a %s keeps its data through the address lists %s', async (kind, lists, before) => {
+  const folder = scratchFolder();
+  for (const [index, hosts] of lists.split(' ').entries())
+    expect(await outputOf(folder, before + countIn(kind, hosts))).toBe(`${index + 1}`.repeat(6));
+  expect(readdirSync(folder)).toHaveLength(before ? 2 : 1);
+});
+
+test('servers that become one cluster share one file', async () => {
+  const folder = scratchFolder();
+  await outputOf(folder, `await new Redis('a:7000').set('x', 1); await new Redis('b:7000').set('a', 10);`);
+  const sibling = join(folder, 'data.b+7000.rdb');
+  expect(existsSync(sibling)).toBe(true);
+  expect(await outputOf(folder, countIn('cluster', 'ba'))).toBe('1111111');
+  expect(existsSync(sibling)).toBe(false);
+  expect(await outputOf(folder, countIn('cluster', 'b'))).toBe('1222222');
+});
+
+test('a changed port says where the latest data is, and the step that it names brings it back', async () => {
+  const folder = scratchFolder();
+  const run = async (port: number, body = `await count(${port});`) => {
+    const { ended, output } = runApp(folder, body);
+    await ended;
+    return output;
+  };
+  expect(await run(6001)).toEqual({ stdout: '6001 1\n', stderr: '' });
+  expect((await run(6002)).stderr).toMatch(/^redis-double: localhost:6002 starts empty; .* localhost:6001\. .*\n$/);
+  expect(await run(6002)).toEqual({ stdout: '6002 2\n', stderr: '' });
+  const { stderr } = await run(6001, "await new Redis(6001).get('runs');");
+  const [, from, to] = /starts with the older data .* rename (\S+) to (\S+)\n$/.exec(stderr)!;
+  renameSync(from, to);
+  expect(await run(6001)).toEqual({ stdout: '6001 3\n', stderr: '' });
 });
 
 test("a write from the application's own exit listener is kept", async () => {
