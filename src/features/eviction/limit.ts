@@ -2,6 +2,7 @@ import type { Database } from '../../kernel/database';
 import type { Keyspace } from '../../kernel/keyspace';
 import type { Server } from '../../kernel/server';
 import type { Bytes } from '../../protocol/reply';
+import { topologyOf } from '../replication/topology';
 import { STARTUP_BYTES } from './estimate';
 import type { Frequencies } from './frequencies';
 import { MemoryLedger } from './ledger';
@@ -42,6 +43,8 @@ export class MemoryLimit {
   /** Evicts keys, as the policy allows, until the data fits. */
   enforce(): void {
     const { server } = this;
+    // A replica holds what its master does.
+    if (topologyOf(server)?.role === 'replica') return;
     const { maxmemory } = server.config;
     this.isExceeded = this.estimate() > maxmemory && this.measure() > maxmemory;
     while (this.isExceeded && !server.holdsWrites && this.evictOne()) this.isExceeded = this.estimate() > maxmemory;
