@@ -112,6 +112,13 @@ test('a failover takes the replica that has the most, and loses what that one la
   expect(() => master.replicas[1].lag()).toThrow('is no replica now');
 });
 
+test('a read from a replica evicts nothing', () => {
+  const { server, master, replica } = shardOfB();
+  server.seed({ b: 'kept' });
+  replica.call('CONFIG', 'SET', 'maxmemory', 1, 'maxmemory-policy', 'allkeys-lru');
+  expect([replica.call('GET', 'b'), master.call('GET', 'b')]).toEqual(['kept', 'kept']);
+});
+
 test('CLUSTER FAILOVER waits for a lagging replica', () => {
   const { server, master, replica } = shardOfB();
   replica.lag();

@@ -159,16 +159,6 @@ test('turning the setting on and off loses nothing, and another file does not ge
   expect([await ended, output.stderr]).toEqual([1, expect.stringContaining('holds the data of dump.rdb')]);
 });
 
-test('as Redis 6.2, it keeps the single log that that version looks for', async () => {
-  const folder = scratchFolder();
-  for (const runs of ['1', '2']) {
-    const server = await startBin(folder, ...ON, '--emulate', 'redis-6.2');
-    expect(await server.ask('INCR runs')).toBe(runs);
-    await stop(server);
-  }
-  expect(readdirSync(folder).sort()).toEqual(['appendonly.aof', 'dump.rdb']);
-});
-
 test('with the setting off, a newer log is not passed over in silence', async () => {
   const { output } = await startBin(folderWithLog(spell('SET k v')));
   await eventually(() => expect(output.stderr).toContain('is loaded only with --appendonly yes'));

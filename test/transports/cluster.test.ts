@@ -2,8 +2,9 @@ import { Cluster } from 'ioredis';
 import { createCluster } from 'redis';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { show, type Aggregate } from '../../compat-suite/harness/value';
-import { createServer, getServer } from '../../src';
+import { connectServer, createServer, getServer } from '../../src';
 import { splitWords } from '../../src/protocol/inline';
+import { PORTS_VARIABLE } from '../../src/transports/ports';
 import { freePort, hasRealRedis, redisTool, startRealRedis } from '../support/real-redis';
 import { succeed } from '../support/run';
 import { connectTo, eventually, runBin, scratchFolder, startBin } from '../support/stand-alone';
@@ -69,6 +70,29 @@ test('clients in memory keep their addresses, and close() shuts every port', asy
   expect(server.cluster.masters[0].call('CLUSTER', 'NODES')).toContain('.redis-double.invalid:6380@');
   await server.close();
   for (const each of ports) await expect(connectTo(each)).rejects.toThrow('ECONNREFUSED');
+});
+
+test('a descendant under register, as a test file is to globalSetup, finds every node', async () => {
+  const { server, port } = await listening();
+  const program = `const redis = new (require('ioredis').Cluster)([${port}]);
+    Promise.all([...'abc'].map((key) => redis.set(key, key))).then(() => redis.disconnect());`;
+  await succeed(process.execPath, ['--require', './dist/register.js', '--eval', program], {
+    env: { [PORTS_VARIABLE]: process.env[PORTS_VARIABLE] },
+  });
+  expect(server.dump()).toEqual({ a: 'a', b: 'b', c: 'c' });
+});
+
+test("connectServer makes a stand-alone cluster's replica lag", async () => {
+  const { port } = await startBin(scratchFolder(), '--cluster', '--cluster-replicas', '1');
+  await using remote = await connectServer(port);
+  const masters = await remote.cluster.masters;
+  expect(masters.map((master) => [master.port, master.replicas[0].port])).toEqual(await portsOf(port));
+  const [replica] = (await remote.cluster.masterOf('b')).replicas;
+  await replica.lag();
+  await remote.seed({ b: 1 });
+  expect(await replica.call('DBSIZE')).toBe(0);
+  await replica.catchUp();
+  expect(await replica.call('DBSIZE')).toBe(1);
 });
 
 test('a listening server that becomes a cluster serves its other nodes too', async () => {

@@ -102,12 +102,14 @@ export class Door {
 
   private serviceFor(client: Client, greeting: Greeting): Service {
     const { endpoint } = this;
+    const { localAddress } = client;
     if (!isLocalPeer(client.address)) throw new Error('the controls work over loopback only');
     if (greeting.version !== LINK_VERSION) throw new Error('the server runs another version of redis-double');
     if (greeting.name !== undefined) {
       if (greeting.name !== ownName()) throw new Error('another process serves this port now');
       return {
-        dial: (_, peer) => endpoint.accept(peer),
+        // It came by the port, so a cluster must tell it of the other nodes' ports.
+        dial: (_, peer) => endpoint.accept(Object.assign(peer, { localAddress })),
         answer() {
           throw misuse('this link carries no controls');
         },
