@@ -31,7 +31,8 @@ const SHOWN = '[WITHLABELS | SELECTED_LABELS <label>...]';
 const FILTER = '<selective> [<matcher>...]';
 
 export const AGGREGATIONS = 'min max sum avg count first last range std.p std.s var.p var.s x';
-export const FILTERS = '[LATEST] [FILTER_BY_TS (<time>...)...] [FILTER_BY_VALUE <value> <value>]';
+// With both of the first two, Redis's count of hits depends on how it reads its chunks.
+export const FILTERS = '[LATEST | FILTER_BY_TS (<time>...)...] [FILTER_BY_VALUE <value> <value>]';
 
 /** A script for TS.CREATERULE, unless the destination has samples or, from 1, the source has. */
 const createRuleIfEmpty = (first: 1 | 2) =>

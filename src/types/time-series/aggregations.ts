@@ -20,7 +20,7 @@ export const AGGREGATIONS = [
 export type Aggregation = (typeof AGGREGATIONS)[number];
 
 export const findAggregation = (word: Bytes): Aggregation | undefined =>
-  AGGREGATIONS.find((name) => name === word.toLowerCase());
+  AGGREGATIONS[AGGREGATIONS.indexOf(word.toLowerCase() as Aggregation)];
 
 /** Where a bucket begins and ends in the direction of travel, and the last sample before it. Only `twa` needs these. */
 export interface Span {
@@ -63,6 +63,7 @@ export class Bucket {
 
   add(time: Time, value: number): void {
     if (this.aggregation === 'twa') this.extend(time, value);
+    this.lastTime = time;
     if (this.count++ === 0) this.first = value;
     this.last = value;
     if (value < this.min) this.min = value;
@@ -119,7 +120,6 @@ export class Bucket {
     if (this.count > 0) this.area += trapezium(this.lastTime, this.last, time, value);
     else if (previous) this.area += trapezium(entry, interpolate(previous, [time, value], entry), time, value);
     if (this.count === 0) this.firstTime = previous ? entry : time;
-    this.lastTime = time;
   }
 
   private timeWeightedMean(next?: Sample): number {

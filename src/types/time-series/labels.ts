@@ -13,6 +13,10 @@ export interface Matcher {
 
 const NO_KEYS: ReadonlySet<Bytes> = new Set();
 
+const CLEARING_EVENTS = new Set<string | undefined>(['del', 'set', 'expired', 'evicted', 'restore']);
+
+const pairOf = (label: Labels[number]): Bytes => `${label[0].length}:${label[0]}${label[1]}`;
+
 const badMatcher = (): Error => failure('failed parsing labels');
 
 function parseList(text: Bytes): Bytes[] {
@@ -58,13 +62,14 @@ export class LabelIndex {
     const value = this.keyspace.values.get(key);
     const own = value instanceof TimeSeries ? value.options.labels : undefined;
     const { own: known, labels: old } = this.entries.get(key) ?? {};
-    if (own === known && (own || !old || (value !== undefined && event !== 'set'))) return;
-    const labels = old && (event === 'rename_to' || (event === 'copy_to' && !own)) ? [...old, ...(own ?? [])] : own;
-    for (const pair of old?.map((label) => label.join('=')) ?? []) {
+    if (own === known && (own || !old || !CLEARING_EVENTS.has(event))) return;
+    const keepsOld = event === 'copy_to' ? !own : event === 'rename_to' || (!known && !CLEARING_EVENTS.has(event));
+    const labels = old && keepsOld ? [...old, ...(own ?? [])] : own;
+    for (const pair of old?.map(pairOf) ?? []) {
       const keys = this.keysByPair.get(pair);
       if (keys?.delete(key) && keys.size === 0) this.keysByPair.delete(pair);
     }
-    for (const pair of labels?.map((label) => label.join('=')) ?? []) {
+    for (const pair of labels?.map(pairOf) ?? []) {
       this.keysByPair.set(pair, (this.keysByPair.get(pair) ?? new Set<Bytes>()).add(key));
     }
     if (labels) this.entries.set(key, { own, labels });
@@ -73,14 +78,20 @@ export class LabelIndex {
 
   /** The keys of the series that pass every matcher, in order. */
   find(matchers: Matcher[]): Bytes[] {
-    const sizeOf = (sets: ReadonlySet<Bytes>[]): number => sets.reduce((total, keys) => total + keys.size, 0);
-    const [fewest] = matchers
-      .filter(isSelective)
-      .map(({ name, values = [] }) => values.map((value) => this.keysByPair.get(`${name}=${value}`) ?? NO_KEYS))
-      .sort((a, b) => sizeOf(a) - sizeOf(b));
-    const candidates = [...new Set(fewest.flatMap((keys) => [...keys]))];
-    return candidates
-      .filter((key) => matchers.every((matcher) => passes(this.entries.get(key)!.labels, matcher)))
-      .sort();
+    let fewest: Bytes[] | undefined;
+    let leader: Matcher | undefined;
+    for (const matcher of matchers.filter(isSelective)) {
+      const keys = this.keysWith(matcher, fewest?.length ?? Infinity);
+      if (keys) [fewest, leader] = [keys, matcher];
+    }
+    const others = matchers.filter((matcher) => matcher !== leader);
+    return fewest!.filter((key) => others.every((matcher) => passes(this.entries.get(key)!.labels, matcher))).sort();
+  }
+
+  /** The keys with one of a matcher's values, unless there are more than `most`. */
+  private keysWith({ name, values = [] }: Matcher, most: number): Bytes[] | undefined {
+    const sets = values.map((value) => this.keysByPair.get(pairOf([name, value])) ?? NO_KEYS);
+    if (sets.reduce((total, keys) => total + keys.size, 0) > most) return undefined;
+    return [...(sets.length === 1 ? sets[0] : new Set(sets.flatMap((keys) => [...keys])))];
   }
 }

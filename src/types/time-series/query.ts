@@ -45,10 +45,7 @@ function select(series: TimeSeries, query: Query, pending: Pending | undefined, 
     [pending?.()].find((sample) => sample && sample[0] >= from && sample[0] <= to);
   const visitOne = (sample?: Sample): boolean =>
     Boolean(sample && times?.includes(sample[0]) !== false && sift(...sample));
-  // Once it has met the last of the times, Redis does not look the source up, which shows in its count of hits.
-  const last = times?.at(-1);
-  const endsEarly = last !== undefined && series.first(later(from, last), earlier(to, last));
-  if (!isReversed) return visitStored() || (!endsEarly && visitOne(findPending()));
+  if (!isReversed) return visitStored() || visitOne(findPending());
   const first = findPending();
   // If it looked for that sample in vain, RedisTimeSeries 8.0.1 ends these queries at once.
   if (pending && !first && (times || (query.grouping && !values))) return true;
@@ -72,9 +69,10 @@ class Grouper {
   readonly visit: Visitor = (time, value) => {
     if (!this.bucket || time >= this.end || time < this.start) {
       const start = bucketStart(time, this.grouping);
-      const previous = this.previous();
+      const { aggregation } = this.grouping;
+      const span = aggregation === 'twa' ? { ...this.spanOf(start), previous: this.previous() } : undefined;
       if (this.close([time, value], start)) return true;
-      this.bucket = new Bucket(this.grouping.aggregation, { ...this.spanOf(start), previous });
+      this.bucket = new Bucket(aggregation, span);
       this.start = start;
       this.end = plus(start, this.grouping.duration);
     }
@@ -109,8 +107,8 @@ class Grouper {
   private close(next: Sample | undefined, nextStart?: Time): boolean {
     const { bucket, query, grouping } = this;
     if (bucket && this.report(this.start, bucket.result(next))) return true;
-    const previous = this.previous();
-    if (!grouping.keepsEmpty || !previous || !next || query.from > query.to) return false;
+    const previous = grouping.keepsEmpty && this.previous();
+    if (!previous || !next || query.from > query.to) return false;
     const step = query.isReversed ? -grouping.duration : grouping.duration;
     const [opening, closing] = query.isReversed ? [query.to, query.from] : [query.from, query.to];
     const stop = nextStart ?? plus(bucketStart(closing, grouping), step);

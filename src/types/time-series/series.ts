@@ -107,11 +107,13 @@ export class TimeSeries implements StoredValue {
 
   /** Visits the samples between two times, whatever the retention. Returns whether it was stopped. */
   scan(from: Time, to: Time, isReversed: boolean, visit: Visitor): boolean {
-    const [first, last] = [this.chunkAt(from), this.chunkAt(to)];
+    const first = this.chunkAt(from);
+    const last = this.chunkAt(to);
     for (let step = 0; step <= last - first; step++) {
       const chunk = this.chunks[isReversed ? last - step : first + step];
       const { times, values } = chunk;
-      const [start, end] = [chunk.indexOf(from), chunk.indexAfter(to)];
+      const start = chunk.indexOf(from);
+      const end = chunk.indexAfter(to);
       for (let i = start; i < end; i++) {
         const index = isReversed ? start + end - 1 - i : i;
         if (visit(times[index], values[index])) return true;

@@ -97,7 +97,7 @@ const withLinks = <Result>(client: Client, key: Bytes, edit: (series: TimeSeries
 export const createRule: Handler = (client, args) => {
   const [, from, to, word] = args;
   if (!isWord(word, 'aggregation')) throw wrongArity('ts.createrule');
-  const aggregation = readAggregation(args.slice(4));
+  const aggregation = readAggregation(args[4], args[5]);
   const alignment = parseTime(args[6] ?? '0');
   if (alignment === undefined) throw unparsable('alignTimestamp');
   if (from === to) throw failure('the source key and destination key should be different');

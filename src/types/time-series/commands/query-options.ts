@@ -27,17 +27,17 @@ export function parseTime(arg: Bytes): Time | undefined {
   return time !== undefined && time >= 0 ? time : undefined;
 }
 
-function readBounds(first: Bytes, second: Bytes): [from: Time, to: Time] {
-  const from = cString(first) === '-' ? 0 : parseTime(first);
-  if (from === undefined) throw failure('wrong fromTimestamp');
-  const to = cString(second) === '+' ? INT64_MAX : parseTime(second);
-  if (to === undefined) throw failure('wrong toTimestamp');
-  return [from, to];
+function readBound(arg: Bytes, symbol: '-' | '+'): Time {
+  const time = parseTime(arg);
+  if (time !== undefined) return time;
+  if (cString(arg) !== symbol) throw failure(`wrong ${symbol === '-' ? 'from' : 'to'}Timestamp`);
+  return symbol === '-' ? 0 : INT64_MAX;
 }
 
 /** COUNT is also the name of an aggregation and of a reducer. */
 function readLimit(args: Bytes[]): number {
   let at = indexOfWord(args, 'count');
+  if (at < 0) return Infinity;
   for (const option of ['aggregation', 'reduce']) {
     if (at > 0 && at === indexOfWord(args, option) + 1) at = indexOfWord(args, 'count', at + 1);
   }
@@ -48,8 +48,8 @@ function readLimit(args: Bytes[]): number {
   return Number(limit);
 }
 
-/** From the words after AGGREGATION. */
-export function readAggregation([name, span]: Bytes[]): { aggregation: Aggregation; duration: Time } {
+/** From the two words after AGGREGATION. */
+export function readAggregation(name: Bytes, span?: Bytes): { aggregation: Aggregation; duration: Time } {
   const duration = integerOr(span, 'AGGREGATION');
   const aggregation = findAggregation(name);
   if (!aggregation) throw failure('Unknown aggregation type');
@@ -62,11 +62,12 @@ function wordAfter(args: Bytes[], at: number): Bytes {
   return args[at + 1];
 }
 
-function readGrouping(args: Bytes[]): Omit<Grouping, 'alignment'> | undefined {
+function readGrouping(args: Bytes[], start: number): Grouping | undefined {
   const at = indexOfWord(args, 'aggregation');
-  if (at < 0) return undefined;
-  const aggregation = readAggregation(args.slice(at + 1));
-  const [emptyAt, positionAt] = [indexOfWord(args, 'empty'), indexOfWord(args, 'buckettimestamp')];
+  if (at < 0) return void readAlignment(args, start, false);
+  const { aggregation, duration } = readAggregation(args[at + 1], args[at + 2]);
+  const emptyAt = indexOfWord(args, 'empty');
+  const positionAt = indexOfWord(args, 'buckettimestamp');
   if (emptyAt >= 0 && emptyAt !== at + 3 && emptyAt !== at + 5) {
     throw failure('EMPTY flag should be the 3rd or 5th flag after AGGREGATION flag');
   }
@@ -75,15 +76,15 @@ function readGrouping(args: Bytes[]): Omit<Grouping, 'alignment'> | undefined {
   }
   const position = positionAt < 0 ? 'start' : POSITIONS.get(wordAfter(args, positionAt).toLowerCase());
   if (!position) throw failure('unknown BUCKETTIMESTAMP parameter');
-  return { ...aggregation, keepsEmpty: emptyAt >= 0, position };
+  return { aggregation, duration, keepsEmpty: emptyAt >= 0, position, alignment: readAlignment(args, start, true) };
 }
 
-function readAlignment(args: Bytes[], [first, second]: Bytes[], isGrouped: boolean): Time {
+function readAlignment(args: Bytes[], start: number, isGrouped: boolean): Time {
   const at = indexOfWord(args, 'align');
   if (at < 0) return 0;
   const word = wordAfter(args, at);
   const end = isWord(word, 'start') || word === '-' ? 'start' : isWord(word, 'end') || word === '+' ? 'end' : undefined;
-  const alignment = parseTime(end === 'start' ? first : end === 'end' ? second : word);
+  const alignment = parseTime(end === 'start' ? args[start] : end === 'end' ? args[start + 1] : word);
   if (!end && alignment === undefined) throw failure('unknown ALIGN parameter');
   if (!isGrouped) throw failure('ALIGN parameter can only be used with AGGREGATION');
   if (alignment === undefined) throw failure(`${end} alignment can only be used with explicit ${end} timestamp`);
@@ -105,17 +106,15 @@ function readTimes(words: Bytes[]): Time[] {
 
 /** The two bounds are at `start`. */
 export function readQuery(args: Bytes[], start: number, isReversed: boolean): Query {
-  const [from, to] = readBounds(args[start], args[start + 1]);
-  const limit = readLimit(args);
-  const grouping = readGrouping(args);
-  const alignment = readAlignment(args, args.slice(start, start + 2), grouping !== undefined);
-  const [values, times] = [wordsAfter(args, 'filter_by_value'), wordsAfter(args, 'filter_by_ts')];
+  const values = wordsAfter(args, 'filter_by_value');
+  const times = wordsAfter(args, 'filter_by_ts');
+  // The faults are reported in this order.
   return {
-    from,
-    to,
+    from: readBound(args[start], '-'),
+    to: readBound(args[start + 1], '+'),
     isReversed,
-    limit,
-    grouping: grouping && { ...grouping, alignment },
+    limit: readLimit(args),
+    grouping: readGrouping(args, start),
     values: values && readValues(values),
     times: times && readTimes(times),
   };

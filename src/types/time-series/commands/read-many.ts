@@ -27,11 +27,11 @@ function readShown(args: Bytes[]): Shown {
   const showsAll = indexOfWord(args, 'withlabels') >= 0;
   const words = wordsAfter(args, 'selected_labels');
   if (!words) return showsAll ? 'all' : [];
+  if (showsAll) throw failure('cannot accept WITHLABELS and SELECT_LABELS together');
   const end = words.findIndex((word) => ENDS_SELECTION.test(word));
   const names = end < 0 ? words : words.slice(0, end);
   if (names.length > MAX_SELECTED_LABELS) throw failure('reached max size for SELECT_LABELS');
   if (names.length === 0) throw failure('SELECT_LABELS should have at least 1 parameter');
-  if (showsAll) throw failure('cannot accept WITHLABELS and SELECT_LABELS together');
   return names;
 }
 
@@ -53,7 +53,7 @@ function seriesFor(client: Client, matchers: Matcher[]): TimeSeries[] {
     // Redis opens each key for this check, so each counts as two hits.
     client.db.inspect(key);
   }
-  return keys.flatMap((key) => seriesAt(client.db, key) ?? []);
+  return keys.map((key) => seriesAt(client.db, key)).filter((series) => series !== undefined);
 }
 
 export const queryIndex: Handler = (client, args) => set(keysFor(client, parseMatchers(args.slice(1))));
@@ -62,10 +62,11 @@ export const getMany: Handler = (client, args) => {
   const filter = wordsAfter(args, 'filter');
   if (!filter) throw wrongArity('ts.mget');
   const shown = readShown(args);
+  const isLatest = wantsLatest(args);
   const rows = seriesFor(client, parseMatchers(filter)).map((series) => [
     series.name,
     showLabels(series.options.labels, shown),
-    newestOf(client, series, wantsLatest(args)),
+    newestOf(client, series, isLatest),
   ]);
   return byName(client, rows);
 };

@@ -19,7 +19,7 @@ export const wantsLatest = (args: Bytes[]): boolean => indexOfWord(args, 'latest
 /** An empty list if there is no sample. */
 export function newestOf(client: Client, series: TimeSeries, isLatest: boolean): Reply {
   const sample = (isLatest && pendingSample(client.db, series)) || series.newest;
-  return sample ? sampleMaker(client)(...sample) : [];
+  return sample ? sampleMaker(client)(sample[0], sample[1]) : [];
 }
 
 export function rangeOf<Item>(
@@ -52,8 +52,12 @@ export const range =
     );
 
 /** Lists that each start with a name. In RESP3 they are a map from that name to the rest. */
-export const byName = ({ protocol }: Client, lists: Reply[][]): Reply =>
-  protocol === 2 ? lists : map(lists.flatMap(([name, ...rest]) => [name, rest]));
+export function byName({ protocol }: Client, lists: Reply[][]): Reply {
+  if (protocol === 2) return lists;
+  const items: Reply[] = [];
+  for (const list of lists) items.push(list[0], list.slice(1));
+  return map(items);
+}
 
 const describeChunk = ({ times, lastTime, size }: Chunk): Reply =>
   facts({
