@@ -33,6 +33,9 @@ export class PlainValues implements PlainContext {
     if (tag === '$ttl') throw new BadShape('$ttl goes beside $value, as in { $value: value, $ttl: 60 }');
     const type = tag === undefined ? this.types.accepting(source) : this.types.tagged(tag);
     if (!type) throw new BadShape(`expected a plain object, not ${kindOf(source)}`);
-    return type.plain.from(source, this, tag);
+    const value = type.plain.from(source, this, tag);
+    const tooNew = this.types.tooNew(value);
+    if (tooNew) throw new BadShape(`it has ${tooNew}`);
+    return value;
   }
 }

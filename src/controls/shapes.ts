@@ -1,11 +1,12 @@
 import type { Expiring, Scalar } from '../data/plain/shapes';
+import type { PlainArray } from '../types/array/shapes';
 import type { PlainHash } from '../types/hash/shapes';
 import type { PlainJson } from '../types/json/javascript';
 import type { PlainStream } from '../types/stream/shapes';
 import type { PlainTimeSeries } from '../types/time-series/shapes';
 import type { PlainVectorSet } from '../types/vector-set/shapes';
 
-/** A string, list, set, sorted set, hash, stream, JSON document, vector set, time series or sketch. */
+/** A string, list, set, sorted set, hash, stream, array, JSON document, vector set, time series or sketch. */
 export type PlainValue =
   | Scalar
   | readonly Scalar[]
@@ -14,6 +15,7 @@ export type PlainValue =
   | PlainHash
   | { $hash: PlainHash }
   | PlainStream
+  | PlainArray
   | { $json: PlainJson }
   | { $jsonText: string }
   | PlainVectorSet

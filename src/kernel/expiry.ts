@@ -49,7 +49,8 @@ export class Expiry {
   /** Removes what has expired, and returns whether there may have been any. */
   sweepIfDue(): boolean {
     if (!this.server.mayHavePassed(this.next) || !this.isSweeping || this.next > this.server.now) return false;
-    const { now, databases, random } = this.server;
+    const { now, databases, random, stats } = this.server;
+    const { expiredKeys, expiredFields } = stats;
     for (const db of databases) {
       const { expiries, fieldExpiries } = db.keyspace;
       while (db.keyspace.nextExpiry <= now) {
@@ -58,6 +59,8 @@ export class Expiry {
         } else this.sweepElements(db, fieldExpiries.earliestKey);
       }
     }
+    stats.sweptKeys += stats.expiredKeys - expiredKeys;
+    stats.sweptFields += stats.expiredFields - expiredFields;
     this.next = databases.reduce((next, db) => Math.min(next, db.keyspace.nextExpiry), Infinity);
     return true;
   }

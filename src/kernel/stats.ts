@@ -24,6 +24,9 @@ export class Stats {
   keyspaceMisses = 0;
   expiredKeys = 0;
   expiredFields = 0;
+  /** Of those two, the ones that went without anybody asking for them. */
+  sweptKeys = 0;
+  sweptFields = 0;
   errorReplies = 0;
   readonly commands = new Map<Command, CommandStats>();
   readonly errors = new Map<Bytes, number>();

@@ -1,6 +1,6 @@
 import { typeOf, type Value } from '../data/value';
 import { ReplyError, type Bytes } from '../protocol/reply';
-import { unrepresentable } from '../rdb/codes';
+import { RdbError, unrepresentable } from '../rdb/codes';
 import { TYPE, type Begin } from '../rdb/format';
 import type { Input } from '../rdb/input';
 import { ModuleInput, ModuleOutput, type ModuleType } from '../rdb/modules';
@@ -49,6 +49,8 @@ export interface ValueType<T extends Value = Value> {
   readonly plain: PlainForm<T>;
   /** Set on a module's type that COPY does not work on. */
   readonly refusesCopy?: boolean;
+  /** What of a value an older version of the format, and so the server that writes it, cannot hold. */
+  tooNew?(value: T, rdbVersion: number): string | undefined;
   /** For a value that has `expiries`: removes the elements that are past their time, and reports that. */
   expireElements?(db: Database, key: Bytes, value: T): void;
 }
@@ -90,8 +92,17 @@ export class ValueTypes {
   read(input: Input, layout: number, config: Config): Value {
     if (layout === TYPE.module) return this.readFromModule(new ModuleInput(input));
     const read = this.layouts[layout];
+    if (!read && layout === TYPE.array) throw new RdbError('it holds an array, which needs Redis 8.8');
     if (!read) throw unrepresentable(`a record of the unknown type ${layout}`);
-    return read(input, config);
+    const value = read(input, config);
+    const tooNew = this.tooNew(value);
+    if (tooNew) throw new RdbError(`it holds ${tooNew}`);
+    return value;
+  }
+
+  /** What of a value this version cannot hold, if anything. */
+  tooNew(value: Value): string | undefined {
+    return this.of(value).tooNew?.(value, this.rdbVersion);
   }
 
   /** A file has a key with each value, and a payload none. */

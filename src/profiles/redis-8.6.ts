@@ -43,6 +43,12 @@ const INERT_SETTINGS: SettingDefinitions = {
   },
 };
 
+const withNewStats = withZeros({
+  expired_subkeys: 'expired_subkeys_active',
+  expired_keys: 'expired_keys_active',
+  acl_access_denied_channel: 'acl_access_denied_tls_cert',
+});
+
 export default derive(redis84, {
   name: 'redis-8.6',
   version: '8.6.3',
@@ -76,10 +82,10 @@ export default derive(redis84, {
   },
   behaviours: [NEGATIVE_OFFSET_WRAPS.is(false), REDUCE_MAY_GROW.is(false)],
   info: {
-    stats: withZeros({
-      expired_subkeys: 'expired_subkeys_active',
-      expired_keys: 'expired_keys_active',
-      acl_access_denied_channel: 'acl_access_denied_tls_cert',
+    stats: (fields, { stats }) => ({
+      ...withNewStats(fields),
+      expired_subkeys_active: stats.sweptFields,
+      expired_keys_active: stats.sweptKeys,
     }),
   },
 });

@@ -1,6 +1,7 @@
 import { isAddress } from '../data/hosts';
 import { eventLetters } from '../features/notifications';
 import { SLOWLOG_ENTRY_SETTINGS } from '../features/slowlog/stopwatch';
+import { locateKeys } from '../kernel/commands/key-specs';
 import { SettingError, type Kind } from '../kernel/config/kinds';
 import { map, type Bytes, type Reply } from '../protocol/reply';
 import arrays from '../types/array';
@@ -57,6 +58,11 @@ export default derive(redis86, {
     'hgetex hsetex': around((client, args, inherited) =>
       inherited(client, reorderGetOrSet(client, args, unknownArgument)),
     ),
+    // With no source, its destination is still a key.
+    pfmerge: (inherited) => ({
+      ...inherited,
+      findKeys: (args) => locateKeys(inherited.keys?.slice(0, args.length - 1) ?? [], args),
+    }),
     'memory|stats': around((client, args, inherited) =>
       withFieldsAfter(inherited(client, args), 'clients.normal', {
         'clients.normal.shared': 0,

@@ -27,6 +27,7 @@ export const TYPE = {
   expiringHashListpack: 25,
   stream4: 26,
   stream5: 27,
+  array: 28,
 } as const;
 
 /** The flags of an entry in a stream's listpack. */

@@ -55,6 +55,6 @@ export const slotStatsCommand: CommandDefinition = {
   arity: -4,
   flags: ['loading', 'stale'],
   tips: ['nondeterministic_output', 'request_policy:all_shards'],
-  limitation: 'It gives only key-count.',
+  limitation: 'it gives only key-count',
   run: slotStats,
 };

@@ -3,11 +3,10 @@ import type { NativeForm } from '../../kernel/value-types';
 import { formatDouble } from '../../protocol/double';
 import type { Bytes } from '../../protocol/reply';
 import { damaged } from '../../rdb/codes';
+import { TYPE } from '../../rdb/format';
 import type { Input } from '../../rdb/input';
 import type { Output } from '../../rdb/output';
 import { MAX_INDEX, SparseArray } from './array';
-
-const LAYOUT = 28;
 
 /** How an element is stored. Redis packs into 62 bits what it can give back exactly as it was written. */
 const TAG = { text: 0, integer: 1, double: 2, shortText: 3 } as const;
@@ -48,7 +47,7 @@ function readElement(input: Input): Bytes {
 /** The count, whether there is a cursor, the cursor if so, and then each index with its element. */
 export const arrayRdb: NativeForm<SparseArray> = {
   layouts: {
-    [LAYOUT](input, config) {
+    [TYPE.array](input, config) {
       const array = new SparseArray(config['array-slice-size']);
       const count = input.length();
       const hasCursor = input.number();
@@ -62,7 +61,7 @@ export const arrayRdb: NativeForm<SparseArray> = {
     },
   },
   write(output, array, begin) {
-    begin(LAYOUT);
+    begin(TYPE.array);
     output.number(array.count);
     output.number(array.cursor === undefined ? 0 : 1);
     if (array.cursor !== undefined) output.number(array.cursor);

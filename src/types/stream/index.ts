@@ -39,6 +39,10 @@ const type: ValueType<Stream> = {
     },
   },
   plain: { tags: ['$stream'], from: streamFromPlain, to: streamToPlain },
+  tooNew: ({ groups }, rdbVersion) =>
+    rdbVersion < FIRST_RDB_VERSIONS[3] && groups.values().some(({ nobody }) => nobody.pending.size > 0)
+      ? 'a stream with entries released by XNACK, which needs Redis 8.8'
+      : undefined,
 };
 
 export const streams: Module = {

@@ -30,5 +30,5 @@ export const arrayCommands: CommandDefinition[] = [
   declare('arlastitems', -3, ['readonly'], arlastitems),
   declare('argrep', -6, ['readonly'], argrep),
   declare('arop', -5, ['readonly'], arop),
-  { ...declare('arinfo', -2, ['readonly'], arinfo), limitation: 'The figures about memory are estimates.' },
+  { ...declare('arinfo', -2, ['readonly'], arinfo), limitation: 'its figures about memory are estimates' },
 ];

@@ -6,7 +6,7 @@ import type { Client } from '../../../kernel/client';
 import { int64 } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, syntaxError } from '../../../kernel/commands/errors';
-import { declareOptions, exclusive, flag, value } from '../../../kernel/commands/options';
+import { declareOptions, exclusive, flag, value, values, type Option } from '../../../kernel/commands/options';
 import { longDouble } from '../../../kernel/commands/sums';
 import { longDoubleReply, type Bytes, type Reply } from '../../../protocol/reply';
 import { floatValue, numberText } from './counters';
@@ -75,6 +75,14 @@ function floatStep(arg: Bytes): Finite {
   return step;
 }
 
+/** Only one of the two may come, and only once. */
+const persistOrEnx = <const Word>(word: Word): Option<Word, Set<unknown>> =>
+  values(0, (_words, _client, met: Set<unknown>) => {
+    if (met.size > 0) throw syntaxError();
+    met.add(word);
+    return word;
+  });
+
 const ONCE = { once: true };
 const OPTIONS = declareOptions({
   step: exclusive(
@@ -84,15 +92,14 @@ const OPTIONS = declareOptions({
   saturate: flag(ONCE),
   lbound: value(undefined, ONCE),
   ubound: value(undefined, ONCE),
-  expiry: exclusive({ ...EXPIRY_TIMES, persist: flag() }, ONCE),
-  enx: flag(ONCE),
+  expiry: exclusive({ ...EXPIRY_TIMES, persist: persistOrEnx('persist') }, ONCE),
+  enx: persistOrEnx('enx'),
 });
 
 function increx(client: Client, args: Bytes[]): Reply {
   const { db, server } = client;
   const name = args[1];
-  const { step = 1, expiry, enx: keepsExpiry, ...bounds } = OPTIONS.parse(client, args, 2);
-  if (keepsExpiry && expiry === 'persist') throw syntaxError();
+  const { step = 1, expiry, enx: keepsExpiry, ...bounds } = OPTIONS.parse(client, args, 2, new Set());
   const add = typeof step === 'object' ? byFloat(step, bounds) : byInteger(step, bounds);
   if (keepsExpiry && !expiry) throw error('ENX flag requires an expiration');
   let deadline = typeof expiry === 'object' ? parseDeadline(client, expiry.time, expiry.form) : undefined;
@@ -102,6 +109,7 @@ function increx(client: Client, args: Bytes[]): Reply {
   if (keepsExpiry && db.expiryOf(name) !== undefined) deadline = undefined;
   if (deadline !== undefined && deadline <= server.now) {
     db.delete(name);
+    server.stats.expiredKeys++;
     return reply;
   }
   db.replace(name, stored);
