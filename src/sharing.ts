@@ -9,7 +9,7 @@ import { linking } from './transports/heavy';
 import { ancestorPortAt, elsewhere, moveListeners, passesThrough } from './transports/home';
 import type { Host } from './transports/link/host';
 import type { Service } from './transports/link/session';
-import { servedPortAt } from './transports/ports';
+import { ownPorts } from './transports/ports';
 
 /** Whether the same tests are being run on a real server. */
 export const isOff = (): boolean => process.env.REDIS_DOUBLE?.trim().toLowerCase() === 'off';
@@ -107,7 +107,10 @@ function serviceForGuest(): Service {
       if (name === 'close') return handle.close();
       if (name === 'dispose') return void handle[Symbol.dispose]();
       if (name !== 'listen') return session.perform(endpointOf(handle), handle.url, name, rest);
-      return handle.listen(rest[0] as object).then((place) => [place, servedPortAt(place)]);
+      const earlier = ownPorts();
+      return handle
+        .listen(rest[0] as object)
+        .then((place) => [place, ownPorts().filter((port) => !earlier.includes(port))]);
     },
     end: () => own.forEach((handle) => void handle.close()),
   };

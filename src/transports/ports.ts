@@ -46,6 +46,8 @@ export function advertise(served: ServedPort): () => void {
   };
 }
 
+export const ownPorts = (): ServedPort[] => [...own];
+
 /** The port that this process or an ancestor serves at an address. */
 export function servedPortAt(address: Address): ServedPort | undefined {
   const key = addressKey(address);

@@ -92,6 +92,24 @@ describe.concurrent('test files start apart, and see what globalSetup serves', (
   });
 });
 
+test.concurrent('a cluster that a child serves is reached by the test files that it starts', async (context) => {
+  const { node } = await createApp(context, {
+    'launcher.cjs': `require('node:child_process').fork('set-up.cjs').on('exit', process.exit);`,
+    'set-up.cjs': `const server = require('redis-double').createServer({ cluster: true });
+      server.seed({ a: 1, b: 2, c: 3 });
+      server.listen().then(() => {
+        require('node:child_process').execSync('node a.test.cjs', {
+          stdio: 'inherit',
+          env: { ...process.env, NODE_TEST_CONTEXT: 'child', SEEDED: server.url },
+        });
+        return server.close();
+      });`,
+    'a.test.cjs': `const cluster = new (require('ioredis').Cluster)([process.env.SEEDED]);
+      Promise.all([...'abc'].map((key) => cluster.get(key))).then((values) => console.log(values.join()));`,
+  });
+  expect(await node(['launcher.cjs'], EVERYWHERE)).toBe('1,2,3\n');
+});
+
 test.concurrent('a port that an ancestor has given up is not trusted', async (context) => {
   const { attempt, canary } = await createApp(context, {
     'main.cjs': `const redis = new (require('ioredis'))(process.env.URL, { retryStrategy: null });

@@ -46,12 +46,12 @@ export class Guest {
   /** Has the host listen. This process stays alive meanwhile, as it would for a port of its own. */
   async listen(address: Address, options: object): Promise<Port> {
     const { link } = this;
-    const [place, served] = (await link.answerTo('listen', [address, options])) as [Omit<Port, 'close'>, ServedPort?];
-    const undos = [link.hold(), served && advertise(served)];
+    const [place, served] = (await link.answerTo('listen', [address, options])) as [Omit<Port, 'close'>, ServedPort[]];
+    const undos = [link.hold(), ...served.map(advertise)];
     return {
       ...place,
       async close() {
-        for (const undo of undos) undo?.();
+        for (const undo of undos) undo();
         if (link.failure === undefined) await link.answerTo('close', [address]);
       },
     };
