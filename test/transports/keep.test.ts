@@ -1,4 +1,13 @@
-import { copyFileSync, existsSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { eventually, runNode, scratchFolder } from '../support/stand-alone';
@@ -103,6 +112,15 @@ test('servers that become one cluster share one file', async () => {
   expect(await outputOf(folder, countIn('cluster', 'ba'))).toBe('1111111');
   expect(existsSync(sibling)).toBe(false);
   expect(await outputOf(folder, countIn('cluster', 'b'))).toBe('1222222');
+});
+
+// Release 0.1 wrote these: `runs` is 10 at cache:6380 and 20 at localhost, and a cluster at a:7000 has counted one run.
+test("0.1's files for several addresses open whole, in another order", async () => {
+  const folder = scratchFolder();
+  cpSync(join(__dirname, '../rdb/fixtures/redis-double-0.1-addresses'), folder, { recursive: true });
+  const body = `${countIn('cluster', 'ba')} ${COUNT} await count('cache:6380');`;
+  expect(await outputOf(folder, body)).toBe('222222localhost 21\ncache:6380 11\n');
+  expect(await outputOf(folder, countIn('cluster', 'a'))).toBe('333333');
 });
 
 test('a changed port says where the latest data is, and the step that it names brings it back', async () => {

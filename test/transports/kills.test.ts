@@ -17,8 +17,8 @@ test(`${KILLS} kills during writes and saves each leave a whole file`, { timeout
 
   for (const delay of delays) {
     const { child, connection, ended } = server;
-    setTimeout(() => child.kill('SIGKILL'), delay);
-    for (;;) {
+    // The delay starts after one save, however slow the machine is.
+    for (let timer; ; timer ??= setTimeout(() => child.kill('SIGKILL'), delay)) {
       const [count, , saved] = await connection.pipeline([['INCR', 'count'], ['RPUSH', 'log', 'x'], ['SAVE']]);
       if (saved.type !== '+') break;
       confirmed = Number((count as { text: string }).text);
