@@ -1,6 +1,7 @@
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { AppendOnlyFolder } from '../../src/transports/append-only/folder';
 import { dataset } from '../rdb/dataset';
 import { describeData, fill } from '../rdb/describe';
 import { hasRealRedis, startRealRedis } from '../support/real-redis';
@@ -157,6 +158,14 @@ test('turning the setting on and off loses nothing, and another file does not ge
   }
   const { ended, output } = runBin(folder, ...ON, '--dbfilename', 'other.rdb', '--port', '0');
   expect([await ended, output.stderr]).toEqual([1, expect.stringContaining('holds the data of dump.rdb')]);
+});
+
+test('for a version before 7.0, a save replaces the single log', () => {
+  const folder = scratchFolder();
+  const log = new AppendOnlyFolder(join(folder, 'appendonlydir'), 'appendonly.aof', true);
+  for (const text of ['first', 'second']) log.write([Buffer.from(text)], join(folder, 'dump.rdb'));
+  expect(readdirSync(folder)).toEqual(['appendonly.aof']);
+  expect(readFileSync(join(folder, 'appendonly.aof'), 'utf8')).toBe('second');
 });
 
 test('with the setting off, a newer log is not passed over in silence', async () => {
