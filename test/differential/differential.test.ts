@@ -19,7 +19,8 @@ const core = Object.entries(FAMILIES).map(([name, forms]): [string, Family] => [
 const families = [...core, ...(await loadModuleFamilies())].filter(([name]) =>
   prefixes.some((prefix) => name.startsWith(prefix)),
 );
-const numRuns = Math.ceil(COMMANDS / families.length / USUAL_SEQUENCE_LENGTH);
+const liveCount = families.filter(([, { needs }]) => canRunLive(needs)).length;
+const numRuns = Math.ceil(COMMANDS / liveCount / USUAL_SEQUENCE_LENGTH);
 
 if (families.length === 0) throw new Error(`No family starts with ${prefixes.join(' or ')}`);
 

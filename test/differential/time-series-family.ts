@@ -11,6 +11,8 @@ import { list, mostly, oneOf } from './words';
 // - a chunk of one sample may be split, after a deletion or a smaller CHUNK_SIZE, and is then miscounted;
 // - a sample that is added to a destination by hand, or by a second rule, may land out of order;
 // - the index of labels takes no account of databases.
+// It cannot keep clear of two others, which a run with TS.DEL meets now and then: a second reply
+// for a bucket that is closed again unchanged, and NaN for a `twa` bucket of one sample.
 
 interface Variety {
   chunkSizes: string;

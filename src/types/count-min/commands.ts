@@ -91,7 +91,7 @@ const merge: Handler = ({ db }, args) => {
   });
   const sumAt = (cell: number): number => Number(weightedSum((i) => sources[i].counters[cell], weights, MAX_COUNT));
   const counters = target.counters.map((_, cell) => sumAt(cell));
-  target.total = weightedSum((i) => sources[i].total, weights, Infinity);
+  target.total = weightedSum((i) => BigInt.asUintN(64, BigInt(sources[i].total)), weights, Infinity);
   target.counters = counters;
   return OK;
 };
