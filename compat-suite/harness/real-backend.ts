@@ -1,6 +1,6 @@
 import * as ioredis from 'ioredis';
 import * as nodeRedis from 'redis';
-import { freePort, startRealRedis, type RealRedis } from '../../test/support/real-redis';
+import { BUS_PORT_OFFSET, freePort, has, startRealRedis, type RealRedis } from '../../test/support/real-redis';
 import { SERVICE, type Backend, type Topology } from './backends';
 import { until } from './session';
 import { WireConnection } from './wire';
@@ -10,10 +10,14 @@ interface Node extends RealRedis {
 }
 
 const HOST = '127.0.0.1';
-const SLOT_RANGES = ['0 5460', '5461 10922', '10923 16383'];
+const SLOT_RANGES = [
+  [0, 5460],
+  [5461, 10922],
+  [10923, 16383],
+];
 
 /** Commands whose effects outlast a flush. A lone server that has run one is replaced. */
-const LASTING = /cmdstat_(config\|(set|resetstat)|acl\||debug|client\|pause|replicaof|slaveof|\w*save)/;
+const LASTING = /cmdstat_(config(:|\|set|\|resetstat)|acl[:|]|debug|client(:|\|pause)|replicaof|slaveof|\w*save)/;
 const FLUSHES = [['FLUSHALL'], ['SCRIPT', 'FLUSH'], ['FUNCTION', 'FLUSH']];
 
 const ask = ({ control }: Node, command: string) => control.demand(command.split(' '));
@@ -28,13 +32,13 @@ async function startNode(...args: string[]): Promise<Node> {
 async function startCluster(): Promise<Node[]> {
   const nodes: Node[] = [];
   const meetings: string[] = [];
-  for (const range of SLOT_RANGES) {
-    const busPort = await freePort();
-    const node = await startNode('--cluster-enabled', 'yes', '--cluster-port', `${busPort}`);
+  for (const [first, last] of SLOT_RANGES) {
+    const busPort = has('7.0') ? await freePort() : undefined;
+    const node = await startNode('--cluster-enabled', 'yes', ...(busPort ? ['--cluster-port', `${busPort}`] : []));
     await ask(node, `CLUSTER SET-CONFIG-EPOCH ${nodes.push(node)}`);
-    await ask(node, `CLUSTER ADDSLOTSRANGE ${range}`);
+    await ask(node, `CLUSTER ADDSLOTS ${Array.from({ length: last - first + 1 }, (_, i) => first + i).join(' ')}`);
     for (const meeting of meetings) await ask(node, meeting);
-    meetings.push(`CLUSTER MEET ${HOST} ${node.port} ${busPort}`);
+    meetings.push(`CLUSTER MEET ${HOST} ${node.port} ${busPort ?? node.port + BUS_PORT_OFFSET}`);
   }
   for (const node of nodes) await untilSays(node, 'CLUSTER INFO', 'cluster_state:ok');
   return nodes;

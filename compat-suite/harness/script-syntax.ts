@@ -1,9 +1,21 @@
 import { fromText } from '../../src/protocol/bytes';
 import { splitWords } from '../../src/protocol/inline';
 import type { Bytes } from '../../src/protocol/reply';
-import { LOOSERS, type Looser } from './looser';
+import { has } from '../../test/support/real-redis';
+import { LOOSERS, unordered, type Looser } from './looser';
 
-const DIRECTIVES = ['blocks', 'reply', 'silent', 'sleep', 'close', 'save', 'only', 'needs', 'since'] as const;
+const DIRECTIVES = [
+  'blocks',
+  'reply',
+  'silent',
+  'sleep',
+  'close',
+  'save',
+  'only',
+  'needs',
+  'since',
+  'unordered-before',
+] as const;
 type Directive = (typeof DIRECTIVES)[number];
 
 export interface Step {
@@ -21,7 +33,9 @@ const LINE = /^(?:(\w+)>\s*)?((?:"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'|[^"'])*
 function readStep(label: string, [, connection = 'a', command, marks]: RegExpExecArray): Step {
   const words = splitWords(fromText(command));
   if (!words) throw new Error(`A closing quote must end its word: ${label}`);
-  const step: Step = { label, connection, words, directives: new Map(), loosers: [] };
+  // Marks for other versions stay out of the label, which the recording of Redis 8.0 has.
+  const shown = label.replace(/ @(since|unordered-before)\([^)]*\)/g, '');
+  const step: Step = { label: shown, connection, words, directives: new Map(), loosers: [] };
   for (const mark of marks?.split(/\s+(?=@[a-z])/) ?? []) {
     const [, name, argument = ''] = /^@([a-z-]+)(?:\((.*)\))?$/.exec(mark) ?? [];
     const makeLooser = LOOSERS.get(name);
@@ -29,6 +43,7 @@ function readStep(label: string, [, connection = 'a', command, marks]: RegExpExe
     else if (DIRECTIVES.includes(name as Directive)) step.directives.set(name as Directive, argument);
     else throw new Error(`Unknown mark ${mark} (quote it to send it): ${label}`);
   }
+  if (!has(step.directives.get('unordered-before'))) step.loosers.push(unordered());
   return step;
 }
 

@@ -1,6 +1,7 @@
 import { toBuffer } from '../../src/protocol/bytes';
 import type { Bytes } from '../../src/protocol/reply';
 import { asModuleName } from '../../test/support/real-modules';
+import { has } from '../../test/support/real-redis';
 import type { Scenario } from './scenario';
 import { expand, parseScript, type Step } from './script-syntax';
 import { sleep, until, VARIANTS, type Session } from './session';
@@ -97,17 +98,19 @@ class ScriptRun {
 }
 
 const isHeader = (step: Step) =>
-  step.directives.has('only') || step.directives.has('needs') || step.directives.has('since');
+  step.directives.has('only') ||
+  step.directives.has('needs') ||
+  (step.directives.has('since') && step.label.startsWith('@since'));
 
 /** A scenario of nothing but commands, a line each. docs/compat-suite.md gives the syntax. */
 export function commands(name: string, script: string): Scenario {
   const lines = parseScript(script);
   const headers = new Map(lines.filter(isHeader).flatMap((step) => [...step.directives]));
-  const steps = lines.filter((step) => !isHeader(step));
+  const steps = lines.filter((step) => !isHeader(step) && has(step.directives.get('since')));
   const only = headers.get('only')?.split(' ') ?? [];
   const needs = headers.get('needs')?.split(' ').map(asModuleName);
   if (lines.some((step) => isHeader(step) && step.words.length > 0)) {
-    throw new Error(`@only, @needs and @since take a line of their own, in "${name}"`);
+    throw new Error(`@only and @needs take a line of their own, in "${name}"`);
   }
   return {
     name,

@@ -35,6 +35,8 @@ export interface Block {
 /** Blocked clients. When a key is ready, their commands run again in order of arrival. */
 export class Blocking {
   readonly clients = new Set<Client>();
+  /** While a command is being run again, the key that it was woken for. */
+  readyKey?: Bytes = undefined;
   private wakingOnDelete = 0;
   private ready: [Database, Bytes][] = [];
   /** The deadline of the command that is being run again, which holds if it blocks once more. */
@@ -125,7 +127,9 @@ export class Blocking {
       const block = client.blocked as Block;
       const value = db.peek(key);
       if (block.request.wakesOnDelete || (value !== undefined && typeOf(value) === block.request.type)) {
+        this.readyKey = key;
         this.resume(client, block);
+        this.readyKey = undefined;
       } else if (value === undefined && !this.observesExpiry) {
         return;
       }

@@ -29,6 +29,9 @@ export class Database {
   /** The keys added in this turn. Undefined until the database is large enough to pack its values. */
   private addedKeys?: number = undefined;
 
+  /** Off while a command runs whose look-ups an older version does not count or announce. */
+  countsReads = true;
+
   constructor(
     readonly id: number,
     readonly server: Server,
@@ -240,6 +243,7 @@ export class Database {
   }
 
   private countRead(key: Bytes, value: Value | undefined): Value | undefined {
+    if (!this.countsReads) return value;
     if (value !== undefined) {
       this.server.stats.keyspaceHits++;
     } else {

@@ -14,6 +14,8 @@ const STAGES = {
   sent: ['receive', 'check', 'inject', ...ADMISSION, 'pause', 'queue', 'enter', 'observe', 'measure'],
   /** A blocked command whose key is ready. */
   resumed: ['receive', ...ADMISSION, 'enter', 'measure'],
+  /** The same, in a version that does not check it again. */
+  served: ['receive', 'enter', 'measure'],
   /** From a transaction's queue. */
   queued: ['authorize', 'route', 'observe', 'measure'],
   script: ['inject', 'authorize', 'durability', 'memory', 'route', 'observe', 'measure'],
@@ -85,7 +87,7 @@ export class Pipeline {
   chainFor(source: Source): readonly Around[] {
     if (this.builtFrom !== this.hooks.active) {
       this.builtFrom = this.hooks.active;
-      this.chains = { sent: undefined, resumed: undefined, queued: undefined, script: undefined };
+      this.chains = { sent: undefined, resumed: undefined, served: undefined, queued: undefined, script: undefined };
     }
     return (this.chains[source] ??= this.build(source));
   }

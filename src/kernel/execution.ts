@@ -1,5 +1,6 @@
 // The kernel's own steps of dispatch.
 import { NO_REPLY, ReplyError, type Bytes, type Reply } from '../protocol/reply';
+import { Behaviour } from './behaviour';
 import { BLOCKED } from './blocking';
 import { cString } from './commands/arguments';
 import { Command } from './commands/command';
@@ -15,18 +16,23 @@ const HTTP_WORD = /^(post|host:)$/i;
 /** Stands for a name that the server lacks. Only the `receive` stage meets it. */
 export const UNKNOWN_COMMAND = new Command({ name: 'NULL', arity: 0, flags: [] }, '');
 
-function unknownCommand({ commands, profile }: Server, args: Bytes[]): ReplyError {
-  const echo = (text: Bytes, length = ECHO_LENGTH): Bytes => cString(text.slice(0, length));
+/** What stands on each side of a word, and after an argument, in the error for an unknown command. */
+export const ECHO_MARKS = new Behaviour({ quote: "'", separator: ' ' });
+
+function unknownCommand(server: Server, args: Bytes[]): ReplyError {
+  const { commands, profile } = server;
+  const { quote, separator } = ECHO_MARKS.in(server);
+  const echo = (text: Bytes, length = ECHO_LENGTH): Bytes => quote + cString(text.slice(0, length)) + quote;
   const container = commands.named(args[0]);
   if (container?.subcommands) {
-    return new ReplyError(`ERR unknown subcommand '${echo(args[1])}'. Try ${container.name.toUpperCase()} HELP.`);
+    return new ReplyError(`ERR unknown subcommand ${echo(args[1])}. Try ${container.name.toUpperCase()} HELP.`);
   }
   let shown = '';
   for (let i = 1; i < args.length && shown.length < ECHO_LENGTH; i++)
-    shown += `'${echo(args[i], ECHO_LENGTH - shown.length)}' `;
+    shown += echo(args[i], ECHO_LENGTH - shown.length) + separator;
   return (
     profile.refuseUnknown?.(args) ??
-    new ReplyError(`ERR unknown command '${echo(args[0])}', with args beginning with: ${shown}`)
+    new ReplyError(`ERR unknown command ${echo(args[0])}, with args beginning with: ${shown}`)
   );
 }
 

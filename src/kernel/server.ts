@@ -3,6 +3,7 @@ import type { Bytes, Reply, ReplyError } from '../protocol/reply';
 import { Attachments, type AttachmentClass } from './attachments';
 import { BLOCKED, Blocking } from './blocking';
 import type { Client } from './client';
+import { WAKING } from './commands/behaviours';
 import type { Command } from './commands/command';
 import type { CommandTable } from './commands/table';
 import type { Config } from './config/definitions';
@@ -177,7 +178,7 @@ export class Server {
 
   /** Runs a blocked client's command again, and sends the reply if there is one. */
   resume(client: Client, command: Command, args: Bytes[]): void {
-    this.finish(client, this.call(client, command, args, 'resumed'));
+    this.finish(client, this.call(client, command, args, WAKING.in(this)));
   }
 
   resizeDatabases(): void {

@@ -32,3 +32,6 @@ export const TYPE = {
 
 /** The flags of an entry in a stream's listpack. */
 export const ENTRY_FLAG = { deleted: 1, sharesFieldNames: 2 } as const;
+
+/** The versions of the format that brought listpacks in place of ziplists, and expiring fields. */
+export const FIRST_VERSION_WITH = { listpacks: 10, expiringFields: 12 } as const;

@@ -5,13 +5,15 @@ import { Server } from '../../src/kernel/server';
 import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
 import { besideRedis } from '../support/beside-redis';
 import { probeModules } from '../support/real-modules';
-import { hasRealServer, profile } from '../support/real-redis';
+import { has, hasRealServer, profile } from '../support/real-redis';
 
 /** What the real server was started with. */
 const GIVEN = ['port', 'bind', 'dir', 'save'];
 /** A real server would act on these, or asks its host about them. */
 const RISKY =
   /^(port|bind|tls-|appendonly|activedefrag|oom-score-adj$|locale|maxclients|maxmemory$|watchdog|.*timeout$)/;
+/** Redis 6.2 lets a client set these, and the mock never does. */
+const MOVES_FILE = /^(dir|dbfilename)$/;
 const VALUES = [
   '',
   'bogus!',
@@ -25,7 +27,8 @@ const VALUES = [
   '2mb',
   '65536',
   '2147483648',
-  '9223372036854775808',
+  // Redis 6.2 does not notice that this overflows.
+  ...(has('7.0') ? ['9223372036854775808'] : []),
 ];
 
 const canRunLive = await probeModules();
@@ -53,7 +56,7 @@ describe.skipIf(!hasRealServer)('beside real Redis', () => {
 
   test('each setting takes, shows and refuses the same values', async () => {
     const commands = [...new Server(profile).modules.settings.all().keys()]
-      .filter((name) => !RISKY.test(name) && isComparable(name))
+      .filter((name) => !RISKY.test(name) && (has('7.0') || !MOVES_FILE.test(name)) && isComparable(name))
       .flatMap((name) =>
         VALUES.flatMap((value) => [
           ['CONFIG', 'SET', name, value],

@@ -1,5 +1,6 @@
 import { fields, keep, random, unordered, unorderedPairs, type Looser } from '../../compat-suite/harness/looser';
 import { isScalar } from '../../compat-suite/harness/value';
+import { has } from '../support/real-redis';
 import { deadline, remaining } from './lifetimes';
 import { NEWER_FORMS } from './newer-forms';
 
@@ -36,6 +37,8 @@ export const DISTANCES = 'distances';
 
 export const ADDS = { weight: 5 };
 const BLOCKS = { blocks: true };
+/** Before Redis 7.2, even a small set is a hash table. */
+const SET_ORDER = has('7.2') ? { tableLoosers: [unordered()] } : { loosers: [unordered()] };
 const LIFETIME = 'EX <seconds> | PX <ms>';
 const DEADLINE = 'EXAT <unix> | PXAT <unixms>';
 const EXPIRY = `${LIFETIME} | ${DEADLINE}`;
@@ -122,9 +125,9 @@ export const FAMILIES: Record<string, Form[]> = {
     ...forms('SADD <set> (<member>... | <member>... | (<fresh>...)...)', ADDS),
     ...forms(`(SREM | SMISMEMBER) <set> <member>...; SCARD <set>; SISMEMBER <set> <member>; SMOVE <set> <set> <member>
       (SINTERSTORE | SUNIONSTORE | SDIFFSTORE) <set> <set>...; SINTERCARD #(<set>) [LIMIT <count>]`),
-    ...forms('SMEMBERS <set>; SINTER <set>...', { tableLoosers: [unordered()] }),
+    ...forms('SMEMBERS <set>; SINTER <set>...', SET_ORDER),
     ...forms('(SUNION | SDIFF) <set>...', { loosers: [unordered()] }),
-    ...forms('SSCAN <set> 0 {[MATCH <glob>] (COUNT 1000)}', { tableLoosers: [unordered()], isFixed: true }),
+    ...forms('SSCAN <set> 0 {[MATCH <glob>] (COUNT 1000)}', { ...SET_ORDER, isFixed: true }),
     ...forms('SPOP <set> (0 | 99 | -1 | x)', { loosers: [unordered()], isFixed: true }),
     ...forms('SRANDMEMBER <set> [0 | 2 | -3 | 99 | x]', { loosers: [random()], isFixed: true }),
   ],
@@ -165,7 +168,11 @@ export const FAMILIES: Record<string, Form[]> = {
     ...forms(`SORT (l1 | l2) {ALPHA ${SORTING}}`, { ordersAreExact: true }),
     // Names that are alike up to a zero byte tie, and then come in a hash table's order.
     ...forms(`SORT (<set> | <zset>) {ALPHA ${LIMIT} [ASC | DESC]}`, { loosers: [keep(/^[^\0]*/)], isFixed: true }),
-    ...forms(`SORT (<list> | <set> | <zset>) {[BY nosort] ${SORTING} [STORE <list>]}`, { ordersAreExact: true }),
+    ...forms(`SORT (<list> | <set> | <zset>) {[BY nosort] ${SORTING} [STORE <list>]}`, {
+      ordersAreExact: true,
+      since: '7.2',
+    }),
+    ...forms(`SORT (<list> | <set> | <zset>) {(BY nosort) ${SORTING} (STORE <list>)}`, { isFixed: true }),
   ],
   geo: [
     ...forms('GEOADD <geo> {[NX | XX] [CH]} (<lon> <lat> <member>)...', ADDS),

@@ -1,11 +1,12 @@
 import type { Target } from '../../compat-suite/harness/backends';
 import { mask, showLoosely, unordered, unorderedPairs } from '../../compat-suite/harness/looser';
 import type { Transcript } from '../../compat-suite/harness/session';
-import { show, type Aggregate, type Scalar, type Value } from '../../compat-suite/harness/value';
+import { isError, show, type Aggregate, type Scalar, type Value } from '../../compat-suite/harness/value';
 import type { WireConnection } from '../../compat-suite/harness/wire';
 import { quote } from '../../src/protocol/inline';
+import { has } from '../support/real-redis';
 import { DISTANCES } from './families';
-import { deadline } from './lifetimes';
+import { deadline, remaining } from './lifetimes';
 import type { Call, Sequence } from './sequences';
 
 /** A call as a line of a compat scenario. */
@@ -61,7 +62,7 @@ export class Player {
     const [client, listener] = await Promise.all([target.openWire(), target.openWire()]);
     // Otherwise a key with a past deadline would go at a moment of the server's choosing.
     await client.demand(['DEBUG', 'SET-ACTIVE-EXPIRE', '0']);
-    await client.demand(['CONFIG', 'SET', 'notify-keyspace-events', 'EAnm']);
+    await client.demand(['CONFIG', 'SET', 'notify-keyspace-events', has('7.0') ? 'EAnm' : 'EAm']);
     await listener.demand(['PSUBSCRIBE', '__keyevent@*']);
     return new Player(target, client, listener, { ...READERS, ...readers });
   }
@@ -75,12 +76,22 @@ export class Player {
       ['CONFIG', 'RESETSTAT'],
       ['HELLO', `${protocol}`],
     ]);
-    await client.demand(['CONFIG', 'SET', ...settings]);
+    await this.configure(settings);
     const replies = await this.runWithWaiters(calls, protocol);
     const counters = (await client.demand(['INFO', 'stats'])).match(COUNTERS)!;
     const data = [...(await this.readDatabase('0')), ...(await this.readDatabase('1'))];
     const events = await this.readEvents();
     return [...replies, ['keyspace events', events.join(', ')], ...data, ['INFO stats', counters.sort().join(' ')]];
+  }
+
+  /** One setting at a time, and by their older names, as Redis 6.2 needs. Small sets have settings since 7.2. */
+  private async configure(settings: string[]): Promise<void> {
+    const pairs = settings.flatMap((name, i) => (i % 2 ? [] : [[name, settings[i + 1]]]));
+    const commands = pairs
+      .filter(([name]) => has('7.2') || !name.startsWith('set-max-listpack'))
+      .map(([name, value]) => ['CONFIG', 'SET', has('7.0') ? name : name.replace('listpack', 'ziplist'), value]);
+    const refusal = (await this.client.pipeline(commands)).find(isError);
+    if (refusal) throw new Error(`CONFIG SET answered ${show(refusal)}`);
   }
 
   private async runWithWaiters(calls: Call[], protocol: number): Promise<Transcript> {
@@ -127,7 +138,7 @@ export class Player {
     const types = (await this.client.pipeline(keys.map((key) => ['TYPE', key]))) as Scalar[];
     const reads = keys.flatMap((key, i) => [
       { args: ['OBJECT', 'ENCODING', key], loosers: [] },
-      { args: ['PEXPIRETIME', key], loosers: [deadline] },
+      has('7.0') ? { args: ['PEXPIRETIME', key], loosers: [deadline] } : { args: ['PTTL', key], loosers: [remaining] },
       ...[this.readers[types[i].text](key)].flat(),
     ]);
     const hashes = keys.filter((_, i) => types[i].text === 'hash');

@@ -5,6 +5,7 @@ import { has } from '../support/real-redis';
 import { GENERIC, type Form } from './families';
 import { callsOf } from './grammar';
 import { crashesRedis } from './newer-forms';
+import { withoutKnownBugs } from './known-bugs';
 import { STRAY_WORDS, WORDS, type Vocabulary } from './words';
 
 export interface Call {
@@ -100,7 +101,10 @@ function anyCalls(family: Form[], isCompact: boolean, dialect: Dialect): fc.Arbi
     // EXISTS removes a key that is past its time, which the mock's WATCH would do sooner than Redis's.
     { weight: 2, arbitrary: keys.map((key) => [plain('EXISTS', key), plain('WATCH', key)]) },
     { weight: 3, arbitrary: waiting.map((call) => [call]) },
-    { weight: 1, arbitrary: wellFormed.map((call) => [plain('COMMAND', 'GETKEYSANDFLAGS', ...call.args)]) },
+    {
+      weight: 1,
+      arbitrary: wellFormed.map((call) => [plain('COMMAND', has('7.0') ? 'GETKEYSANDFLAGS' : 'GETKEYS', ...call.args)]),
+    },
     { weight: 1, arbitrary: own.map((call) => [inScript(call)]) },
   );
   return fc.array(step, { maxLength: LONGEST_SEQUENCE, size: 'max' }).map((steps) => steps.flat());
@@ -113,7 +117,10 @@ function keepsOrders(calls: Call[]): boolean {
   return sortsAt < 0 || !names.includes('zscan', sortsAt);
 }
 
-export function sequencesOf(family: Form[], dialect: Dialect = {}): fc.Arbitrary<Sequence> {
+export const sequencesOf = (family: Form[], dialect: Dialect = {}): fc.Arbitrary<Sequence> =>
+  anySequence(family, dialect).map(withoutKnownBugs);
+
+function anySequence(family: Form[], dialect: Dialect): fc.Arbitrary<Sequence> {
   const protocol = fc.constantFrom(2, 3);
   const { settings } = dialect;
   if (settings)

@@ -13,6 +13,8 @@ export interface RealRedis {
   stop(): Promise<void>;
 }
 
+export const BUS_PORT_OFFSET = 10_000;
+
 const START_ATTEMPTS = 3;
 const MISSING = 'No real server found: put Redis 8.0 on PATH, or name a known version in REDIS_SERVER.';
 
@@ -56,7 +58,9 @@ export async function freePort(): Promise<number> {
 }
 
 async function launch(extraArgs: string[]): Promise<RealRedis> {
-  const port = await freePort();
+  let port = await freePort();
+  // Before Redis 7.0, a node's bus has no port of its own choosing.
+  while (!has('7.0') && port + BUS_PORT_OFFSET > 65535) port = await freePort();
   const dir = mkdtempSync(join(tmpdir(), 'real-redis-'));
   const args = ['--port', `${port}`, '--bind', '127.0.0.1', '--save', ''];
   if (has('7.0')) args.push('--enable-debug-command', 'local');

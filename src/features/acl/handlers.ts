@@ -3,10 +3,12 @@ import type { Client } from '../../kernel/client';
 import { cString, integer } from '../../kernel/commands/arguments';
 import { badSubcommand, error, wrongArity } from '../../kernel/commands/errors';
 import { record } from '../../kernel/commands/record';
+import type { Server } from '../../kernel/server';
 import { OK, set, type Bytes, type Reply } from '../../protocol/reply';
 import { everyCommand } from '../admin/command-info';
 import { killClients } from '../connection/control';
 import { subscriptionsOf } from '../pubsub/pubsub';
+import { SHOWN_RULES, SHOWS_USUAL_FLAGS } from './behaviours';
 import { describeDenial } from './log';
 import { applyRules, findCategory, selectorsOf } from './rules';
 import { READ, READ_WRITE, type Selector } from './selector';
@@ -15,14 +17,15 @@ import { permissionsOf, userOf, Users, type User } from './users';
 const DEFAULT_PASSWORD_BITS = 256;
 const MAX_PASSWORD_BITS = 4096;
 
-const flagsOf = (user: User): Bytes[] => [
+const flagsOf = (user: User, server: Server): Bytes[] => [
   user.isEnabled ? 'on' : 'off',
   ...(user.takesAnyPassword ? ['nopass'] : []),
-  user.sanitizesPayloads ? 'sanitize-payload' : 'skip-sanitize-payload',
+  ...((user.sanitizesPayloads ?? SHOWS_USUAL_FLAGS.in(server)) ? ['sanitize-payload'] : []),
+  ...(user.sanitizesPayloads === false ? ['skip-sanitize-payload'] : []),
 ];
 
-function describeSelector(selector: Selector): { commands: Bytes; keys: Bytes; channels: Bytes } {
-  const commands = [['@all', selector.hasAllCommands], ...selector.commandRules];
+function describeSelector(selector: Selector, server: Server): { commands: Bytes; keys: Bytes; channels: Bytes } {
+  const commands = [['@all', selector.hasAllCommands], ...SHOWN_RULES.in(server)(selector, server)];
   const keys = [...selector.keyPatterns].map(
     ([pattern, access]) => `${access === READ_WRITE ? '' : access === READ ? '%R' : '%W'}~${pattern}`,
   );
@@ -33,8 +36,8 @@ function describeSelector(selector: Selector): { commands: Bytes; keys: Bytes; c
   };
 }
 
-function rulesOf(selector: Selector): Bytes {
-  const { commands, keys, channels } = describeSelector(selector);
+function rulesOf(selector: Selector, server: Server): Bytes {
+  const { commands, keys, channels } = describeSelector(selector, server);
   return [keys, selector.hasAllChannels ? '' : 'resetchannels', channels, commands].filter(Boolean).join(' ');
 }
 
@@ -42,17 +45,24 @@ export function list({ server }: Client): Reply {
   const users = server.get(Users);
   return [...users.byName.keys()].sort().map((name) => {
     const user = users.byName.get(name) as User;
-    const [root, ...others] = selectorsOf(user).map(rulesOf);
+    const [root, ...others] = selectorsOf(user).map((selector) => rulesOf(selector, server));
     const passwords = user.passwords.map((hash) => `#${hash}`);
-    return ['user', name, ...flagsOf(user), ...passwords, root, ...others.map((rules) => `(${rules})`)].join(' ');
+    return ['user', name, ...flagsOf(user, server), ...passwords, root, ...others.map((rules) => `(${rules})`)].join(
+      ' ',
+    );
   });
 }
 
 export function getUser({ server }: Client, args: Bytes[]): Reply {
   const user = server.get(Users).byName.get(args[2]);
   if (!user) return null;
-  const [root, ...others] = selectorsOf(user).map(describeSelector);
-  return record({ flags: set(flagsOf(user)), passwords: [...user.passwords], ...root, selectors: others.map(record) });
+  const [root, ...others] = selectorsOf(user).map((selector) => describeSelector(selector, server));
+  return record({
+    flags: set(flagsOf(user, server)),
+    passwords: [...user.passwords],
+    ...root,
+    selectors: others.map(record),
+  });
 }
 
 function hasForbiddenSubscription(client: Client): boolean {

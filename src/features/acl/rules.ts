@@ -4,6 +4,7 @@ import { error } from '../../kernel/commands/errors';
 import type { Server } from '../../kernel/server';
 import { splitWords } from '../../protocol/inline';
 import type { Bytes } from '../../protocol/reply';
+import { HAS_SELECTORS } from './behaviours';
 import { Permissions } from './permissions';
 import { READ, READ_WRITE, Selector, WRITE } from './selector';
 import { User, Users } from './users';
@@ -115,6 +116,7 @@ class Draft {
   apply(rule: Bytes): void {
     const { user } = this;
     const word = rule.toLowerCase();
+    if (!HAS_SELECTORS.in(this.server) && /^([%(]|clearselectors$)/.test(word)) throw new RuleError(SYNTAX);
     if (word === 'on' || word === 'off') {
       user.isEnabled = word === 'on';
     } else if (word === 'sanitize-payload' || word === 'skip-sanitize-payload') {
@@ -125,7 +127,7 @@ class Draft {
     } else if (word === 'clearselectors') {
       this.selectors.length = 1;
     } else if (word === 'reset') {
-      this.user = new User(user.name);
+      this.user = Object.assign(new User(user.name), { sanitizesPayloads: true });
       this.selectors = [this.newSelector()];
     } else if (rule[0] === '>' || rule[0] === '#') {
       user.passwords = [...new Set([...user.passwords, passwordHash(rule)])];
@@ -179,7 +181,7 @@ function joinSelectors(words: Bytes[]): Bytes[] {
 export function applyRules(server: Server, name: Bytes, words: Bytes[]): User {
   if (hasSpaces(name)) throw error("Usernames can't contain spaces or null characters");
   const draft = new Draft(server, name);
-  for (const rule of joinSelectors(words)) {
+  for (const rule of HAS_SELECTORS.in(server) ? joinSelectors(words) : words) {
     try {
       draft.apply(rule);
     } catch (cause) {

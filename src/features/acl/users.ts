@@ -10,7 +10,8 @@ import { READ, WRITE } from './selector';
 export class User {
   isEnabled = false;
   takesAnyPassword = false;
-  sanitizesPayloads = true;
+  /** Undefined until a rule says. */
+  sanitizesPayloads?: boolean = undefined;
   /** As SHA-256 in hexadecimal. */
   passwords: readonly string[] = [];
   /** Absent on a user who may do everything. */

@@ -4,7 +4,7 @@ import { cString } from '../../kernel/commands/arguments';
 import { container } from '../../kernel/commands/define';
 import { error, syntaxError } from '../../kernel/commands/errors';
 import { ADMIN, ON_EVERY_NODE } from '../../kernel/commands/traits';
-import type { Setting } from '../../kernel/config/definitions';
+import type { Setting, SettingTable } from '../../kernel/config/definitions';
 import { SettingError } from '../../kernel/config/kinds';
 import type { Module } from '../../kernel/module';
 import type { Server } from '../../kernel/server';
@@ -21,11 +21,16 @@ const valueOf = (server: Server, setting: Setting): Bytes =>
     ? IN_CLUSTER[setting.name]
     : server.settings.show(setting);
 
+function settingNamed(settings: SettingTable, name: string): Setting | undefined {
+  const setting = settings.get(name);
+  return setting?.hasOnlyAlias && name !== setting.alias ? undefined : setting;
+}
+
 function get({ server }: Client, args: Bytes[]): Reply {
   const { settings } = server.modules;
   const found = new Map<string, { name: Bytes; value: Bytes }>();
   const add = (name: string, shownName: Bytes): void => {
-    const setting = settings.get(name);
+    const setting = settingNamed(settings, name);
     if (setting && !found.has(name)) found.set(name, { name: shownName, value: valueOf(server, setting) });
   };
   for (const arg of args.slice(2)) {
@@ -43,7 +48,7 @@ function readPairs({ modules: { settings } }: Server, args: Bytes[]): Map<string
   const values = new Map<string, Bytes>();
   for (let i = 2; i < args.length; i += 2) {
     const name = args[i].toLowerCase();
-    const setting = settings.get(name);
+    const setting = settingNamed(settings, name);
     if (!setting) throw error(`Unknown option or number of arguments for CONFIG SET - '${cString(args[i])}'`);
     if (setting.access) throw failure(args[i], `can't set ${setting.access} config`);
     if (values.has(name)) throw failure(args[i], 'duplicate parameter');

@@ -5,6 +5,8 @@ import type { Server } from '../../kernel/server';
 import type { Switch } from '../../kernel/switchboard';
 import type { Write } from '../../kernel/writes';
 import { ReplyError, type Reply } from '../../protocol/reply';
+import { isQueued } from '../transactions/transactions';
+import { QUEUES_WITHOUT_MEMORY } from './behaviours';
 import { sampleBytes, STARTUP_BYTES } from './estimate';
 import { Frequencies } from './frequencies';
 import { MemoryLimit } from './limit';
@@ -15,6 +17,8 @@ export interface MemoryFigures {
   readonly peak: number;
   readonly dataset: number;
 }
+
+const needsRoomInQueue = (call: Call): boolean => !QUEUES_WITHOUT_MEMORY.in(call.client.server) && isQueued(call);
 
 /** How much a server would use, and what it does when that is too much. */
 export class Memory implements Attachment {
@@ -70,7 +74,7 @@ export class Memory implements Attachment {
     const { script } = call.client;
     if (!script) this.limit?.enforce();
     const isExempt = script !== undefined && (script.flags !== undefined || this.writingScripts.has(script));
-    if (this.limit?.isExceeded && !isExempt && call.has('denyoom')) {
+    if (this.limit?.isExceeded && !isExempt && (call.has('denyoom') || needsRoomInQueue(call))) {
       return call.refuse(new ReplyError("OOM command not allowed when used memory > 'maxmemory'."));
     }
     if (script && call.command.isWrite) this.writingScripts.add(script);

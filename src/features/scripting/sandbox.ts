@@ -1,6 +1,7 @@
 import type { Client } from '../../kernel/client';
 import { cString } from '../../kernel/commands/arguments';
 import { error } from '../../kernel/commands/errors';
+import type { Profile } from '../../kernel/module';
 import type { Server } from '../../kernel/server';
 import { run } from '../../lua/calls';
 import { compileChunk } from '../../lua/compiler/statements';
@@ -14,6 +15,7 @@ import { first, type Native, type Prototype, type Value } from '../../lua/values
 import { oneLine } from '../../protocol/bytes';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import { isInCluster } from '../replication/topology';
+import { BEFORE_SCRIPT, LUA_API, SCRIPT_FAILURE } from './behaviours';
 import { fromLua } from './conversion';
 import { withoutShebang, type ScriptFlags } from './flags';
 import { Gateway } from './redis-api';
@@ -66,12 +68,16 @@ export function splitArguments(args: Bytes[], keyCount: number): [keys: Table, r
 /** One Lua state: read-only globals, and a way to the server. Scripts share one, and functions another. */
 export class Sandbox {
   readonly globals = standardGlobals();
+  readonly profile: Profile;
   private readonly gateway: Gateway;
 
   constructor(server: Server, extraApi: Record<string, Value> = {}) {
     this.gateway = new Gateway(server);
-    this.globals.set('redis', Table.of({ ...this.gateway.api(), ...extraApi }));
+    this.profile = server.profile;
     this.globals.set('pcall', pcallWithText);
+    const redis = { ...this.gateway.api(), ...extraApi };
+    LUA_API.in(server)(redis, this.globals);
+    this.globals.set('redis', Table.of(redis));
     this.globals.metatable = STRICT;
     this.globals.freeze();
   }
@@ -79,10 +85,11 @@ export class Sandbox {
   run(caller: Client, { name, flags }: Program, callee: Value, args: Value[]): Reply {
     const { client } = this.gateway;
     this.prepare(caller, flags);
+    BEFORE_SCRIPT.in(this)?.(this.globals);
     const report = (thrown: Value): never => {
       const { closure, site } = machine.frame;
       const place = `${closure?.prototype.chunkName ?? '=[C]'}:${site.line}`;
-      throw new ReplyError(`${errorText(thrown)} script: ${name}, on ${oneLine(place)}.`);
+      throw new ReplyError(SCRIPT_FAILURE.in(this)(errorText(thrown), name, oneLine(place), thrown));
     };
     try {
       return withinLimits(() => fromLua(first(run(callee, args, report)), client.protocol));

@@ -2,11 +2,10 @@ import { sha1 } from '../../data/digest';
 import type { Attachment, Extras, InfoFields } from '../../kernel/module';
 import type { Server } from '../../kernel/server';
 import type { Bytes } from '../../protocol/reply';
+import { RdbError } from '../../rdb/codes';
+import { MAX_EVICTABLE } from './behaviours';
 import { Catalog } from './catalog';
 import type { Sandbox } from './sandbox';
-
-/** How many scripts that came by EVAL alone are kept. Those from SCRIPT LOAD all stay. */
-const MAX_EVICTABLE = 500;
 
 /** The Lua that a server holds. Its extras are `function` libraries, and bodies from SCRIPT LOAD (`script`) or `eval`. */
 export class Scripts implements Attachment {
@@ -40,7 +39,7 @@ export class Scripts implements Attachment {
     this.bodies.set(sha, body);
     if (!isEvictable) return;
     this.evictable.add((this.lastUsed = sha));
-    if (this.evictable.size <= MAX_EVICTABLE) return;
+    if (this.evictable.size <= MAX_EVICTABLE.in(this.server)) return;
     const [oldest] = this.evictable;
     this.evictable.delete(oldest);
     this.bodies.delete(oldest);
@@ -92,12 +91,17 @@ export class Scripts implements Attachment {
   load(extras: Extras, withCaches: boolean): () => void {
     const [wanted, held] = [extras.get('function') ?? [], this.librarySources];
     let { functions } = this;
-    if (wanted.length !== held.length || wanted.some((code, index) => code !== held[index])) {
+    if (wanted.length > 0 && !this.server.modules.commands.named('function')) {
+      throw new RdbError(`it holds function libraries, which ${this.server.profile.name} does not have`);
+    }
+    const isOutdated = functions !== undefined && functions.sandbox.profile !== this.server.profile;
+    if (isOutdated || wanted.length !== held.length || wanted.some((code, index) => code !== held[index])) {
       functions = new Catalog(this.server);
       functions.restore(wanted, true);
     }
     return () => {
       this.functions = functions;
+      if (this.sandbox?.profile !== this.server.profile) this.sandbox = undefined;
       if (!withCaches) return;
       this.clearBodies();
       for (const kind of ['script', 'eval'])

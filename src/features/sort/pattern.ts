@@ -7,6 +7,7 @@ import type { Database } from '../../kernel/database';
 import type { Bytes } from '../../protocol/reply';
 import { expireFields } from '../../types/hash/expiry';
 import { Hash } from '../../types/hash/hash';
+import { HAS_SELECTORS } from '../acl/behaviours';
 import { permissionsOf } from '../acl/users';
 import { isInCluster } from '../replication/topology';
 
@@ -37,7 +38,11 @@ export function checkReach(client: Client, args: Bytes[], option: 'BY' | 'GET', 
   if (isInCluster(client.server) && pattern !== '#' && !staysInSlot(pattern, args[1])) {
     throw error(`${denied} in Cluster mode when keys formed by the pattern may be in different slots.`);
   }
-  if (client.command && permissionsOf(client)?.readsAllKeys(client.command, args) === false) {
+  if (
+    HAS_SELECTORS.in(client.server) &&
+    client.command &&
+    permissionsOf(client)?.readsAllKeys(client.command, args) === false
+  ) {
     throw error(`${denied} due to insufficient ACL permissions.`);
   }
 }

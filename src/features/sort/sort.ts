@@ -5,10 +5,11 @@ import { cString } from '../../kernel/commands/arguments';
 import { key, unknownKeys, type CommandDefinition } from '../../kernel/commands/define';
 import { error } from '../../kernel/commands/errors';
 import { wrongType } from '../../kernel/database';
+import type { Server } from '../../kernel/server';
 import type { Bytes, Reply } from '../../protocol/reply';
 import { List } from '../../types/list/list';
 import { MemberSet } from '../../types/set/set';
-import { parseLooseScore } from '../../types/sorted-set/commands/bounds';
+import { LOOSE_SCORE } from '../../types/sorted-set/behaviours';
 import { SortedSet } from '../../types/sorted-set/sorted-set';
 import { findSortKeys, parseSortOptions, type SortOptions } from './options';
 import { lookUp } from './pattern';
@@ -33,8 +34,8 @@ function compareTexts({ weight: a }: Weighed<Bytes | undefined>, { weight: b }: 
   return b === undefined ? 1 : compareBytes(a, b);
 }
 
-function toScore(text: Bytes | undefined): number {
-  const score = parseLooseScore(text ?? '');
+function toScore(text: Bytes | undefined, server: Server): number {
+  const score = LOOSE_SCORE.in(server)(text ?? '', true);
   if (score === undefined) throw error("One or more scores can't be converted into double");
   return score;
 }
@@ -67,7 +68,7 @@ function sortElements({ db, server }: Client, source: Source, options: SortOptio
     const [start, end] = windowOf(source, options);
     return sortedSlice(items, directed, start, end).map(({ element }) => element);
   }
-  if (!options.alpha) return sortBy(toScore, compareNumbers);
+  if (!options.alpha) return sortBy((text) => toScore(text, server), compareNumbers);
   // For a reply Redis collates, which stops at a zero byte; for STORE it compares every byte.
   return sortBy((text) => (text === undefined || destination !== undefined ? text : cString(text)), compareTexts);
 }

@@ -9,6 +9,7 @@ import type { Switch } from '../../kernel/switchboard';
 import { push, type Bytes, type Reply } from '../../protocol/reply';
 import { isSubscribed } from '../pubsub/pubsub';
 import { transactionOf } from '../transactions/transactions';
+import { FLUSHES_IN_BACKGROUND, TRACKS_DECLARED_KEYS } from './behaviours';
 
 const CHANNEL = '__redis__:invalidate';
 
@@ -78,18 +79,26 @@ export class Tracking implements Attachment {
   private endException(call: Call): Reply {
     const reply = call.proceed();
     const tracker = this.trackers.get(call.client);
-    if (tracker && reply !== BLOCKED && !transactionOf(call.client) && call.command.parent?.name !== 'client') {
+    if (
+      tracker &&
+      reply !== BLOCKED &&
+      !transactionOf(call.client) &&
+      (call.command.parent ?? call.command).name !== 'client'
+    ) {
       tracker.makesException = false;
     }
     return reply;
   }
 
   /** Notes the keys that a command has read. For a script, those that its own commands read count. */
-  private noteReads({ client: { origin }, command, args }: Call): void {
+  private noteReads({ client, command, args }: Call): void {
+    const { origin } = client;
     const tracker = this.trackers.get(origin);
     if (!tracker || tracker.mode === 'bcast' || !command.isReadonly || command.has('no_mandatory_keys')) return;
     if (tracker.mode !== 'default' && tracker.makesException === (tracker.mode === 'optout')) return;
-    for (const { index } of command.locateKeys(args) ?? []) this.readers.add(args[index], origin.id);
+    const reader = client.script && TRACKS_DECLARED_KEYS.in(this.server) ? origin : { command, args };
+    for (const { index } of reader.command?.locateKeys(reader.args) ?? [])
+      this.readers.add(reader.args[index], origin.id);
   }
 
   private invalidate(key: Bytes): void {
@@ -105,7 +114,7 @@ export class Tracking implements Attachment {
   private invalidateAll(): void {
     this.readers.clear();
     for (const client of this.trackers.keys()) this.tell(client, null);
-    // Redis answers a flush that is not ASYNC only once the memory is free, which is after the invalidation.
+    if (!FLUSHES_IN_BACKGROUND.in(this.server)) return;
     const { current, executing } = this.server;
     if (executing?.canBlock && executing.args[1]?.toLowerCase() !== 'async') current?.sendDeferredPushes();
   }

@@ -75,3 +75,6 @@ export class Transactions implements Attachment {
 
 export const transactionOf = (client: Client): Transaction | undefined =>
   client.server.get(Transactions).open.get(client);
+
+export const isQueued = ({ client, command }: Call): boolean =>
+  transactionOf(client) !== undefined && !NEVER_QUEUED.has(command.name);

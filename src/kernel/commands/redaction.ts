@@ -6,7 +6,8 @@ const SECRET_SETTING = /^(requirepass|masterauth|masteruser|tls-(client-)?key-fi
 /** How many of the arguments after the one at an index are secret. */
 function secretsAfter({ name }: Command, args: Bytes[], index: number): number {
   const word = args[index];
-  switch (name) {
+  // Redis 6.2 has no subcommands in its table.
+  switch (name === 'acl' || name === 'config' ? `${name}|${args[1]?.toLowerCase()}` : name) {
     case 'auth':
       return Infinity;
     case 'acl|setuser':

@@ -22,6 +22,8 @@ export interface SettingDefinition {
   readonly isInert?: boolean;
   /** Set by a profile that has no such setting. `server.config` still gives its default. */
   readonly isAbsent?: boolean;
+  /** Set by a profile from before it was renamed: CONFIG knows it by its alias alone. */
+  readonly hasOnlyAlias?: boolean;
   /** Brings a server into line with a new value, where reading it when it applies is not enough. */
   apply?(server: Server): void;
   /** What CONFIG GET shows, if that is not the value itself. */

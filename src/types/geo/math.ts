@@ -6,7 +6,17 @@ const { abs, asin, ceil, cos } = Math;
 type Wide = readonly [head: number, tail: number];
 
 /** Compilers for Arm round `a * b + c` once and those for x86 twice. */
-const FUSES = !IS_X64;
+let fuses = !IS_X64;
+
+/** Runs an action as a Redis does that was compiled as strict C, where Arm rounds twice too. */
+export function withoutFusing<T>(action: () => T): T {
+  fuses = false;
+  try {
+    return action();
+  } finally {
+    fuses = !IS_X64;
+  }
+}
 
 /** Multiplying by this splits a double into two halves whose products are exact (Dekker). */
 const SPLITTER = 2 ** 27 + 1;
@@ -24,7 +34,7 @@ function sumError(a: number, b: number): number {
 
 /** `a * b + c`, rounded as compiled C rounds it on this machine. */
 export function multiplyAdd(a: number, b: number, c: number): number {
-  return FUSES ? a * b + c + (sumError(a * b, c) + productError(a, b)) : a * b + c;
+  return fuses ? a * b + c + (sumError(a * b, c) + productError(a, b)) : a * b + c;
 }
 
 const wide = (a: number, b: number): Wide => [a + b, sumError(a, b)];

@@ -4,11 +4,11 @@ import type { NativeForm } from '../../kernel/value-types';
 import type { Bytes } from '../../protocol/reply';
 import { damaged } from '../../rdb/codes';
 import { countGroups, readStrings, repeatedElement } from '../../rdb/collections';
-import { TYPE, type Begin } from '../../rdb/format';
+import { FIRST_VERSION_WITH, TYPE, type Begin } from '../../rdb/format';
 import type { Input } from '../../rdb/input';
 import { packListpack, readListpack, type Element } from '../../rdb/listpack';
 import type { Output } from '../../rdb/output';
-import { readZiplist, readZipmap } from '../../rdb/ziplist';
+import { packZiplist, readZiplist, readZipmap } from '../../rdb/ziplist';
 import { Hash } from './hash';
 
 /** The latest time at which a hash field can expire. */
@@ -47,7 +47,13 @@ function readExpiringFields(input: Input): Bytes[] {
   return elements;
 }
 
-function writeHash(output: Output, hash: Hash, begin: Begin): void {
+function writeHash(output: Output, hash: Hash, begin: Begin, rdbVersion: number): void {
+  if (hash.isCompact && rdbVersion < FIRST_VERSION_WITH.listpacks) {
+    const elements: Bytes[] = [];
+    hash.forEach((value, field) => elements.push(field, value));
+    begin(TYPE.hashZiplist);
+    return output.blob(packZiplist(elements));
+  }
   const earliest = hash.expiries?.size ? Number(hash.expiries.earliest) : undefined;
   if (earliest === undefined) {
     begin(hash.isCompact ? TYPE.hashListpack : TYPE.hash);

@@ -3,11 +3,11 @@ import type { NativeForm } from '../../kernel/value-types';
 import type { Bytes } from '../../protocol/reply';
 import { damaged } from '../../rdb/codes';
 import { readStrings } from '../../rdb/collections';
-import { TYPE, type Begin } from '../../rdb/format';
+import { FIRST_VERSION_WITH, TYPE, type Begin } from '../../rdb/format';
 import type { Input } from '../../rdb/input';
 import { packListpack, readListpack } from '../../rdb/listpack';
 import type { Output } from '../../rdb/output';
-import { readZiplist } from '../../rdb/ziplist';
+import { packZiplist, readZiplist } from '../../rdb/ziplist';
 import { List } from './list';
 
 /** What a node of `TYPE.listOfListpacks` holds. */
@@ -28,7 +28,7 @@ function readList(input: Input, readNode: (input: Input) => Bytes[], limits: Con
   return list;
 }
 
-function writeList(output: Output, list: List, begin: Begin): void {
+function writeList(output: Output, list: List, begin: Begin, rdbVersion: number): void {
   const nodes: Bytes[][] = [];
   let room = 0;
   for (const element of list.slice()) {
@@ -40,8 +40,10 @@ function writeList(output: Output, list: List, begin: Begin): void {
     nodes[nodes.length - 1].push(element);
     room -= size;
   }
-  begin(TYPE.listOfListpacks);
+  const hasListpacks = rdbVersion >= FIRST_VERSION_WITH.listpacks;
+  begin(hasListpacks ? TYPE.listOfListpacks : TYPE.listOfZiplists);
   output.number(nodes.length);
+  if (!hasListpacks) return nodes.forEach((node) => output.blob(packZiplist(node)));
   for (const node of nodes) {
     const isOversized = node[0].length > LIST_NODE_BYTES;
     output.number(isOversized ? LIST_NODE.element : LIST_NODE.listpack);

@@ -5,11 +5,11 @@ import { formatDouble } from '../../protocol/double';
 import type { Bytes } from '../../protocol/reply';
 import { damaged } from '../../rdb/codes';
 import { countGroups, repeatedElement } from '../../rdb/collections';
-import { TYPE, type Begin } from '../../rdb/format';
+import { FIRST_VERSION_WITH, TYPE, type Begin } from '../../rdb/format';
 import type { Input } from '../../rdb/input';
-import { packListpack, readListpack, type Element } from '../../rdb/listpack';
+import { packListpack, readListpack } from '../../rdb/listpack';
 import type { Output } from '../../rdb/output';
-import { readZiplist } from '../../rdb/ziplist';
+import { packZiplist, readZiplist } from '../../rdb/ziplist';
 import { SortedSet } from './sorted-set';
 
 /** A score as text has a one-byte length; these lengths stand for the scores that have no digits. */
@@ -41,12 +41,13 @@ function sortedSetOf(elements: Bytes[], limits: Config): SortedSet {
   return set;
 }
 
-function writeSortedSet(output: Output, set: SortedSet, begin: Begin): void {
+function writeSortedSet(output: Output, set: SortedSet, begin: Begin, rdbVersion: number): void {
   if (set.encoding === 'listpack') {
-    const elements: Element[] = [];
+    const elements: Bytes[] = [];
     set.forEach((member, score) => elements.push(member, formatDouble(score)));
-    begin(TYPE.sortedSetListpack);
-    return output.blob(packListpack(elements));
+    const hasListpacks = rdbVersion >= FIRST_VERSION_WITH.listpacks;
+    begin(hasListpacks ? TYPE.sortedSetListpack : TYPE.sortedSetZiplist);
+    return output.blob((hasListpacks ? packListpack : packZiplist)(elements));
   }
   begin(TYPE.sortedSet);
   output.number(set.size);

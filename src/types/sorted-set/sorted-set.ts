@@ -7,6 +7,8 @@ import { Entry, RankTree, type Prefix, type Visitor } from './tree';
 export interface SortedSetLimits {
   readonly 'zset-max-listpack-entries': number;
   readonly 'zset-max-listpack-value': number;
+  /** Set by Redis 6.2's profile, whose compact form keeps the sign of a zero. */
+  readonly 'zset-keeps-negative-zero'?: boolean;
 }
 
 export type { Entry };
@@ -31,7 +33,7 @@ export class SortedSet implements StoredValue {
     const all = [...entries];
     zset.expectSize(all.length, limits);
     if (all.some(([member]) => member.length > limits['zset-max-listpack-value'])) zset.encoding = 'skiplist';
-    for (const [member, score] of all) zset.scores.set(member, zset.asStored(score));
+    for (const [member, score] of all) zset.scores.set(member, zset.asStored(score, limits));
     return zset;
   }
 
@@ -64,7 +66,7 @@ export class SortedSet implements StoredValue {
     if (previous !== undefined) this.unlink(member, previous);
     else if (member.length > limits['zset-max-listpack-value']) this.encoding = 'skiplist';
     else this.expectSize(scores.size + 1, limits);
-    const stored = this.asStored(score);
+    const stored = this.asStored(score, limits);
     tree.insert(member, stored);
     return scores.set(member, stored);
   }
@@ -123,7 +125,7 @@ export class SortedSet implements StoredValue {
     const { contents } = this;
     if (typeof contents === 'string' || this.encoding !== 'listpack' || contents.size > MAX_PACKED_SIZE) return;
     const elements: Bytes[] = [];
-    contents.forEach((score, member) => elements.push(member, String(score)));
+    contents.forEach((score, member) => elements.push(member, Object.is(score, -0) ? '-0' : String(score)));
     this.contents = pack(elements) ?? contents;
     this.knownTree = undefined;
   }
@@ -148,8 +150,8 @@ export class SortedSet implements StoredValue {
   }
 
   /** A listpack keeps whole scores as integers, which have no negative zero. */
-  private asStored(score: number): number {
-    return score === 0 && this.encoding === 'listpack' ? 0 : score;
+  private asStored(score: number, limits: SortedSetLimits): number {
+    return score === 0 && this.encoding === 'listpack' && !limits['zset-keeps-negative-zero'] ? 0 : score;
   }
 
   private unlink(member: Bytes, score: number): void {

@@ -2,6 +2,7 @@
 // where it stands in the stream.
 import { addInt64, toInt64, type Int64 } from '../../data/integer';
 import { compareIds, type StreamId } from '../../data/stream-id';
+import { Behaviour } from '../../kernel/behaviour';
 import { UNKNOWN, type ConsumerGroup } from './group';
 import type { Stream } from './stream';
 
@@ -28,22 +29,32 @@ function hasSoundCounter(stream: Stream, { entriesRead, lastId }: ConsumerGroup)
   );
 }
 
+/** How a group's `entries-read` and `lag` are found. */
+export interface Counting {
+  /** Whether the group's own counter can be relied on. `next` is the entry that it is being given, if any. */
+  isSound(stream: Stream, group: ConsumerGroup, next?: StreamId): boolean;
+  /** How many entries follow an id, where that takes no counting. */
+  entriesAfter(stream: Stream, id: StreamId): number | undefined;
+}
+
+export const COUNTING = new Behaviour<Counting>({ isSound: hasSoundCounter, entriesAfter });
+
 /** How many entries were ever added up to an id, or UNKNOWN. */
-export function entriesAddedUpTo(stream: Stream, id: StreamId): Int64 {
-  const later = entriesAfter(stream, id);
+export function entriesAddedUpTo(stream: Stream, id: StreamId, counting = COUNTING.usual): Int64 {
+  const later = counting.entriesAfter(stream, id);
   return later === undefined ? UNKNOWN : subtract(stream.entriesAdded, later);
 }
 
 /** Moves a group on to an entry that it has just been given. */
-export function advanceGroup(stream: Stream, group: ConsumerGroup, id: StreamId): void {
-  group.entriesRead = hasSoundCounter(stream, group)
+export function advanceGroup(stream: Stream, group: ConsumerGroup, id: StreamId, counting: Counting): void {
+  group.entriesRead = counting.isSound(stream, group, id)
     ? (addInt64(group.entriesRead, 1) ?? group.entriesRead)
-    : entriesAddedUpTo(stream, id);
+    : entriesAddedUpTo(stream, id, counting);
   group.lastId = id;
 }
 
 /** How many entries a group has yet to be given; null when that cannot be known without counting. */
-export function lagOf(stream: Stream, group: ConsumerGroup): Int64 | null {
-  if (hasSoundCounter(stream, group)) return subtract(stream.entriesAdded, group.entriesRead);
-  return entriesAfter(stream, group.lastId) ?? null;
+export function lagOf(stream: Stream, group: ConsumerGroup, counting: Counting): Int64 | null {
+  if (counting.isSound(stream, group)) return subtract(stream.entriesAdded, group.entriesRead);
+  return counting.entriesAfter(stream, group.lastId) ?? null;
 }

@@ -7,6 +7,6 @@ import { writeCommands } from './write';
 export const hashCommands: CommandDefinition[] = [
   ...readCommands,
   ...writeCommands,
-  ...expireCommands,
-  ...combinedCommands,
+  ...expireCommands.map((command) => ({ since: '7.4', ...command })),
+  ...combinedCommands.map((command) => ({ since: '8.0', ...command })),
 ];

@@ -4,7 +4,9 @@ import { int64 } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, wrongArity } from '../../../kernel/commands/errors';
 import { checkedFloatSum, checkedSum, longDouble } from '../../../kernel/commands/sums';
+import type { Config } from '../../../kernel/config/definitions';
 import { OK, type Bytes, type Reply } from '../../../protocol/reply';
+import { MEASURES_SUMS } from '../behaviours';
 import { Hash } from '../hash';
 import { expireField, fieldsAmong, fieldsChanged, findFields } from './fields';
 
@@ -39,7 +41,10 @@ const findField = (client: Client, [, name, field]: Bytes[]): Bytes | undefined 
   findFields(client, name, [field])?.fields.get(field);
 
 function storeSum({ db, server }: Client, [, name, field]: Bytes[], sum: Bytes, event: string): void {
-  db.obtain(name, Hash).set(field, sum, server.config);
+  const limits: Config = MEASURES_SUMS.in(server)
+    ? server.config
+    : Object.create(server.config, { 'hash-max-listpack-value': { value: Infinity } });
+  db.obtain(name, Hash).set(field, sum, limits);
   fieldsChanged(db, name, event, [field]);
 }
 

@@ -1,4 +1,5 @@
 import type { Client } from '../../../kernel/client';
+import { SIZES_AHEAD } from '../../../kernel/commands/behaviours';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { parseCursor, parseScanOptions, scanReply } from '../../../kernel/commands/scanning';
 import { set, type Bytes, type Reply } from '../../../protocol/reply';
@@ -6,7 +7,7 @@ import { MemberSet } from '../set';
 
 function add({ db, server }: Client, args: Bytes[]): Reply {
   const members = db.obtain(args[1], MemberSet);
-  members.expect(args[2], args.length - 2, server.config);
+  if (SIZES_AHEAD.in(server)) members.expect(args[2], args.length - 2, server.config);
   let added = 0;
   for (let i = 2; i < args.length; i++) if (members.add(args[i], server.config)) added++;
   if (added > 0) db.changed(args[1], 'set', 'sadd', added);

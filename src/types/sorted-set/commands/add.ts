@@ -1,5 +1,6 @@
 import type { Client } from '../../../kernel/client';
 import { float } from '../../../kernel/commands/arguments';
+import { SIZES_AHEAD } from '../../../kernel/commands/behaviours';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, syntaxError } from '../../../kernel/commands/errors';
 import { declareOptions, flag } from '../../../kernel/commands/options';
@@ -47,7 +48,7 @@ function nextScore(flags: AddFlags, current: number | undefined, given: number):
 export function addMembers({ db, server }: Client, name: Bytes, { flags, members, scores }: Addition): Reply {
   const zset = flags.xx ? db.find(name, SortedSet) : db.obtain(name, SortedSet);
   if (!zset) return flags.incr ? null : 0;
-  zset.expectSize(members.length, server.config);
+  if (SIZES_AHEAD.in(server)) zset.expectSize(members.length, server.config);
   const sizeBefore = zset.size;
   let changes = 0;
   let score: number | undefined;

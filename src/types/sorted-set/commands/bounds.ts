@@ -1,7 +1,8 @@
-import { parseLenientDouble } from '../../../data/float';
 import { cString, indexRange, integer } from '../../../kernel/commands/arguments';
 import { error } from '../../../kernel/commands/errors';
+import type { Server } from '../../../kernel/server';
 import type { Bytes } from '../../../protocol/reply';
+import { LOOSE_SCORE, type ScoreReader } from '../behaviours';
 import type { SortedSet } from '../sorted-set';
 import type { Prefix } from '../tree';
 
@@ -59,17 +60,10 @@ class LexRange extends OrderedRange {
   }
 }
 
-/** Reads a score for a range or for SORT, where Redis takes an empty text for zero, and no hexadecimal. */
-export function parseLooseScore(arg: Bytes): number | undefined {
-  const text = cString(arg);
-  if (text === '') return 0;
-  return /x/i.test(text) ? undefined : parseLenientDouble(text);
-}
-
 /** Tells the entries that come before the cut that a bound makes. */
-function scoreCut(arg: Bytes, isMax: boolean): Prefix {
+function scoreCut(arg: Bytes, isMax: boolean, read: ScoreReader): Prefix {
   const isOpen = arg[0] === '(';
-  const bound = parseLooseScore(isOpen ? arg.slice(1) : arg);
+  const bound = read(isOpen ? arg.slice(1) : arg);
   if (bound === undefined) throw error('min or max is not a float');
   return isOpen === isMax ? (_, score) => score < bound : (_, score) => score <= bound;
 }
@@ -84,8 +78,9 @@ function lexCut(arg: Bytes, isMax: boolean): Prefix {
   return () => sign === '+';
 }
 
-export function parseRange(kind: RangeKind, min: Bytes, max: Bytes): Range {
+export function parseRange(server: Server, kind: RangeKind, min: Bytes, max: Bytes): Range {
   if (kind === 'rank') return new RankRange(integer(min), integer(max));
-  if (kind === 'score') return new OrderedRange(scoreCut(min, false), scoreCut(max, true));
-  return new LexRange(lexCut(min, false), lexCut(max, true));
+  if (kind === 'lex') return new LexRange(lexCut(min, false), lexCut(max, true));
+  const read = LOOSE_SCORE.in(server);
+  return new OrderedRange(scoreCut(min, false, read), scoreCut(max, true, read));
 }

@@ -5,6 +5,7 @@ import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
 import { declareOptions, exclusive, flag, values } from '../../../kernel/commands/options';
 import type { Bytes } from '../../../protocol/reply';
+import { OFFSET_FROM_END } from '../behaviours';
 import { SortedSet, type Entry } from '../sorted-set';
 import type { Visitor } from '../tree';
 import { parseRange, type Range, type RangeKind } from './bounds';
@@ -50,8 +51,13 @@ function parseQuery(client: Client, args: Bytes[], { kind, reverse, stores }: Pr
   if (offset < 0 && !NEGATIVE_OFFSET_WRAPS.in(client.server)) count = 0;
   if (kind === 'lex' && withScores) throw error('syntax error, WITHSCORES not supported in combination with BYLEX');
   const maxIsFirst = reverse && kind !== 'rank';
-  const range = parseRange(kind, args[maxIsFirst ? first + 1 : first], args[maxIsFirst ? first : first + 1]);
-  return { range, reverse, withScores, offset, count };
+  const range = parseRange(
+    client.server,
+    kind,
+    args[maxIsFirst ? first + 1 : first],
+    args[maxIsFirst ? first : first + 1],
+  );
+  return { range, reverse, withScores, offset, count: offset < 0 && !OFFSET_FROM_END.in(client.server) ? 0 : count };
 }
 
 function runQuery(zset: SortedSet | undefined, { range, reverse, offset, count }: Query, visit: Visitor): void {
@@ -86,7 +92,7 @@ const counting = (name: string, kind: RangeKind): CommandDefinition => ({
   acl: ['sortedset'],
   keys: READS_KEY,
   run({ db }, args) {
-    const range = parseRange(kind, args[2], args[3]);
+    const range = parseRange(db.server, kind, args[2], args[3]);
     const zset = db.read(args[1], SortedSet);
     if (!zset) return 0;
     const [start, end] = range.locate(zset, false);
@@ -101,7 +107,7 @@ const removal = (name: string, kind: RangeKind): CommandDefinition => ({
   acl: ['sortedset'],
   keys: [key(1, ['RW', 'delete'])],
   run({ db }, args) {
-    const range = parseRange(kind, args[2], args[3]);
+    const range = parseRange(db.server, kind, args[2], args[3]);
     const zset = db.find(args[1], SortedSet);
     if (!zset) return 0;
     const [start, end] = range.locate(zset, false);

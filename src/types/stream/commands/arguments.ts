@@ -4,6 +4,7 @@ import type { Client } from '../../../kernel/client';
 import { cString } from '../../../kernel/commands/arguments';
 import { error } from '../../../kernel/commands/errors';
 import { ReplyError, type Bytes } from '../../../protocol/reply';
+import { ANNOUNCES_EVERY_CONSUMER } from '../behaviours';
 import type { Consumer, ConsumerGroup } from '../group';
 import { Stream } from '../stream';
 
@@ -63,12 +64,13 @@ export function noteChange({ db }: Client, key: Bytes, event: string): void {
 }
 
 /** The consumer that is reading or claiming now; it comes into being on first use. */
-export function seeConsumer(client: Client, key: Bytes, group: ConsumerGroup, name: Bytes): Consumer {
+export function seeConsumer(client: Client, key: Bytes, group: ConsumerGroup, name: Bytes, isAsked = false): Consumer {
   const { now } = client.server;
   let consumer = group.consumers.get(name);
   if (!consumer) {
     consumer = group.addConsumer(name, now);
-    noteChange(client, key, 'xgroup-createconsumer');
+    if (isAsked || ANNOUNCES_EVERY_CONSUMER.in(client.server)) noteChange(client, key, 'xgroup-createconsumer');
+    else client.db.noted(key, 'stream', undefined, 1);
   }
   consumer.seenTime = now;
   return consumer;

@@ -6,6 +6,7 @@ import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
 import { declareOptions, flag, lastOf, value, values } from '../../../kernel/commands/options';
 import type { Bytes, Reply } from '../../../protocol/reply';
+import { CLAIMS_DROP_DELETED, SEES_EVERY_CONSUMER } from '../behaviours';
 import { deliverAgain, type Consumer, type ConsumerGroup, type PendingEntry } from '../group';
 import type { StreamEntry } from '../node';
 import { Stream } from '../stream';
@@ -26,24 +27,35 @@ interface Terms {
 /** One command's handing over of pending entries to a consumer. */
 class Claim {
   readonly replies: Reply[] = [];
+  readonly dropsDeleted: boolean;
+  private consumer?: Consumer = undefined;
 
+  /** `args` are the command's, which name the key and the consumer. */
   constructor(
+    private readonly client: Client,
+    private readonly args: Bytes[],
     private readonly group: ConsumerGroup,
-    private readonly consumer: Consumer,
     private readonly terms: Terms,
-  ) {}
+  ) {
+    this.dropsDeleted = CLAIMS_DROP_DELETED.in(client.server);
+    if (SEES_EVERY_CONSUMER.in(client.server)) this.see();
+  }
 
   /** Takes an entry unless it was delivered too lately. One that is not pending counts as delivered once. */
-  take(entry: StreamEntry, pending: PendingEntry | undefined): void {
-    const { consumer } = this;
+  take(id: StreamId, entry: StreamEntry | undefined, pending: PendingEntry | undefined): void {
     const { minIdle, justId, deliveryTime, deliveryCount } = this.terms;
-    const now = consumer.seenTime;
+    const { now } = this.client.server;
     if (pending && minIdle > 0 && this.group.idleTime(pending, now) < minIdle) return;
+    const consumer = this.see();
     const before = pending ?? { deliveryCount: 1 };
     const count = deliveryCount >= 0 ? deliveryCount : justId ? before.deliveryCount : deliverAgain(before);
-    this.group.assign(entry, consumer, deliveryTime, count);
+    this.group.assign(id, consumer, deliveryTime, count);
     consumer.activeTime = now;
-    this.replies.push(justId ? formatId(entry) : entryReply(entry));
+    this.replies.push(justId ? formatId(id) : entry ? entryReply(entry) : null);
+  }
+
+  private see(): Consumer {
+    return (this.consumer ??= seeConsumer(this.client, this.args[1], this.group, this.args[3]));
   }
 }
 
@@ -100,11 +112,11 @@ function xclaim(client: Client, args: Bytes[]): Reply {
   const movesGroup = compareIds(lastId, group.lastId) > 0;
   if (movesGroup) group.lastId = lastId;
   let dropped = 0;
-  const claim = new Claim(group, seeConsumer(client, args[1], group, args[3]), terms);
+  const claim = new Claim(client, args, group, terms);
   for (const id of ids) {
     const entry = stream.get(id);
     const pending = group.pending.get(id);
-    if (entry && (pending || isForced)) claim.take(entry, pending);
+    if (entry ? pending || isForced : pending && !claim.dropsDeleted) claim.take(id, entry, pending);
     else if (group.acknowledge(id)) dropped++;
   }
   client.db.noted(args[1], 'stream', undefined, claim.replies.length + dropped || Number(movesGroup));
@@ -121,13 +133,13 @@ function xautoclaim(client: Client, args: Bytes[]): Reply {
   terms.justId = justid;
 
   const [stream, group] = withGroup(db.find(args[1], Stream), args[1], args[2]);
-  const claim = new Claim(group, seeConsumer(client, args[1], group, args[3]), terms);
+  const claim = new Claim(client, args, group, terms);
   const gone: Bytes[] = [];
   let pending = group.pending.atOrAfter(start);
   for (let attempts = count * ATTEMPTS_A_CLAIM; pending && attempts > 0; attempts--) {
     if (claim.replies.length + gone.length === count) break;
     const entry = stream.get(pending);
-    if (entry) claim.take(entry, pending);
+    if (entry || !claim.dropsDeleted) claim.take(pending, entry, pending);
     else if (group.acknowledge(pending)) gone.push(formatId(pending));
     const next = idAfter(pending);
     pending = next && group.pending.atOrAfter(next);

@@ -6,6 +6,7 @@ import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, noSuchKey, wrongArity } from '../../../kernel/commands/errors';
 import { declareOptions, flag, value, values } from '../../../kernel/commands/options';
 import { NULL_ARRAY, OK, type Bytes, type Reply } from '../../../protocol/reply';
+import { KEEPS_PAST_DELETED } from '../behaviours';
 import { marksOf } from '../marks';
 import type { StreamEntry } from '../node';
 import { trimStream } from '../references';
@@ -27,7 +28,7 @@ function wantedId({ db, server }: Client, name: Bytes, arg: Bytes): WantedId {
     return { id: marksOf(db).leastId(name, server.now, server.clock.isRunning), given: 'nothing' };
   }
   const text = idText(arg);
-  return text.endsWith('-*')
+  return text.endsWith('-*') && server.modules.has('7.0')
     ? { id: entryId(`${text.slice(0, -1)}0`), given: 'time' }
     : { id: entryId(arg), given: 'all' };
 }
@@ -129,7 +130,7 @@ function xsetid(client: Client, args: Bytes[]): Reply {
 
   const stream = client.db.find(args[1], Stream);
   if (!stream) throw noSuchKey();
-  checkNotBelow(id, stream.maxDeletedId, 'current max_deleted_entry_id');
+  if (KEEPS_PAST_DELETED.in(client.server)) checkNotBelow(id, stream.maxDeletedId, 'current max_deleted_entry_id');
   checkNotBelow(id, stream.lastEntry ?? MIN_ID, 'the target stream top item');
   if (entriesAdded !== undefined && entriesAdded < stream.length) {
     throw error('The entries_added specified in XSETID is smaller than the target stream length');

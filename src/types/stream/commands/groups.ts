@@ -24,7 +24,7 @@ const unknown = (_: Bytes, args: Bytes[]): Error => badSubcommand(args);
 const CREATE_OPTIONS = declareOptions({ mkstream: flag(), entriesread }, { unknown });
 const SETID_OPTIONS = declareOptions({ entriesread }, { unknown });
 
-function existingStream({ db }: Client, args: Bytes[]): Stream {
+export function existingStream({ db }: Client, args: Bytes[]): Stream {
   const stream = db.find(args[2], Stream);
   if (stream) return stream;
   throw error(
@@ -75,7 +75,7 @@ function destroy(client: Client, args: Bytes[]): Reply {
 function createConsumer(client: Client, args: Bytes[]): Reply {
   const group = existingGroup(client, args);
   if (group.consumers.has(args[4])) return 0;
-  seeConsumer(client, args[2], group, args[4]);
+  seeConsumer(client, args[2], group, args[4], true);
   return 1;
 }
 

@@ -6,7 +6,7 @@ import { container, key, type CommandDefinition, type Handler } from '../../../k
 import { badSubcommand, noSuchKey } from '../../../kernel/commands/errors';
 import { map, type Bytes, type Reply } from '../../../protocol/reply';
 import { sortedByName, UNKNOWN, type Consumer, type ConsumerGroup, type PendingEntry } from '../group';
-import { lagOf } from '../progress';
+import { COUNTING, lagOf } from '../progress';
 import { Stream } from '../stream';
 import { groupOf } from './arguments';
 import { entryReply } from './entries';
@@ -23,10 +23,10 @@ function existingStream({ db }: Client, args: Bytes[]): Stream {
   return stream;
 }
 
-const progressOf = (stream: Stream, group: ConsumerGroup): Facts => ({
+const progressOf = ({ server }: Client, stream: Stream, group: ConsumerGroup): Facts => ({
   'last-delivered-id': formatId(group.lastId),
   'entries-read': group.entriesRead === UNKNOWN ? null : group.entriesRead,
-  lag: lagOf(stream, group),
+  lag: lagOf(stream, group, COUNTING.in(server)),
 });
 
 function pendingFacts(pending: IdIndex<PendingEntry>, count: number, namesOwner: boolean): Facts {
@@ -38,25 +38,25 @@ function pendingFacts(pending: IdIndex<PendingEntry>, count: number, namesOwner:
   return { 'pel-count': pending.size, pending: rows };
 }
 
-function fullGroup(stream: Stream, group: ConsumerGroup, count: number): Reply {
+function fullGroup(client: Client, stream: Stream, group: ConsumerGroup, count: number): Reply {
   const fullConsumer = ({ name, seenTime, activeTime, pending }: Consumer): Reply =>
     factsReply({ name, 'seen-time': seenTime, 'active-time': activeTime, ...pendingFacts(pending, count, false) });
   return factsReply({
     name: group.name,
-    ...progressOf(stream, group),
+    ...progressOf(client, stream, group),
     ...pendingFacts(group.pending, count, true),
     consumers: sortedByName(group.consumers).map(fullConsumer),
   });
 }
 
-function fullFacts(stream: Stream, args: Bytes[]): Facts {
+function fullFacts(client: Client, stream: Stream, args: Bytes[]): Facts {
   const hasCount = args.length === 6 && keyword(args[4]) === 'count';
   if (keyword(args[3]) !== 'full' || (args.length > 4 && !hasCount)) throw badSubcommand(args);
   const given = hasCount ? integer(args[5]) : DEFAULT_FULL_COUNT;
   const count = given < 0 ? DEFAULT_FULL_COUNT : given || Infinity;
   return {
     entries: stream.range(MIN_ID, MAX_ID, count).map(entryReply),
-    groups: sortedByName(stream.groups).map((group) => fullGroup(stream, group, count)),
+    groups: sortedByName(stream.groups).map((group) => fullGroup(client, stream, group, count)),
   };
 }
 
@@ -76,7 +76,7 @@ function streamInfo(client: Client, args: Bytes[]): Reply {
     'max-deleted-entry-id': formatId(stream.maxDeletedId),
     'entries-added': stream.entriesAdded,
     'recorded-first-entry-id': formatId(stream.firstId),
-    ...(args.length > 3 ? fullFacts(stream, args) : briefFacts(stream)),
+    ...(args.length > 3 ? fullFacts(client, stream, args) : briefFacts(stream)),
   });
 }
 
@@ -87,7 +87,7 @@ function groupsInfo(client: Client, args: Bytes[]): Reply {
       name: group.name,
       consumers: group.consumers.size,
       pending: group.pending.size,
-      ...progressOf(stream, group),
+      ...progressOf(client, stream, group),
     }),
   );
 }

@@ -6,10 +6,11 @@ import { error, syntaxError } from '../../../kernel/commands/errors';
 import type { KeyReference } from '../../../kernel/commands/key-specs';
 import { declareOptions, flag, refused, value, values } from '../../../kernel/commands/options';
 import { keyed, NULL_ARRAY, type Bytes, type Reply } from '../../../protocol/reply';
+import { SEES_EVERY_CONSUMER } from '../behaviours';
 import { deliverAgain, type Consumer, type ConsumerGroup } from '../group';
 import { marksOf } from '../marks';
 import type { StreamEntry } from '../node';
-import { advanceGroup } from '../progress';
+import { advanceGroup, COUNTING } from '../progress';
 import { Stream } from '../stream';
 import { entryId, readGroup, seeConsumer } from './arguments';
 import { entryReply } from './entries';
@@ -142,9 +143,16 @@ function readHistory(
   return replies;
 }
 
-function deliver(stream: Stream, group: ConsumerGroup, entries: StreamEntry[], owner: Consumer | undefined): void {
+function deliver(
+  { server }: Client,
+  stream: Stream,
+  group: ConsumerGroup,
+  entries: StreamEntry[],
+  owner: Consumer | undefined,
+): void {
+  const counting = COUNTING.in(server);
   for (const entry of entries) {
-    advanceGroup(stream, group, entry);
+    advanceGroup(stream, group, entry, counting);
     if (!owner) continue;
     owner.activeTime = owner.seenTime;
     group.assign(entry, owner, owner.seenTime, 1);
@@ -161,15 +169,17 @@ function xreadgroup(client: Client, args: Bytes[]): Reply {
   const found: Reply[] = [];
   keys.forEach((key, i) => {
     const [stream, group] = readGroup(client, key, reader.group);
-    const consumer = seeConsumer(client, key, group, reader.consumer);
     const historyStart = idAfter(positions[i]);
+    if (!historyStart && !SEES_EVERY_CONSUMER.in(client.server) && entriesAfter(stream, group.lastId, 1).length === 0)
+      return;
+    const consumer = seeConsumer(client, key, group, reader.consumer);
     if (historyStart) {
       found.push(key, readHistory(client, stream, group, consumer, historyStart, count));
     } else {
       const claimed = minIdle === undefined ? [] : claimIdle(client, stream, group, consumer, minIdle, count);
       const entries = claimed.length < count ? entriesAfter(stream, group.lastId, count - claimed.length) : [];
       if (claimed.length + entries.length === 0) return;
-      deliver(stream, group, entries, needsAck ? consumer : undefined);
+      deliver(client, stream, group, entries, needsAck ? consumer : undefined);
       client.db.noted(key, 'stream', undefined, 1);
       found.push(key, claimed.concat(entries.map(minIdle === undefined ? entryReply : unclaimedReply)));
     }
@@ -189,7 +199,7 @@ const OPTION_LENGTHS = new Map([
 ]);
 
 /** Steps over the options, since a group or a consumer may itself be called STREAMS. */
-function findKeys(args: Bytes[]): KeyReference[] | undefined {
+export function findStreamKeys(args: Bytes[]): KeyReference[] | undefined {
   let at = 1;
   while (at < args.length && keyword(args[at]) !== 'streams') at += OPTION_LENGTHS.get(keyword(args[at])) ?? Infinity;
   const length = (args.length - at - 1) / 2;
@@ -208,7 +218,7 @@ export const readCommands: CommandDefinition[] = [
     flags: ['readonly', 'blocking'],
     acl: ['stream'],
     keys: keysAfterStreams(1),
-    findKeys,
+    findKeys: findStreamKeys,
     run: xread,
   },
   {
@@ -217,7 +227,7 @@ export const readCommands: CommandDefinition[] = [
     flags: ['write', 'blocking'],
     acl: ['stream'],
     keys: keysAfterStreams(4),
-    findKeys,
+    findKeys: findStreamKeys,
     run: xreadgroup,
   },
 ];

@@ -3,7 +3,7 @@ import type { Client } from '../../../kernel/client';
 import { integer } from '../../../kernel/commands/arguments';
 import { keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
-import { declareOptions, flag, value } from '../../../kernel/commands/options';
+import { declareOptions, flag, value, type Parsed } from '../../../kernel/commands/options';
 import { map, type Bytes, type Reply } from '../../../protocol/reply';
 
 /** A stretch that both strings share, by where it starts in each. */
@@ -35,15 +35,18 @@ function commonRuns(a: Bytes, b: Bytes): Run[] {
   return runs;
 }
 
-const OPTIONS = declareOptions({ idx: flag(), len: flag(), withmatchlen: flag(), minmatchlen: value(integer) });
+export const LCS_OPTIONS = { idx: flag(), len: flag(), withmatchlen: flag(), minmatchlen: value(integer) };
+const OPTIONS = declareOptions(LCS_OPTIONS);
 
-function lcs(client: Client, args: Bytes[]): Reply {
-  const { db, server } = client;
-  const values = [db.readAny(args[1]) ?? '', db.readAny(args[2]) ?? ''];
+export function readPair({ db }: Client, names: Bytes[]): Bytes[] {
+  const values = names.map((name) => db.readAny(name) ?? '');
   if (values.some((value) => typeOf(value) !== 'string')) throw error('The specified keys must contain string values');
-  const { idx, len, withmatchlen, minmatchlen: minLength = 0 } = OPTIONS.parse(client, args, 3);
+  return values.map(String);
+}
+
+export function compareStrings({ server }: Client, [a, b]: Bytes[], options: Parsed<typeof LCS_OPTIONS>): Reply {
+  const { idx, len, withmatchlen, minmatchlen: minLength = 0 } = options;
   if (idx && len) throw error('If you want both the length and indexes, please just use IDX.');
-  const [a, b] = values.map(String);
   if ((a.length + 1) * (b.length + 1) * Uint32Array.BYTES_PER_ELEMENT > server.config['proto-max-bulk-len']) {
     throw error('Insufficient memory, transient memory for LCS exceeds proto-max-bulk-len');
   }
@@ -67,5 +70,5 @@ export const lcsCommand: CommandDefinition = {
   flags: ['readonly'],
   acl: ['string'],
   keys: [keyRange(1, ['RO', 'access'], { last: 1 })],
-  run: lcs,
+  run: (client, args) => compareStrings(client, readPair(client, args.slice(1, 3)), OPTIONS.parse(client, args, 3)),
 };

@@ -1,0 +1,75 @@
+// Changes that several of the older versions make.
+import type { Client } from '../../kernel/client';
+import type { CommandDefinition, CommandFlag, Handler } from '../../kernel/commands/command';
+import type { KeyFlag } from '../../kernel/commands/key-specs';
+import type { Bytes, Reply, TaggedReply } from '../../protocol/reply';
+import { around, type CommandChange } from '../derive';
+
+export type Change = (definition: CommandDefinition) => CommandDefinition;
+
+export const reflagged =
+  (dropped: CommandFlag[], added: CommandFlag[] = []): Change =>
+  (definition) => ({ ...definition, flags: [...definition.flags.filter((flag) => !dropped.includes(flag)), ...added] });
+
+export const withKeyFlag =
+  (inherited: KeyFlag, ...own: KeyFlag[]): Change =>
+  (definition) => ({
+    ...definition,
+    keys: definition.keys?.map((spec) => ({
+      ...spec,
+      flags: spec.flags.flatMap((flag) => (flag === inherited ? own : flag)),
+    })),
+  });
+
+export const withArguments = (change: (args: Bytes[]) => Bytes[]): Change =>
+  around((client, args, inherited) => inherited(client, change(args)));
+
+export const withReply = (change: (reply: Reply) => Reply): Change =>
+  around((client, args, inherited) => change(inherited(client, args)));
+
+/** Changes each part of a reply, the innermost first. A part that stays the same keeps its identity. */
+export function mapReply(reply: Reply, change: (part: Reply) => Reply): Reply {
+  if (typeof reply !== 'object' || reply === null) return reply;
+  if (Array.isArray(reply)) return reply.map((item) => mapReply(item, change));
+  if (!('items' in reply) || reply.items.length === 0) return change(reply);
+  return change({ ...reply, items: reply.items.map((item) => mapReply(item, change)) });
+}
+
+export const isKind = (part: Reply, kind: TaggedReply['kind']): boolean => (part as { kind?: string }).kind === kind;
+
+/** Spells the doubles of a reply in another way. */
+export const spellDoubles = (reply: Reply, format: (value: number) => Bytes): Reply =>
+  mapReply(reply, (part) => {
+    const { value, text } = part as { value: number; text?: Bytes };
+    return isKind(part, 'double') && text === undefined ? { kind: 'double', value, text: format(value) } : part;
+  });
+
+/** Takes some names, with their values, out of every map of the reply. */
+export const withoutFields = (...names: Reply[]): Change =>
+  withReply((reply) =>
+    mapReply(reply, (part) => {
+      if (!isKind(part, 'map')) return part;
+      const { items } = part as { items: Reply[] };
+      return { kind: 'map', items: items.filter((_, i) => !names.includes(items[i - (i % 2)])) };
+    }),
+  );
+
+/** Several changes to one command, the first innermost. */
+export const all =
+  (...changes: NonNullable<CommandChange>[]): Change =>
+  (definition) =>
+    changes.reduce<CommandDefinition>(
+      (each, change) => (typeof change === 'function' ? change(each) : { ...each, ...change }),
+      definition,
+    );
+
+/** Runs a command whose look-ups are neither hits nor misses. */
+export function uncounted(client: Client, args: Bytes[], run: Handler): Reply {
+  const { db } = client;
+  db.countsReads = false;
+  try {
+    return run(client, args);
+  } finally {
+    db.countsReads = true;
+  }
+}

@@ -1,0 +1,13 @@
+import { Behaviour } from '../../kernel/behaviour';
+
+/** Whether a consumer is made, or seen, by a read or a claim that gives it nothing. */
+export const SEES_EVERY_CONSUMER = new Behaviour(true);
+
+/** Whether a claim drops a pending entry that was deleted. Otherwise it takes it, and shows it as null. */
+export const CLAIMS_DROP_DELETED = new Behaviour(true);
+
+/** Whether XSETID refuses an id before the last that was deleted. */
+export const KEEPS_PAST_DELETED = new Behaviour(true);
+
+/** Whether there is an event for a consumer that a read or a claim makes. */
+export const ANNOUNCES_EVERY_CONSUMER = new Behaviour(true);

@@ -1,0 +1,46 @@
+// The calls that are not sent to a version, because it crashes on them or plainly gets them wrong. The mock does not
+// copy that, and docs/versions.md lists it.
+import { has } from '../support/real-redis';
+import type { Call, Sequence } from './sequences';
+
+interface Bug {
+  fixedIn: string;
+  /** `line` is a call's words in lower case, and `earlier` is all those before it. */
+  strikes(line: string, earlier: string, settings: string): boolean;
+}
+
+const HUGE = /(?<= )-?\d{16,}\b/;
+
+const ALL: Bug[] = [
+  // SORT takes an overflow in an earlier command of the pipeline for one of its own.
+  { fixedIn: '7.2', strikes: (line, earlier) => /\bsort(_ro)? /.test(line) && /e-?999|e-324|\d{19}/.test(earlier) },
+  // A deadline or a decrement overflows unnoticed.
+  { fixedIn: '7.0', strikes: (line) => /\b(p?expire(at)?|p?setex|decrby|[ep]x(at)?) /.test(line) && HUGE.test(line) },
+  // An offset or a count near the end of the integers crashes it.
+  { fixedIn: '7.0', strikes: (line) => /\b(setrange|sort|xautoclaim) /.test(line) && HUGE.test(line) },
+  // So does ZRANGESTORE when no sorted set may be compact.
+  {
+    fixedIn: '7.0',
+    strikes: (line, _, settings) => /\bzrangestore /.test(line) && settings.includes('zset-max-listpack-entries 0'),
+  },
+  // A damaged HyperLogLog is read past its end.
+  { fixedIn: '7.0', strikes: (line, earlier) => /\bpf[a-z]+ /.test(line) && /\bappend /.test(earlier) },
+  // An infinite increment leaves an empty hash behind.
+  { fixedIn: '7.0', strikes: (line) => /\bhincrbyfloat .*inf/.test(line) },
+];
+
+const BUGS = ALL.filter(({ fixedIn }) => !has(fixedIn));
+
+/** A call that is left out becomes a PING, so that a transaction keeps its length. */
+export function withoutKnownBugs(sequence: Sequence): Sequence {
+  if (BUGS.length === 0) return sequence;
+  const settings = sequence.settings.join(' ');
+  let earlier = '';
+  const calls = sequence.calls.map((call): Call => {
+    const line = call.args.join(' ').toLowerCase();
+    if (BUGS.some(({ strikes }) => strikes(line, earlier, settings))) return { args: ['PING'], loosers: [] };
+    earlier += ` ${line}`;
+    return call;
+  });
+  return { ...sequence, calls };
+}
