@@ -6,7 +6,7 @@ export const MAX_DIALECT = 4;
 const UINT32_MAX = 2 ** 32 - 1;
 
 /** `formerly` is its name in FT.CONFIG. */
-interface SearchSetting extends SettingDefinition {
+export interface SearchSetting extends SettingDefinition {
   readonly formerly: string;
 }
 
