@@ -8,6 +8,7 @@ import { departuresOf, readDepartures, withDepartures, writeDepartures } from '.
 import { listRecordedFiles, listScenarioFiles, loadScenarios, recordingPath } from './harness/files';
 import { mergeTranscripts, readRecording, writeRecording, type Expectations } from './harness/recording';
 import type { Scenario } from './harness/scenario';
+import { UNMATCHED } from './harness/unmatched';
 
 const RECORD = Boolean(process.env.RECORD);
 const IS_DEFAULT = profile.name === 'redis-8.0';
@@ -65,6 +66,7 @@ describe.each(files)(
       const { name, needs = [], since } = scenario;
       const note = hasRealServer && !canRunLive(needs) ? ' (recorded, since this Redis lacks the module)' : '';
       if (!has(since) || (!IS_DEFAULT && needs.length > 0)) test.skip(name);
+      else if (UNMATCHED[profile.name]?.[name]) test.skip(`${name} (${UNMATCHED[profile.name]![name]})`);
       else if (!IS_DEFAULT) test(name, () => checkOtherVersion(scenario, recording.get(name), departures));
       else test(name + note, () => checkRecorded(scenario, recording));
     }

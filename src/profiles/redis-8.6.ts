@@ -2,7 +2,10 @@ import { isAddress } from '../data/hosts';
 import { hotKeys } from '../features/hotkeys';
 import type { SettingDefinitions } from '../kernel/config/definitions';
 import { choice, SettingError, wordsOf, yesOrNo, type Kind } from '../kernel/config/kinds';
-import { NEGATIVE_OFFSET_WRAPS } from '../types/sorted-set/commands/ranges';
+import { fromBuffer, toBuffer } from '../protocol/bytes';
+import type { Bytes } from '../protocol/reply';
+import { CHECKSUM_LENGTH, crc64 } from '../rdb/crc64';
+import { OFFSET_FROM_END } from '../types/sorted-set/behaviours';
 import { PRODUCER_SETTINGS, producerCommands, producerFacts } from '../types/stream/commands/producers';
 import type { Stream } from '../types/stream/stream';
 import { REDUCE_MAY_GROW } from '../types/vector-set/behaviours';
@@ -43,6 +46,13 @@ const INERT_SETTINGS: SettingDefinitions = {
   },
 };
 
+/** Zeros in place of a payload's checksum say that it has none. */
+function checksummed(payload: Bytes): Bytes {
+  if (!payload.endsWith('\0'.repeat(CHECKSUM_LENGTH))) return payload;
+  const body = payload.slice(0, -CHECKSUM_LENGTH);
+  return body + fromBuffer(crc64([toBuffer(body)]));
+}
+
 const withNewStats = withZeros({
   expired_subkeys: 'expired_subkeys_active',
   expired_keys: 'expired_keys_active',
@@ -64,12 +74,17 @@ export default derive(redis84, {
       ...inherited,
       keys: inherited.keys?.map((spec) => ({ ...spec, flags: spec.flags.filter((flag) => flag !== 'incomplete') })),
     }),
+    'restore restore-asking': around((client, args, inherited) =>
+      inherited(client, args.with(3, checksummed(args[3]))),
+    ),
+    'function|restore': around((client, args, inherited) => inherited(client, args.with(2, checksummed(args[2])))),
     'xinfo|stream': around((client, args, inherited) => {
       const reply = inherited(client, args);
       const facts = producerFacts(client.db.peek(args[2]) as Stream, client.server.now);
       return withFieldsAfter(reply, 'recorded-first-entry-id', facts);
     }),
   },
+  errors: [[/^(ERR unknown command '.*'), with args beginning with: $/s, '$1']],
   settings: {
     'cluster-slot-stats-enabled': { kind: slotStats },
     'cluster-announce-ip': { kind: address },
@@ -80,7 +95,7 @@ export default derive(redis84, {
       ),
     },
   },
-  behaviours: [NEGATIVE_OFFSET_WRAPS.is(false), REDUCE_MAY_GROW.is(false)],
+  behaviours: [OFFSET_FROM_END.is(false), REDUCE_MAY_GROW.is(false)],
   info: {
     stats: (fields, { stats }) => ({
       ...withNewStats(fields),

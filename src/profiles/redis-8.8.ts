@@ -1,3 +1,5 @@
+import { cString } from '../data/c-string';
+import { parseDouble, parseLenientDouble } from '../data/float';
 import { isAddress } from '../data/hosts';
 import { eventLetters } from '../features/notifications';
 import { SLOWLOG_ENTRY_SETTINGS } from '../features/slowlog/stopwatch';
@@ -6,11 +8,12 @@ import { SettingError, type Kind } from '../kernel/config/kinds';
 import { map, type Bytes, type Reply } from '../protocol/reply';
 import arrays from '../types/array';
 import { reorderGetOrSet, unknownArgument } from '../types/hash/commands/any-order';
+import { LOOSE_SCORE, type ScoreReader } from '../types/sorted-set/behaviours';
 import type { Stream } from '../types/stream/stream';
 import { increxCommand } from '../types/string/commands/increx';
 import { DELETES_IF_PAST } from '../types/string/commands/set';
 import { around, derive } from './derive';
-import { inText, itemsOf, withFieldsAfter, withZeros } from './newer/additions';
+import { inText, itemsOf, withFieldsAfter, withTraffic, withZeros } from './newer/additions';
 import redis86, { slotStats, tooLateToTrack } from './redis-8.6';
 
 /** In the reply to XINFO STREAM FULL, which ends in its groups. */
@@ -33,6 +36,10 @@ const slotStatsButMemory: Kind = (value, present) => {
   return chosen;
 };
 
+/** A bound is read as C's strtod reads it, and a weight of SORT as strictly as a member's score. */
+const readScore: ScoreReader = (arg, isWeight) =>
+  isWeight ? parseDouble(arg) : parseLenientDouble((cString(arg) || '0').replace(/^[ \t-\r]+/, ''));
+
 const ANSWER_WHILE_LOADING = 'count-failure-reports info keyslot links myid myshardid nodes replicas slaves';
 
 export default derive(redis86, {
@@ -51,9 +58,11 @@ export default derive(redis86, {
       flags: inherited.flags.toSpliced(-1, 0, 'loading'),
     }),
     'client|info client|list': inText((text) =>
-      text
-        .replaceAll(' tot-mem=', ' omem-shared=0 omem-unshared=0 tot-mem=')
-        .replaceAll('\n', ' read-events=0 avg-pipeline-len-sum=0 avg-pipeline-len-cnt=0\n'),
+      text.replaceAll(' tot-mem=', ' omem-shared=0 omem-unshared=0 tot-mem='),
+    ),
+    // As if each command had come alone.
+    'client|list client|info': withTraffic(
+      ({ requests }) => `read-events=${requests} avg-pipeline-len-sum=${requests} avg-pipeline-len-cnt=${requests}`,
     ),
     'hgetex hsetex': around((client, args, inherited) =>
       inherited(client, reorderGetOrSet(client, args, unknownArgument)),
@@ -79,7 +88,7 @@ export default derive(redis86, {
     'cluster-slot-stats-enabled': { kind: slotStatsButMemory },
     'notify-keyspace-events': { kind: eventLetters('g$lshzxetda', 'nocKEmSTIV', 'Ag$lshzxeKEtmdnocaSTIV') },
   },
-  behaviours: [DELETES_IF_PAST.is(true)],
+  behaviours: [DELETES_IF_PAST.is(true), LOOSE_SCORE.is(readScore)],
   info: {
     clients: withZeros({ clients_in_timeout_table: 'active_clients' }),
     memory: withZeros({ mem_clients_normal: 'mem_clients_normal_shared mem_clients_normal_unshared' }),

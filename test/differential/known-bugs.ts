@@ -4,12 +4,15 @@ import { has } from '../support/real-redis';
 import type { Call, Sequence } from './sequences';
 
 interface Bug {
+  since?: string;
   fixedIn: string;
   /** `line` is a call's words in lower case, and `earlier` is all those before it. */
   strikes(line: string, earlier: string, settings: string): boolean;
 }
 
 const HUGE = /(?<= )-?\d{16,}\b/;
+
+const repeatsAWord = (line: string): boolean => new Set(line.split(' ')).size < line.split(' ').length;
 
 const ALL: Bug[] = [
   // SORT takes an overflow in an earlier command of the pipeline for one of its own.
@@ -27,9 +30,11 @@ const ALL: Bug[] = [
   { fixedIn: '7.0', strikes: (line, earlier) => /\bpf[a-z]+ /.test(line) && /\bappend /.test(earlier) },
   // An infinite increment leaves an empty hash behind.
   { fixedIn: '7.0', strikes: (line) => /\bhincrbyfloat .*inf/.test(line) },
+  // HSETEX fails an assertion when it gives a lifetime to one field of a hash table twice.
+  { since: '8.6', fixedIn: '8.8', strikes: (line) => /\bhsetex (.* )?[ep]x(at)? /s.test(line) && repeatsAWord(line) },
 ];
 
-const BUGS = ALL.filter(({ fixedIn }) => !has(fixedIn));
+const BUGS = ALL.filter(({ since, fixedIn }) => has(since) && !has(fixedIn));
 
 /** A call that is left out becomes a PING, so that a transaction keeps its length. */
 export function withoutKnownBugs(sequence: Sequence): Sequence {

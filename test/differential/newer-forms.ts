@@ -1,7 +1,6 @@
 // What Redis 8.2 to 8.8 add to the families of older types.
 import type { Looser } from '../../compat-suite/harness/looser';
 import { isScalar } from '../../compat-suite/harness/value';
-import { profile } from '../support/real-redis';
 import type { Form } from './families';
 
 const since = (version: string, text: string, traits: Partial<Form> = {}): Form[] =>
@@ -63,10 +62,3 @@ export const NEWER_FORMS: Record<string, Form[]> = {
     }),
   ],
 };
-
-/** Redis 8.6 fails an assertion when HSETEX gives a lifetime to one field of a hash table twice. */
-export function crashesRedis([name, ...rest]: string[]): boolean {
-  if (profile.name !== 'redis-8.6' || name.toLowerCase() !== 'hsetex') return false;
-  const fields = rest.slice(rest.findIndex((word) => /^fields$/i.test(word)) + 2).filter((_, i) => i % 2 === 0);
-  return rest.some((word) => /^[ep]x(at)?$/i.test(word)) && new Set(fields).size < fields.length;
-}

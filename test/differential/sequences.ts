@@ -4,7 +4,6 @@ import { isScalar } from '../../compat-suite/harness/value';
 import { has } from '../support/real-redis';
 import { GENERIC, type Form } from './families';
 import { callsOf } from './grammar';
-import { crashesRedis } from './newer-forms';
 import { withoutKnownBugs } from './known-bugs';
 import { STRAY_WORDS, WORDS, type Vocabulary } from './words';
 
@@ -67,7 +66,7 @@ function anyCall(forms: Form[], isCompact: boolean, { words, strayWords }: Diale
         ? valid
         : fc.oneof({ arbitrary: valid, weight: 7 }, { arbitrary: mutated(valid, strayWords), weight: 1 });
       const all = isCompact ? loosers : [...loosers, ...tableLoosers];
-      return { weight, arbitrary: calls.filter((args) => !crashesRedis(args)).map((args) => ({ args, loosers: all })) };
+      return { weight, arbitrary: calls.map((args) => ({ args, loosers: all })) };
     });
   return fc.oneof(...choices);
 }

@@ -2,7 +2,7 @@ import { slotOf } from '../../data/slot';
 import { record } from '../../kernel/commands/record';
 import type { Call } from '../../kernel/dispatch';
 import type { Server } from '../../kernel/server';
-import { ReplyEncoder } from '../../protocol/encoder';
+import { encodedLength } from '../../protocol/length';
 import type { Bytes, Reply } from '../../protocol/reply';
 
 export interface Plan {
@@ -35,13 +35,8 @@ class Tally {
   }
 }
 
-function bytesOf({ args, client, source }: Call, reply: Reply): number {
-  if (source === 'script') return 0;
-  const encoder = new ReplyEncoder();
-  encoder.add([...args], 2);
-  encoder.add(reply, client.protocol);
-  return encoder.size;
-}
+const bytesOf = ({ args, client, source }: Call, reply: Reply): number =>
+  source === 'script' ? 0 : encodedLength(args, 2) + encodedLength(reply, client.protocol);
 
 /** One run of HOTKEYS, from START on. Its time is the mock's own. */
 export class Session {

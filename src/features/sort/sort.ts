@@ -35,7 +35,7 @@ function compareTexts({ weight: a }: Weighed<Bytes | undefined>, { weight: b }: 
 }
 
 function toScore(text: Bytes | undefined, server: Server): number {
-  const score = LOOSE_SCORE.in(server)(text ?? '', true);
+  const score = LOOSE_SCORE.in(server)(text ?? '0', true);
   if (score === undefined) throw error("One or more scores can't be converted into double");
   return score;
 }

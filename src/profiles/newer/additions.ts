@@ -1,4 +1,5 @@
 // Ways to put a later version's fields among those of its neighbour.
+import { Traffic, type Counts } from '../../features/traffic';
 import type { Client } from '../../kernel/client';
 import type { InfoFields } from '../../kernel/module';
 import { map, ReplyError, type Reply } from '../../protocol/reply';
@@ -32,3 +33,12 @@ export const inText = (change: (text: string, client: Client) => string): Comman
     const verbatim = reply as Extract<Reply, { kind: 'verbatim' }>;
     return { ...verbatim, text: change(verbatim.text, client) };
   });
+
+/** Adds fields to the end of each line of CLIENT LIST or CLIENT INFO. */
+export const withTraffic = (describe: (counts: Counts) => string): CommandChange =>
+  inText((text, asker) =>
+    text.replace(/^id=(\d+) .*/gm, (line, id) => {
+      const client = asker.server.clients.get(Number(id)) ?? asker;
+      return `${line} ${describe(asker.server.get(Traffic).of(client))}`;
+    }),
+  );

@@ -1,4 +1,3 @@
-import { Behaviour } from '../../../kernel/behaviour';
 import type { Client } from '../../../kernel/client';
 import { integer } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
@@ -27,9 +26,6 @@ interface Query {
   readonly count: number;
 }
 
-/** Whether a negative offset may count from the far end. Otherwise it gives nothing. */
-export const NEGATIVE_OFFSET_WRAPS = new Behaviour(true);
-
 const limit = values(2, ([offset, count]) => ({ offset: integer(offset), count: integer(count) }));
 const CHOICES = { limit, rev: flag({ once: true }), by: exclusive({ byscore: flag(), bylex: flag() }, { once: true }) };
 const RANGE_OPTIONS = declareOptions({ ...CHOICES, withscores: flag() });
@@ -41,14 +37,13 @@ function parseQuery(client: Client, args: Bytes[], { kind, reverse, stores }: Pr
   const parser: typeof RANGE_OPTIONS = kind ? PRESET_OPTIONS : stores ? STORE_OPTIONS : RANGE_OPTIONS;
   const { limit, rev = false, by, withscores: withScores = false } = parser.parse(client, args, first + 2);
   let offset = limit?.offset ?? 0;
-  let count = limit?.count ?? -1;
+  const count = limit?.count ?? -1;
   kind ??= by === undefined ? 'rank' : by === 'byscore' ? 'score' : 'lex';
   reverse ??= rev;
   if (kind === 'rank') {
     if (count !== -1) throw error('syntax error, LIMIT is only supported in combination with either BYSCORE or BYLEX');
     offset = 0;
   }
-  if (offset < 0 && !NEGATIVE_OFFSET_WRAPS.in(client.server)) count = 0;
   if (kind === 'lex' && withScores) throw error('syntax error, WITHSCORES not supported in combination with BYLEX');
   const maxIsFirst = reverse && kind !== 'rank';
   const range = parseRange(
