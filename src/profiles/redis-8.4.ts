@@ -1,6 +1,7 @@
 // No binary of this version was at hand. It has what Redis 8.6 has and the documentation dates to 8.4.
-import { needsBus } from '../features/cluster';
 import { INT32_MAX } from '../data/integer';
+import { needsBus } from '../features/cluster';
+import { CJSON_MARKS_ARRAYS } from '../features/scripting/behaviours';
 import type { CommandFlag } from '../kernel/commands/command';
 import { error } from '../kernel/commands/errors';
 import type { SettingDefinitions } from '../kernel/config/definitions';
@@ -68,6 +69,7 @@ export default derive(redis82, {
           ?.map(({ index, flags }) => ({ index, flags: hasComparison(args.slice(3)) ? flags.with(0, 'RW') : flags })),
     }),
   },
+  behaviours: [CJSON_MARKS_ARRAYS.is(true)],
   info: {
     memory: withZeros({
       mem_clients_normal: `mem_cluster_slot_migration_output_buffer mem_cluster_slot_migration_input_buffer

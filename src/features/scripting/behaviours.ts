@@ -17,3 +17,6 @@ export const SCRIPT_FAILURE = new Behaviour<(text: Bytes, name: Bytes, place: By
 
 /** How many scripts that came by EVAL alone are kept. Those from SCRIPT LOAD all stay. */
 export const MAX_EVICTABLE = new Behaviour(500);
+
+/** Whether cjson has `decode_array_with_array_mt`. */
+export const CJSON_MARKS_ARRAYS = new Behaviour(false);

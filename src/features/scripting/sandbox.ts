@@ -7,6 +7,7 @@ import { run } from '../../lua/calls';
 import { compileChunk } from '../../lua/compiler/statements';
 import { standardGlobals } from '../../lua/library';
 import { describe, pcall } from '../../lua/library/base';
+import { cjsonLibrary } from '../../lua/library/cjson';
 import { LimitExceeded, withinLimits } from '../../lua/limits';
 import { failure, LuaError, machine } from '../../lua/machine';
 import { toBytes } from '../../lua/numbers';
@@ -15,7 +16,7 @@ import { first, type Native, type Prototype, type Value } from '../../lua/values
 import { oneLine } from '../../protocol/bytes';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import { isInCluster } from '../replication/topology';
-import { BEFORE_SCRIPT, LUA_API, SCRIPT_FAILURE } from './behaviours';
+import { BEFORE_SCRIPT, CJSON_MARKS_ARRAYS, LUA_API, SCRIPT_FAILURE } from './behaviours';
 import { fromLua } from './conversion';
 import { withoutShebang, type ScriptFlags } from './flags';
 import { Gateway } from './redis-api';
@@ -75,6 +76,7 @@ export class Sandbox {
     this.gateway = new Gateway(server);
     this.profile = server.profile;
     this.globals.set('pcall', pcallWithText);
+    if (CJSON_MARKS_ARRAYS.in(server)) this.globals.set('cjson', cjsonLibrary(true));
     const redis = { ...this.gateway.api(), ...extraApi };
     LUA_API.in(server)(redis, this.globals);
     this.globals.set('redis', Table.of(redis));

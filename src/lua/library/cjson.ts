@@ -3,7 +3,7 @@ import { charge } from '../limits';
 import { failure, type LuaError } from '../machine';
 import { formatNumber, toInt } from '../numbers';
 import { Table } from '../table';
-import { typeOf, type Native, type Value } from '../values';
+import { isTrue, typeOf, type Native, type Value } from '../values';
 import { badArgument, intAt, optionAt, stringAt } from './arguments';
 import { JsonDecoder, MAX_JSON_DEPTH } from './json-decoder';
 import { TextBuilder } from './text-builder';
@@ -13,6 +13,9 @@ const { isFinite, isInteger } = Number;
 const NEEDS_ESCAPE = /[^ !#-.0-[\]-~\x80-\xff]/g;
 
 type Switch = boolean | 'null';
+
+const ARRAY_MARK = '__is_cjson_array';
+const ARRAY_METATABLE = Table.of({ [ARRAY_MARK]: true }).freeze();
 
 class Settings {
   convertsSparse: Switch = false;
@@ -24,6 +27,10 @@ class Settings {
   keepsBuffer: Switch = true;
   encodesInvalid: Switch = false;
   decodesInvalid: Switch = true;
+  marksArrays: Switch = false;
+
+  /** Whether a metatable can say that a table is an array, even an empty one. */
+  constructor(readonly knowsMarks: boolean) {}
 }
 
 const escape = (char: string): string =>
@@ -77,7 +84,9 @@ class JsonEncoder extends TextBuilder {
     if (depth > this.settings.encodeDepth || depth > MAX_JSON_DEPTH) {
       throw failure(`Cannot serialise, excessive nesting (${depth})`);
     }
-    const length = this.arrayLength(table);
+    const isMarked = this.settings.knowsMarks && isTrue(table.metatable?.get(ARRAY_MARK));
+    const length = isMarked ? table.length : this.arrayLength(table);
+    if (isMarked && length === 0) return this.add('[]');
     for (let i = 1; i <= length; i++) {
       this.add(i === 1 ? '[' : ',');
       this.value(table.get(i), depth);
@@ -127,8 +136,8 @@ function onlyArgument(args: Value[]): Value {
 }
 
 /** A cjson module with settings of its own. */
-export function cjsonLibrary(): Table {
-  const settings = new Settings();
+export function cjsonLibrary(knowsMarks = false): Table {
+  const settings = new Settings(knowsMarks);
   const configure =
     (...options: Option[]): Native =>
     (args) => {
@@ -146,7 +155,8 @@ export function cjsonLibrary(): Table {
     },
     decode: (args) => {
       onlyArgument(args);
-      return new JsonDecoder(stringAt(args, 0), settings.decodeDepth, settings.decodesInvalid === true).decode();
+      const mark = settings.marksArrays ? ARRAY_METATABLE : undefined;
+      return new JsonDecoder(stringAt(args, 0), settings.decodeDepth, settings.decodesInvalid === true, mark).decode();
     },
     encode_sparse_array: configure(toggle('convertsSparse'), integer('sparseRatio', 0), integer('sparseSafe', 0)),
     encode_max_depth: configure(integer('encodeDepth', 1)),
@@ -155,7 +165,8 @@ export function cjsonLibrary(): Table {
     encode_keep_buffer: configure(toggle('keepsBuffer')),
     encode_invalid_numbers: configure(toggle('encodesInvalid', 'null')),
     decode_invalid_numbers: configure(toggle('decodesInvalid')),
-    new: cjsonLibrary,
+    ...(knowsMarks && { decode_array_with_array_mt: configure(toggle('marksArrays')) }),
+    new: () => cjsonLibrary(knowsMarks),
     null: null,
     _NAME: 'cjson',
     _VERSION: '2.1.0',

@@ -48,6 +48,7 @@ export class JsonDecoder {
     private readonly text: string,
     private readonly maxDepth: number,
     private readonly allowsLenientNumbers: boolean,
+    private readonly arrayMetatable?: Table,
   ) {}
 
   decode(): Value {
@@ -92,12 +93,17 @@ export class JsonDecoder {
 
   private array(depth: number): Table {
     const items: Value[] = [];
-    if (this.advance() === 'T_ARR_END') return new Table();
+    if (this.advance() === 'T_ARR_END') return this.marked(new Table());
     for (; ; this.advance()) {
       items.push(this.element(depth));
-      if (this.advance() === 'T_ARR_END') return Table.appended(items);
+      if (this.advance() === 'T_ARR_END') return this.marked(Table.appended(items));
       if (this.kind !== 'T_COMMA') throw this.unexpected('comma or array end');
     }
+  }
+
+  private marked(array: Table): Table {
+    array.metatable = this.arrayMetatable;
+    return array;
   }
 
   private take(pattern: RegExp): string {
