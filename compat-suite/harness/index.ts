@@ -5,3 +5,4 @@ export { needing, on, since } from './scenario';
 export { commands } from './script';
 export { sleep, until } from './session';
 export { ioredisCase, nodeRedisCase, useCase, type NeutralClient } from './use-case';
+export { has } from '../../test/support/real-redis';

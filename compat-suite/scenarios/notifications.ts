@@ -1,4 +1,4 @@
-import { until, useCase, type NeutralClient } from '../harness';
+import { has, until, useCase, type NeutralClient } from '../harness';
 
 /** Commands that between them cause events of every class, most of them of several names. */
 const WORK = [
@@ -12,6 +12,7 @@ const WORK = [
   'SORT other ALPHA STORE sorted; OBJECT ENCODING missing; TYPE missing; FLUSHALL',
 ]
   .flatMap((line) => line.split('; '))
+  .filter((command) => has('7.4') || !command.includes(' FIELDS '))
   .map((command) => command.split(' ') as [string, ...string[]]);
 
 /** A scenario that sees every event that `act` causes under a setting. */
@@ -29,13 +30,14 @@ function events(name: string, setting: string, act: (redis: NeutralClient, heard
 }
 
 export default [
-  ...['KA', 'A', 'KE', 'Eg', 'E$', 'El', 'Es', 'Eh', 'Ez', 'Et', 'Em', 'En', 'KEn$'].map((setting) =>
-    events(`the events under ${setting}`, setting, (redis) => redis.pipeline(WORK)),
-  ),
+  ...['KA', 'A', 'KE', 'Eg', 'E$', 'El', 'Es', 'Eh', 'Ez', 'Et', 'Em', 'En', 'KEn$']
+    .filter((setting) => has('7.0') || !setting.includes('n'))
+    .map((setting) => events(`the events under ${setting}`, setting, (redis) => redis.pipeline(WORK))),
 
   events('keys and fields expire unprompted', 'Exhg', async (redis, heard) => {
     await redis.call('SET', 'key', 'v', 'PX', 10);
     await until(() => heard.includes('__keyevent@0__:expired key'));
+    if (!has('8.0')) return;
     await redis.call('HSETEX', 'hash', 'PX', 10, 'FIELDS', 1, 'f', 'v');
     await until(() => heard.includes('__keyevent@0__:del hash'));
   }),

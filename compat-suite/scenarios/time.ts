@@ -1,4 +1,4 @@
-import { commands, useCase } from '../harness';
+import { commands, since, useCase } from '../harness';
 
 const LIMITER = `local time = redis.call('TIME')
   if redis.call('ZCARD', KEYS[1]) >= 50 then return 0 end
@@ -20,17 +20,23 @@ export default [
     await see('allowed', allowed);
   }),
 
-  useCase('TIME stands still in a transaction', async ({ redis, see }) => {
-    const [first, , second] = (await redis.multi([
-      ['TIME'],
-      ['EVAL', 'for i = 1, 1e5 do end', 0],
-      ['TIME'],
-    ])) as unknown[];
-    await see('passed', toMicroseconds(second) - toMicroseconds(first));
-  }),
+  since(
+    '7.2',
+    useCase('TIME stands still in a transaction', async ({ redis, see }) => {
+      const [first, , second] = (await redis.multi([
+        ['TIME'],
+        ['EVAL', 'for i = 1, 1e5 do end', 0],
+        ['TIME'],
+      ])) as unknown[];
+      await see('passed', toMicroseconds(second) - toMicroseconds(first));
+    }),
+  ),
 
-  commands(
-    'TIME stands still in a script',
-    `EVAL "local before = redis.call('TIME') for i = 1, 1e5 do end return redis.call('TIME')[2] - before[2]" 0`,
+  since(
+    '7.2',
+    commands(
+      'TIME stands still in a script',
+      `EVAL "local before = redis.call('TIME') for i = 1, 1e5 do end return redis.call('TIME')[2] - before[2]" 0`,
+    ),
   ),
 ];

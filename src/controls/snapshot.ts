@@ -1,8 +1,10 @@
+import { misuse } from '../data/usage';
 import { loadContents } from '../features/persistence/contents';
 import type { Extras } from '../kernel/module';
 import type { Deployment } from '../network/deployment';
 import { Endpoint } from '../network/endpoint';
 import { checkDatabase, postponed, readEntries, writeEntries, type Entry } from '../network/entries';
+import { quote } from '../protocol/inline';
 
 /** A copy of a server's keys and scripts, to be passed to `restore`. */
 export interface Snapshot {
@@ -47,7 +49,12 @@ export function loadRdb(deployment: Deployment, file: Uint8Array): void {
 }
 
 function replaceContents(deployment: Deployment, entries: Entry[], extras: Extras): void {
-  for (const { db } of entries) checkDatabase(deployment, db);
+  const { types } = deployment.layout.masters[0].server.modules;
+  for (const { db, key, value } of entries) {
+    checkDatabase(deployment, db);
+    const tooNew = types.tooNew(value);
+    if (tooNew) throw misuse(`the key ${quote(key)} has ${tooNew}`);
+  }
   for (const { server } of deployment.layout.masters) {
     server.turn(() => {
       server.flush();

@@ -20,20 +20,16 @@ export const UNKNOWN_COMMAND = new Command({ name: 'NULL', arity: 0, flags: [] }
 export const ECHO_MARKS = new Behaviour({ quote: "'", separator: ' ' });
 
 function unknownCommand(server: Server, args: Bytes[]): ReplyError {
-  const { commands, profile } = server;
   const { quote, separator } = ECHO_MARKS.in(server);
   const echo = (text: Bytes, length = ECHO_LENGTH): Bytes => quote + cString(text.slice(0, length)) + quote;
-  const container = commands.named(args[0]);
+  const container = server.commands.named(args[0]);
   if (container?.subcommands) {
     return new ReplyError(`ERR unknown subcommand ${echo(args[1])}. Try ${container.name.toUpperCase()} HELP.`);
   }
   let shown = '';
   for (let i = 1; i < args.length && shown.length < ECHO_LENGTH; i++)
     shown += echo(args[i], ECHO_LENGTH - shown.length) + separator;
-  return (
-    profile.refuseUnknown?.(args) ??
-    new ReplyError(`ERR unknown command ${echo(args[0])}, with args beginning with: ${shown}`)
-  );
+  return new ReplyError(`ERR unknown command ${echo(args[0])}, with args beginning with: ${shown}`);
 }
 
 export function checkNameAndArity(call: Call): Reply {

@@ -1,4 +1,4 @@
-import type { Bytes, Reply, ReplyError } from '../protocol/reply';
+import type { Bytes, Reply } from '../protocol/reply';
 import type { Behaviour } from './behaviour';
 import type { Client } from './client';
 import type { CommandDefinition } from './commands/command';
@@ -81,6 +81,4 @@ export interface Profile {
   reviseSetting?(definition: SettingDefinition, name: string): SettingDefinition;
   /** Sees each command's reply or refusal, also inside a transaction or a script. */
   reviseReply?(reply: Reply, call: Call): Reply;
-  /** An error of our own for a command that the table lacks, if Redis's would mislead. */
-  refuseUnknown?(args: Bytes[]): ReplyError | undefined;
 }

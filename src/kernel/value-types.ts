@@ -102,7 +102,8 @@ export class ValueTypes {
 
   /** What of a value this version cannot hold, if anything. */
   tooNew(value: Value): string | undefined {
-    return this.of(value).tooNew?.(value, this.rdbVersion);
+    const type = this.named(typeOf(value));
+    return type ? type.tooNew?.(value, this.rdbVersion) : `the type ${typeOf(value)}, which this server lacks`;
   }
 
   /** A file has a key with each value, and a payload none. */

@@ -33,14 +33,12 @@ function build(name: string, modules?: readonly string[]): Profile {
   const listed = bundled.map((each) => REDIS_MODULES[each]);
   const isKept = (module: Module | HeavyModule): boolean =>
     !('listedAs' in module && module.listedAs) || listed.includes(module.listedAs[0]);
-  const hasAll = profile.modules.every(isKept);
-  if (hasAll && !patch) return profile;
+  if (!patch && profile.modules.every(isKept)) return profile;
   return {
     ...profile,
     version: patch ? minor + patch : profile.version,
     bundled,
     modules: profile.modules.filter(isKept),
-    refuseUnknown: hasAll ? profile.refuseUnknown : undefined,
   };
 }
 

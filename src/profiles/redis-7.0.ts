@@ -5,14 +5,17 @@ import { formatGeneral } from '../data/printf';
 import { compareIds, isMinId } from '../data/stream-id';
 import type { Value } from '../data/value';
 import { SHOWN_RULES, SHOWS_USUAL_FLAGS } from '../features/acl/behaviours';
+import { SHOWN_IN_CLUSTER } from '../features/config';
 import { ABSENT_CLIENT_FIELDS } from '../features/connection/behaviours';
 import { labelsOf } from '../features/connection/labels';
 import { checkName } from '../features/connection/names';
 import { QUEUES_WITHOUT_MEMORY } from '../features/eviction/behaviours';
 import { encodingOf } from '../features/keys/object';
+import { isInCluster } from '../features/replication/topology';
 import { LUA_API } from '../features/scripting/behaviours';
 import { TRACKS_DECLARED_KEYS } from '../features/tracking/behaviours';
 import { SIZES_AHEAD, WAKING } from '../kernel/commands/behaviours';
+import { error } from '../kernel/commands/errors';
 import { keyword } from '../kernel/commands/options';
 import { ON_EVERY_NODE } from '../kernel/commands/traits';
 import { choice } from '../kernel/config/kinds';
@@ -30,6 +33,7 @@ import {
   AMONG_COUNTED_KEYS,
   AMONG_KEYS,
   AMONG_STREAMS,
+  notBlockingInScripts,
   ONLY_SOURCE,
   servedDirectly,
   withoutTimeLimit,
@@ -86,7 +90,7 @@ export default derive(redis72, {
       servedDirectly(AMONG_COUNTED_KEYS),
       withoutTimeLimit(() => 1),
     ),
-    'xread xreadgroup': all(servedDirectly(AMONG_STREAMS), withoutTimeLimit(afterBlock, false)),
+    'xread xreadgroup': all(servedDirectly(AMONG_STREAMS), withoutTimeLimit(afterBlock, false), notBlockingInScripts),
     // All 64 bits of the index count.
     lset: withArguments((args) =>
       Math.abs(Number(parseInt64(args[2]))) > INT32_MAX ? args.with(2, `${INT32_MAX}`) : args,
@@ -102,6 +106,16 @@ export default derive(redis72, {
     // A name that comes first is set even if the rest fails.
     hello: around((client, args, inherited) => {
       if (args.length > 3 && /^[23]$/.test(args[1]) && keyword(args[2]) === 'setname') client.name = checkName(args[3]);
+      return inherited(client, args);
+    }),
+    // It goes on through a transaction or a script.
+    time: { run: ({ server: { clock } }) => clock.refine(clock.now(), 'time').map(String) },
+    copy: around((client, args, inherited) => {
+      const at = args.findLastIndex((arg, i) => i > 2 && keyword(arg) === 'db');
+      const index = Number(parseInt64(args[at + 1] ?? ''));
+      if (at > 0 && index > 0 && index < client.server.databases.length && isInCluster(client.server)) {
+        throw error('Copying to another database is not allowed in cluster mode');
+      }
       return inherited(client, args);
     }),
     reset: around((client, args, inherited) => {
@@ -156,6 +170,7 @@ export default derive(redis72, {
   },
   behaviours: [
     ABSENT_CLIENT_FIELDS.becomes((absent) => [...absent, 'lib-name', 'lib-ver']),
+    SHOWN_IN_CLUSTER.is({ 'cluster-enabled': 'yes' }),
     WAKING.is('served'),
     QUEUES_WITHOUT_MEMORY.is(false),
     SHOWS_USUAL_FLAGS.is(false),

@@ -4,12 +4,13 @@ import { INT32_MAX, INT64_MAX, INT64_MIN } from '../data/integer';
 import { typeOf } from '../data/value';
 import { ABSENT_CLIENT_FIELDS } from '../features/connection/behaviours';
 import { LUA_API, MAX_EVICTABLE } from '../features/scripting/behaviours';
+import { PATTERNS_IN_CLUSTER } from '../features/sort/pattern';
 import { FLUSHES_IN_BACKGROUND } from '../features/tracking/behaviours';
 import { whole } from '../kernel/config/kinds';
 import type { Bytes } from '../protocol/reply';
 import { findStreamKeys } from '../types/stream/commands/reads';
 import { around, derive, type CommandChange } from './derive';
-import { reflagged, withArguments, withKeyFlag } from './older/changes';
+import { all, reflagged, withArguments, withKeyFlag, type Change } from './older/changes';
 
 const CURSOR_LIMIT = 2n ** 64n;
 
@@ -23,7 +24,7 @@ const withOldCursor = (index: number): CommandChange =>
   });
 
 /** A key that is missing or of another type settles the reply before the range is read. */
-const keyFirst = (required: number): CommandChange =>
+const keyFirst = (required: number): Change =>
   around((client, args, inherited) => {
     if (required > 2 && args[2] !== '0' && args[2] !== '1') return inherited(client, args);
     const value = client.db.peek(args[1]);
@@ -35,6 +36,10 @@ const keyFirst = (required: number): CommandChange =>
       throw error;
     }
   });
+
+/** A backward range from the end is empty, whatever word follows it. */
+const withoutNeedlessUnit = (args: Bytes[]): Bytes[] =>
+  args.length === 5 && Number(args[2]) < 0 && Number(args[3]) < Number(args[2]) ? args.slice(0, 4) : args;
 
 /** `+` is no id yet. */
 function withoutLastEntryId(args: Bytes[]): Bytes[] {
@@ -50,7 +55,7 @@ export default derive(redis74, {
     wait: reflagged(['blocking']),
     waitaof: reflagged(['blocking'], ['noscript']),
     sinterstore: withKeyFlag('OW', 'RW'),
-    bitcount: keyFirst(2),
+    bitcount: all(withArguments(withoutNeedlessUnit), keyFirst(2)),
     bitpos: keyFirst(3),
     lrem: withArguments((args) => (args[2] === `${INT64_MIN}` ? args.with(2, `${-INT64_MAX}`) : args)),
     'xread xreadgroup': withArguments(withoutLastEntryId),
@@ -62,6 +67,12 @@ export default derive(redis74, {
     'aof-rewrite-cpulist bgsave-cpulist bio-cpulist server-cpulist': { hasOnlyAlias: true },
     'maxmemory-samples': { kind: whole(1, INT32_MAX) },
   },
+  errors: [
+    [
+      /^ERR Command '.*' in script attempted .* same slot$/,
+      'ERR Script attempted to access a non local key in a cluster node',
+    ],
+  ],
   info: {
     clients: 'pubsub_clients watching_clients total_watched_keys',
     memory: 'allocator_muzzy mem_overhead_db_hashtable_rehashing',
@@ -72,6 +83,7 @@ export default derive(redis74, {
   },
   behaviours: [
     ABSENT_CLIENT_FIELDS.becomes((absent) => [...absent, 'watch']),
+    PATTERNS_IN_CLUSTER.is(false),
     FLUSHES_IN_BACKGROUND.is(false),
     MAX_EVICTABLE.is(Infinity),
     LUA_API.is((_, globals) => globals.set('os', undefined)),

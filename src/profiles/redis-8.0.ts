@@ -28,7 +28,6 @@ import { sortedSets } from '../types/sorted-set';
 import { streams } from '../types/stream';
 import { strings } from '../types/string';
 import { HEAVY_MODULES } from './heavy';
-import { refuseUnsupported } from './unsupported';
 
 const TYPES = [strings, hashes, lists, sets, sortedSets, geo, streams, bitmaps, hyperLogLogs];
 
@@ -72,5 +71,4 @@ export const REDIS_8_0: Profile = {
     blocking dangerous connection transaction scripting`.split(/\s+/),
   bundled: Object.keys(REDIS_MODULES),
   modules: [...TYPES, ...FEATURES, ...HEAVY_MODULES],
-  refuseUnknown: refuseUnsupported,
 };

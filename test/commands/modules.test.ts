@@ -67,13 +67,7 @@ describe.each([
 });
 
 describe('commands that we lack', () => {
-  test('a newer command is unknown, as in Redis 8.0, and says why', () => {
-    expect(() => call('msetex', 1, 'k', 'v')).toThrow(
-      /^ERR unknown command 'msetex': redis-double .* newer than Redis 8.0$/,
-    );
-  });
-
-  test.each(['', 'JSON.NOTHING', 'vaddx'])('%j is merely unknown', (name) => {
+  test.each(['', 'msetex', 'JSON.NOTHING', 'vaddx'])('%j is merely unknown', (name) => {
     expect(() => call(name)).toThrow(`ERR unknown command '${name}', with args beginning with: `);
   });
 });

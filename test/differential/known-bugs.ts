@@ -16,15 +16,28 @@ const repeatsAWord = (line: string): boolean => new Set(line.split(' ')).size < 
 
 const ALL: Bug[] = [
   // SORT takes an overflow in an earlier command of the pipeline for one of its own.
-  { fixedIn: '7.2', strikes: (line, earlier) => /\bsort(_ro)? /.test(line) && /e-?999|e-324|\d{19}/.test(earlier) },
+  { fixedIn: '8.0', strikes: (line, earlier) => /\bsort(_ro)? /.test(line) && /e-?999|e-324|\d{19}/.test(earlier) },
+  // The least integer has no opposite.
+  { fixedIn: '7.2', strikes: (line) => /\blpos .*rank -9223372036854775808/.test(line) },
+  // A sequence number that has run out gets the error of another fault.
+  {
+    fixedIn: '7.2',
+    strikes: (line, earlier) => /\bxadd .*-\* /.test(line) && earlier.includes('-18446744073709551615'),
+  },
+  // A search that spans a continent, or has no size, misses members.
+  {
+    fixedIn: '7.0',
+    strikes: (line) => /\bgeo(radius|search).* ((\d{4,}|1e10) (\S+ )?(km|mi)|(0|1e10) (\S+ )?(k?m|mi|ft))\b/.test(line),
+  },
   // A deadline or a decrement overflows unnoticed.
   { fixedIn: '7.0', strikes: (line) => /\b(p?expire(at)?|p?setex|decrby|[ep]x(at)?) /.test(line) && HUGE.test(line) },
   // An offset or a count near the end of the integers crashes it.
   { fixedIn: '7.0', strikes: (line) => /\b(setrange|sort|xautoclaim) /.test(line) && HUGE.test(line) },
-  // So does ZRANGESTORE when no sorted set may be compact.
+  // So does ZRANGESTORE when its result outgrows the compact form.
   {
     fixedIn: '7.0',
-    strikes: (line, _, settings) => /\bzrangestore /.test(line) && settings.includes('zset-max-listpack-entries 0'),
+    strikes: (line, _, settings) =>
+      /\bzrangestore /.test(line) && !settings.includes('zset-max-listpack-entries 10000'),
   },
   // A damaged HyperLogLog is read past its end.
   { fixedIn: '7.0', strikes: (line, earlier) => /\bpf[a-z]+ /.test(line) && /\bappend /.test(earlier) },

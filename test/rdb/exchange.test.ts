@@ -3,7 +3,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import type { Aggregate, Scalar } from '../../compat-suite/harness/value';
 import type { WireConnection } from '../../compat-suite/harness/wire';
 import { startListening } from '../support/listening';
-import { hasRealRedis, startRealRedis } from '../support/real-redis';
+import { has, hasRealRedis, hasRealServer, profile, startRealRedis } from '../support/real-redis';
 import { connectTo, scratchFolder, startBin } from '../support/stand-alone';
 import { dataset } from './dataset';
 import { describeData, fill } from './describe';
@@ -53,9 +53,11 @@ describe.skipIf(!hasRealRedis)('with real Redis', () => {
     await copyByPayloads(redis, connection);
     expect(await describeData(connection)).toEqual(original);
   });
+});
 
+describe.skipIf(!hasRealServer)(`with a real ${profile.name}`, () => {
   test('strings and small collections have the very same payloads', async () => {
-    const [{ connection }, redis] = [await startListening(), await strictRedis()];
+    const [{ connection }, redis] = [await startListening(profile), await strictRedis()];
     const word = fc.oneof(
       fc.bigInt({ min: -(2n ** 63n), max: 2n ** 63n }).map(String),
       fc.integer().map(String),
@@ -69,7 +71,8 @@ describe.skipIf(!hasRealRedis)('with real Redis', () => {
       fc.lorem({ maxCount: 300 }).map((value) => ['SET', 'k', value]),
       word.map((value) => ['SET', 'k', value]),
       words.map((values) => ['RPUSH', 'k', ...values]),
-      words.map((values) => ['SADD', 'k', ...values]),
+      // Before Redis 7.2, a set with a word in it is a hash table, whose order is random.
+      words.map((values) => ['SADD', 'k', ...(has('7.2') ? values : values.map(({ length }) => `${length ** 5}`))]),
       words.map((values) => ['HSET', 'k', ...values.flatMap((value) => [value, value])]),
       words.map((values) => ['ZADD', 'k', ...values.flatMap((value) => [`${value.length / 4}`, value])]),
       words.map((values) => ['XADD', 'k', '5-1', ...values, ...values]),

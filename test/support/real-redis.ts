@@ -28,7 +28,8 @@ const [, product, minor, patch] = /^(\w+) server v=(\d+\.\d+)(\.\d+)/i.exec(bann
 const found = `${product?.toLowerCase()}-${minor}`;
 
 /** Whether a real server of a known version can be started. One that is merely on PATH counts only if it is Redis 8.0. */
-export const hasRealServer = process.env.REDIS_SERVER ? Object.hasOwn(VERSIONS, found) : found === 'redis-8.0';
+export const hasRealServer =
+  !process.env.RECORDED && (process.env.REDIS_SERVER ? Object.hasOwn(VERSIONS, found) : found === 'redis-8.0');
 
 /** Whether that server is Redis 8.0. */
 export const hasRealRedis = hasRealServer && found === 'redis-8.0';
@@ -42,7 +43,8 @@ export const profile = chooseProfile(checkVersion(emulate, 'RECORDED'));
 export const has = (since?: string): boolean => !since || ModuleSet.of(profile).has(since);
 
 // With REDIS_SERVER or REQUIRE_REDIS set, its absence is an error.
-if (!hasRealServer && (process.env.REDIS_SERVER || process.env.REQUIRE_REDIS)) throw new Error(MISSING);
+if (!hasRealServer && !process.env.RECORDED && (process.env.REDIS_SERVER || process.env.REQUIRE_REDIS))
+  throw new Error(MISSING);
 
 /** One for each running server, so that none outlives this process. */
 const killers = new Set<() => void>();

@@ -236,7 +236,7 @@ export default [
           SADD set ${bytes}; ZADD zset 0 ${bytes}; XADD stream 1-${i} ${bytes} ${bytes}; PFADD hll ${bytes}`),
       ),
       `MGET ${BINARY.join(' ')}`,
-      lines(`KEYS * @unordered; HGETALL hash; LRANGE list 0 -1; SMEMBERS set; ZRANGE zset 0 -1; XRANGE stream - +
+      lines(`KEYS * @unordered; HGETALL hash; LRANGE list 0 -1; SMEMBERS set @unordered-before(7.2); ZRANGE zset 0 -1; XRANGE stream - +
         GET hll; GETRANGE é 1 2; SETRANGE é 1 x; GET é; BITCOUNT é; LPOS list "\\xc9"; ZRANGEBYLEX zset "(\\xc8" +`),
     ]),
   ),
@@ -258,7 +258,7 @@ export default [
       GLOBS.flatMap((glob) => [
         `KEYS ${glob} @unordered`,
         `SCAN 0 MATCH ${glob} COUNT 1000 @unordered`,
-        ...['H', 'S', 'Z'].map((key) => `${key}SCAN ${key} 0 MATCH ${glob}`),
+        ...['H', 'S', 'Z'].map((key) => `${key}SCAN ${key} 0 MATCH ${glob}${key === 'S' ? ' @since(7.2)' : ''}`),
       ]),
     ]),
   ),

@@ -1,4 +1,5 @@
 import { globMatches } from '../../data/glob';
+import { Behaviour } from '../../kernel/behaviour';
 import type { Client } from '../../kernel/client';
 import { cString } from '../../kernel/commands/arguments';
 import { container } from '../../kernel/commands/define';
@@ -14,11 +15,12 @@ import { isInCluster } from '../replication/topology';
 const failure = (name: Bytes, reason: string): ReplyError =>
   error(`CONFIG SET failed (possibly related to argument '${name}') - ${reason}`);
 
-const IN_CLUSTER: Record<string, Bytes> = { 'cluster-enabled': 'yes', databases: '1' };
+/** What a cluster's node shows in place of its settings. */
+export const SHOWN_IN_CLUSTER = new Behaviour<Record<string, Bytes>>({ 'cluster-enabled': 'yes', databases: '1' });
 
 const valueOf = (server: Server, setting: Setting): Bytes =>
-  Object.hasOwn(IN_CLUSTER, setting.name) && isInCluster(server)
-    ? IN_CLUSTER[setting.name]
+  Object.hasOwn(SHOWN_IN_CLUSTER.in(server), setting.name) && isInCluster(server)
+    ? SHOWN_IN_CLUSTER.in(server)[setting.name]
     : server.settings.show(setting);
 
 function settingNamed(settings: SettingTable, name: string): Setting | undefined {

@@ -1,5 +1,6 @@
 import { ByteBuffer } from '../../data/byte-buffer';
 import { slotOf } from '../../data/slot';
+import { Behaviour } from '../../kernel/behaviour';
 import type { Client } from '../../kernel/client';
 import { cString } from '../../kernel/commands/arguments';
 import { error } from '../../kernel/commands/errors';
@@ -32,9 +33,13 @@ function staysInSlot(pattern: Bytes, name: Bytes): boolean {
   return !/[*?[\\]/.test(hashed) && slotOf(hashed) === slotOf(name);
 }
 
+/** Whether a cluster allows a pattern that keeps to the slot of its key. */
+export const PATTERNS_IN_CLUSTER = new Behaviour(true);
+
 /** A pattern reaches keys that the command does not list, which a cluster or an ACL may forbid. */
 export function checkReach(client: Client, args: Bytes[], option: 'BY' | 'GET', pattern: Bytes): void {
   const denied = `${option} option of SORT denied`;
+  if (isInCluster(client.server) && !PATTERNS_IN_CLUSTER.in(client.server)) throw error(`${denied} in Cluster mode.`);
   if (isInCluster(client.server) && pattern !== '#' && !staysInSlot(pattern, args[1])) {
     throw error(`${denied} in Cluster mode when keys formed by the pattern may be in different slots.`);
   }

@@ -46,6 +46,8 @@ export interface CommandDefinition {
   /** For a command that runs others: the flags that stand in for its own where a call is checked, if any. */
   readonly flagsFor?: (client: Client, args: Bytes[]) => readonly CommandFlag[] | undefined;
   readonly subcommands?: readonly CommandDefinition[];
+  /** In a version with no subcommands in its table: the names of those that `run` takes as an argument. */
+  readonly takes?: readonly string[];
   /** Set on a command that only answers with an error naming redis-double: why it cannot work here. */
   readonly unsupported?: string;
   /** What of Redis's command is missing here, for the documentation. */

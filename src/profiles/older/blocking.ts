@@ -1,10 +1,13 @@
 // Before Redis 7.2, a blocked command was not run again: its client was served from the one key that had become ready.
+import { cString } from '../../data/c-string';
 import { IS_X64 } from '../../data/processor';
+import { compareIds } from '../../data/stream-id';
 import type { Client } from '../../kernel/client';
 import { error } from '../../kernel/commands/errors';
 import { keyword } from '../../kernel/commands/options';
-import { ReplyError, type Bytes } from '../../protocol/reply';
-import { findStreamKeys } from '../../types/stream/commands/reads';
+import { keyed, ReplyError, type Bytes } from '../../protocol/reply';
+import { entryId } from '../../types/stream/commands/arguments';
+import { findStreamKeys, OPTION_LENGTHS } from '../../types/stream/commands/reads';
 import { Stream } from '../../types/stream/stream';
 import { around } from '../derive';
 import { uncounted, type Change } from './changes';
@@ -22,15 +25,35 @@ export const AMONG_STREAMS: Narrowing = (args, key) => {
   return [...args.slice(0, start), key, args[args.indexOf(key, start) + count]];
 };
 
+/** Where an option of XREAD or XREADGROUP is, or -1. */
+function indexOfReadOption(args: Bytes[], option: string): number {
+  for (let at = 1; at < args.length; at += OPTION_LENGTHS.get(keyword(args[at])) ?? Infinity) {
+    if (keyword(args[at]) === option) return at;
+  }
+  return -1;
+}
+
 /** The error for a reader of a group that has lost its stream or its group, if it has. */
 function lossOf({ db }: Client, args: Bytes[], key: Bytes): ReplyError | undefined {
   const stream = db.peek(key);
   if (!(stream instanceof Stream)) return new ReplyError('UNBLOCKED the stream key no longer exists');
-  let at = 1;
-  while (keyword(args[at]) !== 'group') at += keyword(args[at]) === 'noack' ? 1 : 2;
-  if (stream.groups.has(args[at + 1])) return undefined;
+  if (stream.groups.has(args[indexOfReadOption(args, 'group') + 1])) return undefined;
   return new ReplyError('NOGROUP the consumer group this client was blocked on no longer exists');
 }
+
+/** XREAD is answered, with no entries, if what it waited for came and was trimmed at once. */
+function wasTrimmedAway({ command, db }: Client, args: Bytes[], key: Bytes): boolean {
+  const stream = command?.name === 'xread' && db.peek(key);
+  return stream instanceof Stream && compareIds(stream.lastId, entryId(args[args.length - 1])) > 0;
+}
+
+/** A script may not give XREAD or XREADGROUP a BLOCK. */
+export const notBlockingInScripts = around((client, args, inherited) => {
+  if (client.script && indexOfReadOption(args, 'block') > 0) {
+    throw error(`${cString(args[0])} command is not allowed with BLOCK option from scripts`);
+  }
+  return inherited(client, args);
+});
 
 export const servedDirectly = (narrow: Narrowing): Change =>
   around((client, args, inherited) => {
@@ -44,6 +67,7 @@ export const servedDirectly = (narrow: Narrowing): Change =>
     // There was nothing for it after all, so it goes on waiting for all its keys.
     const { request } = client.blocked;
     blocking.release(client);
+    if (wasTrimmedAway(client, narrow(args, key), key)) return keyed([key, []]);
     return client.block({
       ...request,
       args,

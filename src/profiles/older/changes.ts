@@ -27,12 +27,23 @@ export const withArguments = (change: (args: Bytes[]) => Bytes[]): Change =>
 export const withReply = (change: (reply: Reply) => Reply): Change =>
   around((client, args, inherited) => change(inherited(client, args)));
 
-/** Changes each part of a reply, the innermost first. A part that stays the same keeps its identity. */
+/** A copy of a reply, with each part that is an object changed. It does not recurse, as a script's reply may be very deep. */
 export function mapReply(reply: Reply, change: (part: Reply) => Reply): Reply {
   if (typeof reply !== 'object' || reply === null) return reply;
-  if (Array.isArray(reply)) return reply.map((item) => mapReply(item, change));
-  if (!('items' in reply) || reply.items.length === 0) return change(reply);
-  return change({ ...reply, items: reply.items.map((item) => mapReply(item, change)) });
+  const whole: Reply[] = [reply];
+  const waiting = [whole];
+  for (let items; (items = waiting.pop());) {
+    for (let i = 0; i < items.length; i++) {
+      if (typeof items[i] !== 'object' || items[i] === null) continue;
+      const part = (items[i] = change(items[i]));
+      if (Array.isArray(part)) waiting.push((items[i] = part.slice()));
+      else if (typeof part === 'object' && part && 'items' in part && part.items.length > 0) {
+        const copy = (items[i] = { ...part, items: part.items.slice() });
+        waiting.push(copy.items);
+      }
+    }
+  }
+  return whole[0];
 }
 
 export const isKind = (part: Reply, kind: TaggedReply['kind']): boolean => (part as { kind?: string }).kind === kind;

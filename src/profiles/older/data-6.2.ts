@@ -1,22 +1,24 @@
 // How the commands on data differ in Redis 6.2.
 import type { Client } from '../../kernel/client';
 import { integer, keyword } from '../../kernel/commands/arguments';
-import { error, syntaxError } from '../../kernel/commands/errors';
+import { error, noSuchKey, syntaxError } from '../../kernel/commands/errors';
 import { TIME_OPTIONS } from '../../kernel/commands/expiry-options';
 import { keyRange, locateKeys } from '../../kernel/commands/key-specs';
 import { NULL_ARRAY, ReplyError, type Bytes } from '../../protocol/reply';
 import { noteChange } from '../../types/stream/commands/arguments';
 import { findStreamKeys } from '../../types/stream/commands/reads';
+import { Stream } from '../../types/stream/stream';
 import { around, type Differences, type ErrorChange } from '../derive';
-import { all, uncounted, withArguments, type Change } from './changes';
+import { uncounted, withArguments, type Change } from './changes';
 
-/** NX and GET cannot be combined. */
-function checkSet(args: Bytes[]): Bytes[] {
+/** NX and GET cannot be combined, and GET reads nothing once XX has failed. */
+const setWithoutNxGet = around((client, args, inherited) => {
   const options: string[] = [];
   for (let i = 3; i < args.length; i += TIME_OPTIONS.has(keyword(args[i])) ? 2 : 1) options.push(keyword(args[i]));
   if (options.includes('nx') && options.includes('get')) throw syntaxError();
-  return args;
-}
+  const fails = options.includes('xx') && client.db.peek(args[1]) === undefined;
+  return fails ? uncounted(client, args, inherited) : inherited(client, args);
+});
 
 /** A range has no unit, so more than so many arguments are too many. */
 const withoutUnit = (most: number): Change => withArguments((args) => (args.length > most ? [...args, '', ''] : args));
@@ -25,10 +27,7 @@ const withoutUnit = (most: number): Change => withArguments((args) => (args.leng
 const alwaysChanging = around((client, args, inherited) => {
   const { changes } = client.server;
   const reply = inherited(client, args);
-  // Past an overflow that fails, BITFIELD has written nothing.
-  const operations = args.filter((arg, i) => i > 1 && /^(get|set|incrby)$/i.test(arg));
-  const hasWritten =
-    !Array.isArray(reply) || reply.some((result, i) => result !== null && keyword(operations[i]) !== 'get');
+  const hasWritten = !Array.isArray(reply) || args.some((arg, i) => i > 1 && /^(set|incrby)$/i.test(arg));
   if (hasWritten && client.server.changes === changes) client.db.changed(args[1], 'string', 'setbit');
   return reply;
 });
@@ -64,7 +63,7 @@ const complainingAs = (name: string): Change =>
 const hasStore = (client: Client, args: Bytes[]): boolean => (client.command?.locateKeys(args)?.length ?? 0) > 1;
 
 export const DATA_COMMANDS_6_2: Differences['commands'] = {
-  set: all(around(uncounted), withArguments(checkSet)),
+  set: setWithoutNxGet,
   bitcount: withoutUnit(4),
   bitpos: withoutUnit(5),
   'xread xreadgroup': { findKeys: findStreamKeys },
@@ -75,6 +74,10 @@ export const DATA_COMMANDS_6_2: Differences['commands'] = {
     const { request } = client.blocked;
     client.server.blocking.release(client);
     return client.block({ ...request, wakesOnDelete: false });
+  }),
+  xsetid: around((client, args, inherited) => {
+    if (!client.db.find(args[1], Stream)) throw noSuchKey();
+    return inherited(client, args);
   }),
   xadd: complainingAs('XADD'),
   'mset msetnx': complainingAs('MSET'),

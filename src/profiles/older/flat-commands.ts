@@ -66,5 +66,5 @@ export function flatten(container: CommandDefinition, subcommands: CommandDefini
     const title = `${container.name.toUpperCase()} <subcommand> [<arg> [value] [opt] ...]. Subcommands are:`;
     return [title, ...[...byName.keys()].map((name) => name.toUpperCase())].map(status);
   };
-  return { ...container, ...TRAITS[container.name], subcommands: undefined, run };
+  return { ...container, ...TRAITS[container.name], subcommands: undefined, takes: [...byName.keys()], run };
 }

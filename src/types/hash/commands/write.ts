@@ -1,6 +1,7 @@
 import type { Int64 } from '../../../data/integer';
 import type { Client } from '../../../kernel/client';
 import { int64 } from '../../../kernel/commands/arguments';
+import { SIZES_AHEAD } from '../../../kernel/commands/behaviours';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, wrongArity } from '../../../kernel/commands/errors';
 import { checkedFloatSum, checkedSum, longDouble } from '../../../kernel/commands/sums';
@@ -19,7 +20,8 @@ export function writeFields(
   expiry: Int64 | 'keep' | 'clear',
 ): number {
   const { server } = client;
-  if ((args.length - index) / 2 > server.config['hash-max-listpack-entries']) hash.isCompact = false;
+  if ((args.length - index) / 2 > server.config['hash-max-listpack-entries'] && SIZES_AHEAD.in(server))
+    hash.isCompact = false;
   let added = 0;
   for (let i = index; i < args.length; i += 2) {
     if (hash.set(args[i], args[i + 1], server.config)) added++;

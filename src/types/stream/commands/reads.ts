@@ -190,7 +190,7 @@ function xreadgroup(client: Client, args: Bytes[]): Reply {
   return client.block({ keys, type: 'stream', timeout, timeoutReply: NULL_ARRAY, wakesOnDelete: true, retriesAfter });
 }
 
-const OPTION_LENGTHS = new Map([
+export const OPTION_LENGTHS = new Map([
   ['block', 2],
   ['claim', 2],
   ['count', 2],
