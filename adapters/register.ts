@@ -8,10 +8,11 @@ import { chooseServers } from './redirect/family';
 import { guardSockets } from './redirect/guard';
 import { interceptUntil } from './redirect/intercept';
 import { redirectInJest } from './redirect/jest';
-import { assertNoClientLoaded } from './redirect/loaded';
+import { assertNoClientLoaded, assertRedirectable } from './redirect/loaded';
 import { redirectInNode } from './redirect/node';
 
 if (!isRegistered() && !isOff()) {
+  assertRedirectable();
   assertNoClientLoaded();
   if (!isWatcher()) chooseServers();
   let isOver = (): boolean => false;
