@@ -79,7 +79,6 @@ test('npm start’s example gives the same results through both clients', async 
 });
 
 test('register refuses to load under Bun, where it would redirect nothing', async () => {
-  const program = `process.versions.bun = '1.3.0';
-    await import('redis-double/register').catch((error) => console.log(error.message));`;
-  expect(await node(program)).toMatch(/^redis-double\/register cannot redirect clients under Bun/);
+  const program = `process.versions.bun = '1.3.0'; await import('redis-double/register');`;
+  await expect(node(program)).rejects.toThrow('Error: redis-double/register cannot redirect clients under Bun');
 });
