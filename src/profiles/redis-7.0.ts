@@ -9,7 +9,6 @@ import { SHOWN_IN_CLUSTER } from '../features/config';
 import { ABSENT_CLIENT_FIELDS } from '../features/connection/behaviours';
 import { labelsOf } from '../features/connection/labels';
 import { checkName } from '../features/connection/names';
-import { QUEUES_WITHOUT_MEMORY } from '../features/eviction/behaviours';
 import { encodingOf } from '../features/keys/object';
 import { isInCluster } from '../features/replication/topology';
 import { LUA_API } from '../features/scripting/behaviours';
@@ -172,7 +171,6 @@ export default derive(redis72, {
     ABSENT_CLIENT_FIELDS.becomes((absent) => [...absent, 'lib-name', 'lib-ver']),
     SHOWN_IN_CLUSTER.is({ 'cluster-enabled': 'yes' }),
     WAKING.is('served'),
-    QUEUES_WITHOUT_MEMORY.is(false),
     SHOWS_USUAL_FLAGS.is(false),
     SHOWN_RULES.is(rulesInEffect),
     SIZES_AHEAD.is(false),

@@ -6,6 +6,7 @@ import { ABSENT_CLIENT_FIELDS } from '../features/connection/behaviours';
 import { LUA_API, MAX_EVICTABLE } from '../features/scripting/behaviours';
 import { PATTERNS_IN_CLUSTER } from '../features/sort/pattern';
 import { FLUSHES_IN_BACKGROUND } from '../features/tracking/behaviours';
+import { QUEUES_WITHOUT_MEMORY } from '../features/eviction/behaviours';
 import { whole } from '../kernel/config/kinds';
 import type { Bytes } from '../protocol/reply';
 import { findStreamKeys } from '../types/stream/commands/reads';
@@ -84,6 +85,7 @@ export default derive(redis74, {
   behaviours: [
     ABSENT_CLIENT_FIELDS.becomes((absent) => [...absent, 'watch']),
     PATTERNS_IN_CLUSTER.is(false),
+    QUEUES_WITHOUT_MEMORY.is(false),
     FLUSHES_IN_BACKGROUND.is(false),
     MAX_EVICTABLE.is(Infinity),
     LUA_API.is((_, globals) => globals.set('os', undefined)),
