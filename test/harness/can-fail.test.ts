@@ -1,8 +1,8 @@
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
 import { ModuleSet } from '../../src/kernel/module-set';
-import { REDIS_8_0 } from '../../src/profiles/redis-8.0';
+import { chooseProfile } from '../../src/profiles/choose';
 import { NULL_ARRAY, set, type Reply } from '../../src/protocol/reply';
-import { hasRealRedis } from '../support/real-redis';
+import { emulate, hasRealRedis } from '../support/real-redis';
 import { mockTarget } from '../../compat-suite/harness/mock-backend';
 import { RealServers } from '../../compat-suite/harness/real-backend';
 import { assertAsExpected, assertSame, runScenario } from '../../compat-suite/harness/compare';
@@ -13,7 +13,7 @@ const FILE = 'script-syntax.redis';
 const [lists, sets] = await loadScenarios(FILE);
 
 function breakCommand(name: string, spoil: (reply: any) => Reply) {
-  const command = ModuleSet.of(REDIS_8_0).commands.named(name)!;
+  const command = ModuleSet.of(chooseProfile(emulate)).commands.named(name)!;
   const { run } = command;
   vi.spyOn(command, 'run').mockImplementation((client, args) => spoil(run(client, args)));
 }
