@@ -1,7 +1,7 @@
 import { fromText } from '../../src/protocol/bytes';
 import { splitWords } from '../../src/protocol/inline';
 import type { Bytes } from '../../src/protocol/reply';
-import { has } from '../../test/support/real-redis';
+import { has, isOneOf } from '../../test/support/real-redis';
 import { LOOSERS, unordered, type Looser } from './looser';
 
 const DIRECTIVES = [
@@ -15,6 +15,8 @@ const DIRECTIVES = [
   'needs',
   'since',
   'unordered-before',
+  'except',
+  'unordered-in',
 ] as const;
 type Directive = (typeof DIRECTIVES)[number];
 
@@ -34,7 +36,7 @@ function readStep(label: string, [, connection = 'a', command, marks]: RegExpExe
   const words = splitWords(fromText(command));
   if (!words) throw new Error(`A closing quote must end its word: ${label}`);
   // Marks for other versions stay out of the label, which the recording of Redis 8.0 has.
-  const shown = label.replace(/ @(since|unordered-before)\([^)]*\)/g, '');
+  const shown = label.replace(/ @(since|except|unordered-before|unordered-in)\([^)]*\)/g, '');
   const step: Step = { label: shown, connection, words, directives: new Map(), loosers: [] };
   for (const mark of marks?.split(/\s+(?=@[a-z])/) ?? []) {
     const [, name, argument = ''] = /^@([a-z-]+)(?:\((.*)\))?$/.exec(mark) ?? [];
@@ -43,7 +45,8 @@ function readStep(label: string, [, connection = 'a', command, marks]: RegExpExe
     else if (DIRECTIVES.includes(name as Directive)) step.directives.set(name as Directive, argument);
     else throw new Error(`Unknown mark ${mark} (quote it to send it): ${label}`);
   }
-  if (!has(step.directives.get('unordered-before'))) step.loosers.push(unordered());
+  if (!has(step.directives.get('unordered-before')) || isOneOf(step.directives.get('unordered-in')))
+    step.loosers.push(unordered());
   return step;
 }
 

@@ -1,7 +1,7 @@
 import { toBuffer } from '../../src/protocol/bytes';
 import type { Bytes } from '../../src/protocol/reply';
 import { asModuleName } from '../../test/support/real-modules';
-import { has } from '../../test/support/real-redis';
+import { has, isOneOf } from '../../test/support/real-redis';
 import type { Scenario } from './scenario';
 import { expand, parseScript, type Step } from './script-syntax';
 import { sleep, until, VARIANTS, type Session } from './session';
@@ -106,7 +106,9 @@ const isHeader = (step: Step) =>
 export function commands(name: string, script: string): Scenario {
   const lines = parseScript(script);
   const headers = new Map(lines.filter(isHeader).flatMap((step) => [...step.directives]));
-  const steps = lines.filter((step) => !isHeader(step) && has(step.directives.get('since')));
+  const steps = lines.filter(
+    (step) => !isHeader(step) && has(step.directives.get('since')) && !isOneOf(step.directives.get('except')),
+  );
   const only = headers.get('only')?.split(' ') ?? [];
   const needs = headers.get('needs')?.split(' ').map(asModuleName);
   if (lines.some((step) => isHeader(step) && step.words.length > 0)) {

@@ -19,7 +19,7 @@ export const UNKNOWN_COMMAND = new Command({ name: 'NULL', arity: 0, flags: [] }
 /** What stands on each side of a word, and after an argument, in the error for an unknown command. */
 export const ECHO_MARKS = new Behaviour({ quote: "'", separator: ' ' });
 
-function unknownCommand(server: Server, args: Bytes[]): ReplyError {
+export function unknownCommand(server: Server, args: Bytes[]): ReplyError {
   const { quote, separator } = ECHO_MARKS.in(server);
   const echo = (text: Bytes, length = ECHO_LENGTH): Bytes => quote + cString(text.slice(0, length)) + quote;
   const container = server.commands.named(args[0]);

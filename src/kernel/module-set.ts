@@ -1,4 +1,5 @@
 import { isAtLeast } from '../data/version';
+import { asRedisVersion } from '../rdb/codes';
 import { Command, type CommandDefinition } from './commands/command';
 import { CommandTable } from './commands/table';
 import { KERNEL_SETTINGS, SettingTable } from './config/definitions';
@@ -32,7 +33,7 @@ export class ModuleSet implements Loader {
   private readonly versions: Record<string, boolean> = {};
 
   private constructor(private readonly profile: Profile) {
-    this.types = new ValueTypes(this, profile.rdbVersion);
+    this.types = new ValueTypes(this, asRedisVersion(profile.rdbVersion));
     this.settings.add(KERNEL_SETTINGS, profile.reviseSetting);
     this.waiting = profile.modules.filter(isHeavy);
     for (const module of profile.modules) if (!isHeavy(module)) this.add(module);

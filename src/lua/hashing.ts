@@ -18,10 +18,25 @@ function hashNumber(number: number): number {
   return (view.getInt32(0) + view.getInt32(4)) | 0;
 }
 
-export function hashOf(key: Value): number {
+export type StringHash = (text: string) => number;
+
+/** A table keeps the hash that it was made with. Undefined is `hashString`, which compiled code works out ahead. */
+export const stringHashing: { ofNewTables?: StringHash } = { ofNewTables: undefined };
+
+export function withStringHash<T>(hash: StringHash | undefined, action: () => T): T {
+  const previous = stringHashing.ofNewTables;
+  stringHashing.ofNewTables = hash;
+  try {
+    return action();
+  } finally {
+    stringHashing.ofNewTables = previous;
+  }
+}
+
+export function hashOf(key: Value, ofString: StringHash = hashString): number {
   if (typeof key === 'string') {
     charge(key.length >> 2);
-    return hashString(key);
+    return ofString(key);
   }
   if (typeof key === 'number') return hashNumber(key);
   if (!key) return 0;

@@ -1,4 +1,4 @@
-import { hashOf, homeOf } from './hashing';
+import { hashOf, homeOf, stringHashing } from './hashing';
 import { charge, chargeTable } from './limits';
 import { LuaError } from './machine';
 import { ceilLog2, chooseSizes, isIndex } from './table-sizes';
@@ -40,6 +40,7 @@ export class Table {
   readonly type = 'table';
   metatable?: Table = undefined;
   isReadonly = false;
+  private readonly hashString = stringHashing.ofNewTables;
   private nodes = NO_NODES;
   /** No node from here up is free. */
   private free = 0;
@@ -74,13 +75,14 @@ export class Table {
 
   get(key: Value): Value {
     if (isIndex(key) && key <= this.array.length) return this.array[key - 1];
-    return this.nodes === NO_NODES ? undefined : this.find(key, hashOf(key))?.value;
+    return this.nodes === NO_NODES ? undefined : this.find(key, hashOf(key, this.hashString))?.value;
   }
 
   /** `get` for a string whose hash is known. */
   field(name: string, hash: number): Value {
     const { nodes } = this;
     if (nodes === NO_NODES) return undefined;
+    if (this.hashString !== undefined) hash = this.hashString(name);
     for (let node = nodes[hash & (nodes.length - 1)]; node !== undefined; node = node.next) {
       if (node.hash === hash && node.key === name) return node.value;
     }
@@ -95,6 +97,7 @@ export class Table {
 
   /** `set` for a key that is not in the array part. */
   setHashed(key: Value, hash: number, value: Value): void {
+    if (this.hashString !== undefined) hash = hashOf(key, this.hashString);
     const node = this.find(key, hash);
     if (node) node.value = value;
     else this.insert(key, hash, value);
@@ -143,7 +146,7 @@ export class Table {
   after(key: Value): number {
     if (key === undefined) return this.seek(0);
     if (isIndex(key) && key <= this.array.length) return this.seek(key);
-    const node = this.find(key, hashOf(key));
+    const node = this.find(key, hashOf(key, this.hashString));
     if (!node) throw new LuaError("invalid key to 'next'");
     return this.seek(this.array.length + node.position + 1);
   }

@@ -2,7 +2,6 @@ import redis72 from './redis-7.2';
 import { parseDouble } from '../data/float';
 import { INT32_MAX, parseInt64 } from '../data/integer';
 import { formatGeneral } from '../data/printf';
-import { compareIds, isMinId } from '../data/stream-id';
 import type { Value } from '../data/value';
 import { SHOWN_RULES, SHOWS_USUAL_FLAGS } from '../features/acl/behaviours';
 import { SHOWN_IN_CLUSTER } from '../features/config';
@@ -24,8 +23,7 @@ import type { Bytes } from '../protocol/reply';
 import { withoutFusing } from '../types/geo/math';
 import { List } from '../types/list/list';
 import { KEEPS_PAST_DELETED, SEES_EVERY_CONSUMER } from '../types/stream/behaviours';
-import { UNKNOWN } from '../types/stream/group';
-import { COUNTING, type Counting } from '../types/stream/progress';
+import { COUNTING } from '../types/stream/progress';
 import { around, derive, type CommandChange } from './derive';
 import { rulesInEffect } from './older/acl';
 import {
@@ -38,6 +36,7 @@ import {
   withoutTimeLimit,
 } from './older/blocking';
 import { all, reflagged, spellDoubles, withArguments, withoutFields, withReply } from './older/changes';
+import { withoutRegardToTrimming } from './older/counting';
 
 export const formatSeventeen = (value: number): Bytes =>
   Number.isFinite(value) ? formatGeneral(value, 17) : formatDouble(value);
@@ -53,17 +52,6 @@ export const scanningScores = (integersIn?: string): CommandChange =>
     };
     return [cursor, items.map((item, i) => (i % 2 === 0 ? item : respell(item)))];
   });
-
-/** A group's counter is trusted until XDEL leaves a gap ahead of it, even if trimming has passed it by. */
-const withoutRegardToTrimming = ({ entriesAfter }: Counting): Counting => ({
-  isSound({ length, firstId, maxDeletedId, entriesAdded }, { entriesRead, lastId }, next = lastId) {
-    const hasGap =
-      length > 0 && !isMinId(maxDeletedId) && [firstId, next].every((id) => compareIds(id, maxDeletedId) <= 0);
-    return entriesRead !== UNKNOWN && entriesAdded !== 0 && !hasGap;
-  },
-  entriesAfter: (stream, id) =>
-    stream.entriesAdded === 0 ? 0 : compareIds(id, stream.lastId) > 0 ? undefined : entriesAfter(stream, id),
-});
 
 const lastIndex = (args: Bytes[]): number => args.length - 1;
 const afterBlock = (args: Bytes[]): number => args.findLastIndex((arg) => keyword(arg) === 'block') + 1;
@@ -178,8 +166,8 @@ export default derive(redis72, {
     KEEPS_PAST_DELETED.is(false),
     COUNTING.becomes(withoutRegardToTrimming),
     TRACKS_DECLARED_KEYS.is(true),
-    LUA_API.becomes((inherited) => (redis, globals) => {
-      inherited(redis, globals);
+    LUA_API.becomes((inherited) => (redis, globals, server) => {
+      inherited(redis, globals, server);
       for (const name of ['call', 'pcall']) {
         const send = redis[name] as Native;
         redis[name] = (args) => send(args.map((arg) => (typeof arg === 'number' ? formatSeventeen(arg) : arg)));

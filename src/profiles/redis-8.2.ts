@@ -8,7 +8,7 @@ import { removalCommands } from '../types/stream/commands/removals';
 import type { Stream } from '../types/stream/stream';
 import { EPSILON_UNIT } from '../types/vector-set/behaviours';
 import { around, derive, withSubcommands } from './derive';
-import { withTraffic, withZeros } from './newer/additions';
+import { withoutHitsOrMisses, withTraffic, withZeros } from './newer/additions';
 import { REDIS_8_0 } from './redis-8.0';
 
 const MAX_EMBEDDED_LENGTH = 41;
@@ -28,14 +28,7 @@ export default derive(REDIS_8_0, {
   ],
   commands: {
     cluster: withSubcommands(slotStatsCommand),
-    // A look at a key's type is no longer a hit or a miss.
-    scan: around((client, args, inherited) => {
-      const { stats } = client.server;
-      const { keyspaceHits, keyspaceMisses } = stats;
-      const reply = inherited(client, args);
-      Object.assign(stats, { keyspaceHits, keyspaceMisses });
-      return reply;
-    }),
+    scan: withoutHitsOrMisses,
     // A group cannot have read more than was ever added.
     'xgroup|create xgroup|setid': around((client, args, inherited) => {
       const reply = inherited(client, args);

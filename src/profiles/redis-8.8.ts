@@ -11,7 +11,7 @@ import { reorderGetOrSet, unknownArgument } from '../types/hash/commands/any-ord
 import { LOOSE_SCORE, type ScoreReader } from '../types/sorted-set/behaviours';
 import type { Stream } from '../types/stream/stream';
 import { increxCommand } from '../types/string/commands/increx';
-import { DELETES_IF_PAST } from '../types/string/commands/set';
+import { SET_IF_PAST } from '../types/string/commands/set';
 import { around, derive } from './derive';
 import { inText, itemsOf, withFieldsAfter, withTraffic, withZeros } from './newer/additions';
 import redis86, { slotStats, tooLateToTrack } from './redis-8.6';
@@ -88,7 +88,13 @@ export default derive(redis86, {
     'cluster-slot-stats-enabled': { kind: slotStatsButMemory },
     'notify-keyspace-events': { kind: eventLetters('g$lshzxetda', 'nocKEmSTIV', 'Ag$lshzxeKEtmdnocaSTIV') },
   },
-  behaviours: [DELETES_IF_PAST.is(true), LOOSE_SCORE.is(readScore)],
+  behaviours: [
+    SET_IF_PAST.is((db, name) => {
+      db.delete(name);
+      db.server.stats.expiredKeys++;
+    }),
+    LOOSE_SCORE.is(readScore),
+  ],
   info: {
     clients: withZeros({ clients_in_timeout_table: 'active_clients' }),
     memory: withZeros({ mem_clients_normal: 'mem_clients_normal_shared mem_clients_normal_unshared' }),

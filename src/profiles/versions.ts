@@ -9,6 +9,11 @@ import redis82 from './redis-8.2';
 import redis84 from './redis-8.4';
 import redis86 from './redis-8.6';
 import redis88 from './redis-8.8';
+import valkey72 from './valkey-7.2';
+import valkey80 from './valkey-8.0';
+import valkey81 from './valkey-8.1';
+import valkey90 from './valkey-9.0';
+import valkey91 from './valkey-9.1';
 
 /** In the order of their release. A profile here has all of Redis's modules, whether it bundles them or not. */
 export const VERSIONS: Readonly<Record<string, () => Profile>> = {
@@ -21,4 +26,9 @@ export const VERSIONS: Readonly<Record<string, () => Profile>> = {
   'redis-8.4': () => redis84,
   'redis-8.6': () => redis86,
   'redis-8.8': () => redis88,
+  'valkey-7.2': () => valkey72,
+  'valkey-8.0': () => valkey80,
+  'valkey-8.1': () => valkey81,
+  'valkey-9.0': () => valkey90,
+  'valkey-9.1': () => valkey91,
 };

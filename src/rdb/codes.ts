@@ -1,6 +1,14 @@
 /** The newest version that can be read, which Redis 8.8 writes. */
 export const RDB_VERSION = 14;
 
+/** Valkey 9 jumps to this version, which is Redis's 11 with one more layout. Earlier Valkeys write 11. */
+export const VALKEY_RDB_VERSION = 80;
+const LAST_SHARED_VERSION = 11;
+
+/** The newest version of Redis's whose layouts a version has. */
+export const asRedisVersion = (version: number): number =>
+  version === VALKEY_RDB_VERSION ? LAST_SHARED_VERSION : version;
+
 /** The bytes that stand where a value's type could, and start something else. */
 export const OPCODE = {
   slotInfo: 244,

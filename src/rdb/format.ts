@@ -23,6 +23,7 @@ export const TYPE = {
   stream2: 19,
   setListpack: 20,
   stream3: 21,
+  valkeyExpiringHash: 22,
   expiringHash: 24,
   expiringHashListpack: 25,
   stream4: 26,

@@ -12,7 +12,11 @@ const MAX_STRING_LENGTH = 2 ** 29;
 export class Input {
   at = 0;
 
-  constructor(private readonly data: Buffer) {}
+  constructor(
+    private readonly data: Buffer,
+    /** Of the format, where the data is a whole file or payload. */
+    readonly version?: number,
+  ) {}
 
   /** What is left, which stays unread. */
   get rest(): Buffer {

@@ -16,12 +16,12 @@ export function sealPayload(version: number, write: (output: Output) => void): B
   return Buffer.concat([...chunks, crc64(chunks)]);
 }
 
-/** The contents; undefined if the version is too new or the checksum is wrong. */
-export function openPayload(payload: Bytes, newestVersion: number): Input | undefined {
+/** The contents; undefined if the version is refused or the checksum is wrong. */
+export function openPayload(payload: Bytes, takesVersion: (version: number) => boolean): Input | undefined {
   const data = toBuffer(payload);
   const end = data.length - FOOTER_LENGTH;
-  if (end < 0 || data.readUInt16LE(end) > newestVersion || !endsInChecksum(data)) return undefined;
-  return new Input(data.subarray(0, end));
+  if (end < 0 || !takesVersion(data.readUInt16LE(end)) || !endsInChecksum(data)) return undefined;
+  return new Input(data.subarray(0, end), data.readUInt16LE(end));
 }
 
 export function writeLibraries(output: Output, sources: Iterable<Bytes>): void {
@@ -39,9 +39,9 @@ export function dumpLibraries(version: number, sources: Iterable<Bytes>): Bytes 
 /** The source of each library in a payload of FUNCTION DUMP, or what is wrong with it. */
 export function restoreLibraries(
   payload: Bytes,
-  newestVersion: number,
+  takesVersion: (version: number) => boolean,
 ): Bytes[] | 'bad-footer' | 'not-a-library' | 'damaged' {
-  const input = openPayload(payload, newestVersion);
+  const input = openPayload(payload, takesVersion);
   if (!input) return 'bad-footer';
   const sources: Bytes[] = [];
   try {

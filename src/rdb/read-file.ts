@@ -2,7 +2,7 @@ import type { Int64 } from '../data/integer';
 import type { Value } from '../data/value';
 import { quote } from '../protocol/inline';
 import type { Bytes } from '../protocol/reply';
-import { damaged, OPCODE, RDB_VERSION, RdbError } from './codes';
+import { damaged, OPCODE, RDB_VERSION, RdbError, VALKEY_RDB_VERSION } from './codes';
 import { CHECKSUM_LENGTH, endsInChecksum } from './crc64';
 import { Input } from './input';
 import { takeModuleData } from './modules';
@@ -22,27 +22,39 @@ export interface StoredKey {
   readonly expiry?: Int64;
 }
 
-/** What lies between the header and the checksum, once both are found good. */
-function bodyOf(file: Buffer): Buffer {
-  const version = Number(/^REDIS(\d{4})$/.exec(file.toString('latin1', 0, HEADER_LENGTH))?.[1]);
+function versionOf(file: Buffer): number {
+  const [, ofRedis, ofValkey] =
+    /^(?:REDIS(\d{4})|VALKEY(\d{3}))$/.exec(file.toString('latin1', 0, HEADER_LENGTH)) ?? [];
+  const version = Number(ofRedis ?? ofValkey);
   if (!version) throw new RdbError(file.length === 0 ? 'it is empty' : 'it is not an RDB file');
-  if (version > RDB_VERSION) {
+  if (ofValkey && version !== VALKEY_RDB_VERSION) {
+    throw new RdbError(
+      `it has Valkey's RDB version ${version}, and the only one known is ${VALKEY_RDB_VERSION} (Valkey 9)`,
+    );
+  }
+  if (ofRedis && version > RDB_VERSION) {
     throw new RdbError(`it has RDB version ${version}, and the newest known is ${RDB_VERSION} (Redis 8.8)`);
   }
-  if (version < FIRST_VERSION_WITH_CHECKSUM) return file.subarray(HEADER_LENGTH);
+  return version;
+}
+
+/** What lies between the header and the checksum, once both are found good. */
+function bodyOf(file: Buffer): Input {
+  const version = versionOf(file);
+  if (version < FIRST_VERSION_WITH_CHECKSUM) return new Input(file.subarray(HEADER_LENGTH), version);
   const isMarked = TRANSFER_MARKER.test(file.subarray(-TRANSFER_MARKER_LENGTH).toString('latin1'));
   const data = isMarked ? file.subarray(0, -TRANSFER_MARKER_LENGTH) : file;
   // `rdbchecksum no` writes zeros.
   const isUnchecked = data.subarray(-CHECKSUM_LENGTH).every((byte) => byte === 0);
   if (!isUnchecked && !endsInChecksum(data)) throw damaged('its checksum is wrong, so it was changed or cut short');
-  return data.subarray(HEADER_LENGTH, -CHECKSUM_LENGTH);
+  return new Input(data.subarray(HEADER_LENGTH, -CHECKSUM_LENGTH), version);
 }
 
 const readProperty = (input: Input): [name: Bytes, value: Bytes] => [input.string(), input.string()];
 
 /** What a file's writer says of it, ahead of the data. Throws an RdbError, as all reading does. */
 export function readProperties(file: Buffer): Map<Bytes, Bytes> {
-  const input = new Input(bodyOf(file));
+  const input = bodyOf(file);
   const properties = new Map<Bytes, Bytes>();
   while (input.byte() === OPCODE.property) properties.set(...readProperty(input));
   return properties;
@@ -70,7 +82,7 @@ export interface FileExtras {
 
 /** Reads a whole file, handing over each key but those of empty collections. */
 export function readFile(file: Buffer, readValue: ValueReader, take: (stored: StoredKey) => void): FileExtras {
-  const input = new Input(bodyOf(file));
+  const input = bodyOf(file);
   const libraries: Bytes[] = [];
   const moduleData: FileExtras['moduleData'] = [];
   let db = 0;

@@ -2,7 +2,7 @@ import type { Deadlines } from '../data/deadlines';
 import type { Dict } from '../data/dict';
 import type { Value } from '../data/value';
 import type { Bytes } from '../protocol/reply';
-import { OPCODE } from './codes';
+import { OPCODE, VALKEY_RDB_VERSION } from './codes';
 import { crc64 } from './crc64';
 import { Output } from './output';
 import { writeLibraries } from './payload';
@@ -50,7 +50,7 @@ export function writeFile(
   { version, writeValue, libraries, moduleData, properties }: FileOptions,
 ): Buffer[] {
   const output = new Output(false);
-  output.rawText(`REDIS${`${version}`.padStart(4, '0')}`);
+  output.rawText(version === VALKEY_RDB_VERSION ? `VALKEY0${version}` : `REDIS${`${version}`.padStart(4, '0')}`);
   for (const [name, value] of properties) {
     output.byte(OPCODE.property);
     output.string(name);

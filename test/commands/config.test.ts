@@ -14,6 +14,8 @@ const RISKY =
   /^(port|bind|tls-|appendonly|activedefrag|oom-score-adj$|locale|maxclients|maxmemory$|watchdog|.*timeout$)/;
 /** Redis 6.2 lets a client set these, and the mock never does. */
 const MOVES_FILE = /^(dir|dbfilename)$/;
+/** The mock refuses to switch it on, as docs/valkey.md says. */
+const UNSUPPORTED = 'import-mode';
 const VALUES = [
   '',
   'bogus!',
@@ -56,7 +58,10 @@ describe.skipIf(!hasRealServer)('beside real Redis', () => {
 
   test('each setting takes, shows and refuses the same values', async () => {
     const commands = [...new Server(profile).modules.settings.all().keys()]
-      .filter((name) => !RISKY.test(name) && (has('7.0') || !MOVES_FILE.test(name)) && isComparable(name))
+      .filter(
+        (name) =>
+          !RISKY.test(name) && name !== UNSUPPORTED && (has('7.0') || !MOVES_FILE.test(name)) && isComparable(name),
+      )
       .flatMap((name) =>
         VALUES.flatMap((value) => [
           ['CONFIG', 'SET', name, value],

@@ -3,6 +3,7 @@ import { isScalar } from '../../compat-suite/harness/value';
 import { has } from '../support/real-redis';
 import { deadline, remaining } from './lifetimes';
 import { NEWER_FORMS } from './newer-forms';
+import { VALKEY_FORMS } from './valkey-forms';
 
 export interface Form {
   /** It is sent only to this version or a later one. */
@@ -39,6 +40,8 @@ export const ADDS = { weight: 5 };
 const BLOCKS = { blocks: true };
 /** Before Redis 7.2, even a small set is a hash table. */
 const SET_ORDER = has('7.2') ? { tableLoosers: [unordered()] } : { loosers: [unordered()] };
+/** In Valkey 9, even a small hash is a hash table once a field has had an expiry. */
+const HASH_ORDER = has('valkey-9.0') ? 'loosers' : 'tableLoosers';
 const LIFETIME = 'EX <seconds> | PX <ms>';
 const DEADLINE = 'EXAT <unix> | PXAT <unixms>';
 const EXPIRY = `${LIFETIME} | ${DEADLINE}`;
@@ -104,9 +107,9 @@ export const FAMILIES: Record<string, Form[]> = {
     ),
     ...forms(`(HTTL | HPTTL) <hash> ${FIELDS}`, { loosers: [remaining] }),
     ...forms(`(HEXPIRETIME | HPEXPIRETIME) <hash> ${FIELDS}`, { loosers: [deadline] }),
-    ...forms('(HKEYS | HVALS) <hash>', { tableLoosers: [unordered()] }),
-    ...forms('HGETALL <hash>', { tableLoosers: [unorderedPairs()] }),
-    ...forms('HSCAN <hash> 0 {[MATCH <glob>] (COUNT 1000) [NOVALUES]}', { tableLoosers: [unordered()], isFixed: true }),
+    ...forms('(HKEYS | HVALS) <hash>', { [HASH_ORDER]: [unordered()] }),
+    ...forms('HGETALL <hash>', { [HASH_ORDER]: [unorderedPairs()] }),
+    ...forms('HSCAN <hash> 0 {[MATCH <glob>] (COUNT 1000) [NOVALUES]}', { [HASH_ORDER]: [unordered()], isFixed: true }),
     ...forms('HRANDFIELD <hash> [(0 | 2 | -3 | 99 | x) [WITHVALUES]]', { loosers: [random()], isFixed: true }),
   ],
   lists: [
@@ -217,7 +220,7 @@ export const FAMILIES: Record<string, Form[]> = {
   ],
 };
 
-for (const [name, list] of Object.entries(NEWER_FORMS)) FAMILIES[name].push(...list);
+for (const [name, list] of [NEWER_FORMS, VALKEY_FORMS].flatMap(Object.entries)) FAMILIES[name].push(...list);
 
 // Lexical ranges stay out of the mixture, where other commands would give their keys unequal scores.
 FAMILIES.mixed = Object.entries(FAMILIES).flatMap(([name, list]) => (name === 'lexical ranges' ? [] : list));

@@ -1,11 +1,13 @@
 // The calls that are not sent to a version, because it crashes on them or plainly gets them wrong. The mock does not
 // copy that, and docs/versions.md lists it.
-import { has } from '../support/real-redis';
+import { has, isOneOf } from '../support/real-redis';
 import type { Call, Sequence } from './sequences';
 
 interface Bug {
   since?: string;
-  fixedIn: string;
+  fixedIn?: string;
+  /** The versions of Valkey that have it. */
+  alsoIn?: string;
   /** `line` is a call's words in lower case, and `earlier` is all those before it. */
   strikes(line: string, earlier: string, settings: string): boolean;
 }
@@ -16,7 +18,10 @@ const repeatsAWord = (line: string): boolean => new Set(line.split(' ')).size < 
 
 const ALL: Bug[] = [
   // SORT takes an overflow in an earlier command of the pipeline for one of its own.
-  { fixedIn: '8.0', strikes: (line, earlier) => /\bsort(_ro)? /.test(line) && /e-?999|e-324|\d{19}/.test(earlier) },
+  {
+    fixedIn: '8.0 valkey-8.1',
+    strikes: (line, earlier) => /\bsort(_ro)? /.test(line) && /e-?999|e-324|\d{19}/.test(earlier),
+  },
   // The least integer has no opposite.
   { fixedIn: '7.2', strikes: (line) => /\blpos .*rank -9223372036854775808/.test(line) },
   // A sequence number that has run out gets the error of another fault.
@@ -45,9 +50,11 @@ const ALL: Bug[] = [
   { fixedIn: '7.0', strikes: (line) => /\bhincrbyfloat .*inf/.test(line) },
   // HSETEX fails an assertion when it gives a lifetime to one field of a hash table twice.
   { since: '8.6', fixedIn: '8.8', strikes: (line) => /\bhsetex (.* )?[ep]x(at)? /s.test(line) && repeatsAWord(line) },
+  // A key named FIELDS is taken for the keyword.
+  { alsoIn: 'valkey-9', strikes: (line) => /\bh[gs]etex fields /.test(line) },
 ];
 
-const BUGS = ALL.filter(({ since, fixedIn }) => has(since) && !has(fixedIn));
+const BUGS = ALL.filter(({ since, fixedIn, alsoIn }) => (has(since) && !has(fixedIn)) || isOneOf(alsoIn));
 
 /** A call that is left out becomes a PING, so that a transaction keeps its length. */
 export function withoutKnownBugs(sequence: Sequence): Sequence {

@@ -27,7 +27,7 @@ const READERS: Readers = {
   stream: (key) => ({ args: ['XINFO', 'STREAM', key, 'FULL', 'COUNT', '0'], loosers: [deadline] }),
 };
 
-const COUNTERS = /(keyspace_hits|keyspace_misses|expired_keys|expired_subkeys):\d+/g;
+const COUNTERS = /(keyspace_hits|keyspace_misses|expired_keys|expired_subkeys|expired_fields):\d+/g;
 
 /** SORT looks up its weights in a hash table's order, so each run of misses is sorted. */
 function withMissesUnordered(events: string[]): string[] {

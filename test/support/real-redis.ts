@@ -42,6 +42,10 @@ export const profile = chooseProfile(checkVersion(emulate, 'RECORDED'));
 /** Whether that version has what came in another: '7.0', 'valkey-8.1' or '7.4 valkey-9.0'. */
 export const has = (since?: string): boolean => !since || ModuleSet.of(profile).has(since);
 
+/** Whether that version is among some, such as 'valkey-8.1 valkey-9'. */
+export const isOneOf = (versions?: string): boolean =>
+  versions?.split(' ').some((name) => profile.name.startsWith(name)) ?? false;
+
 // With REDIS_SERVER or REQUIRE_REDIS set, its absence is an error.
 if (!hasRealServer && !process.env.RECORDED && (process.env.REDIS_SERVER || process.env.REQUIRE_REDIS))
   throw new Error(MISSING);

@@ -57,7 +57,7 @@ describe.skipIf(!hasRealServer)(`with a real ${emulate}`, () => {
   test('a file goes there and back unchanged', async () => {
     const [written, rewritten] = [scratchFolder(), scratchFolder()];
     const { connection, ask } = await startBin(written, '--emulate', emulate);
-    await fill(connection, dataset(has('7.4') ? 8 : has('7.0') ? 7 : 6));
+    await fill(connection, dataset(has('7.4 valkey-9.0') ? 8 : has('7.0') ? 7 : 6));
     await ask('SAVE');
     cpSync(join(written, 'dump.rdb'), join(rewritten, 'dump.rdb'));
     const redis = await startRealRedis(['--sanitize-dump-payload', 'yes', '--dir', rewritten]);

@@ -12,3 +12,6 @@ export const SHOWN_RULES = new Behaviour<(selector: Selector, server: Server) =>
 
 /** Whether there are selectors, and keys that may be only read or only written. */
 export const HAS_SELECTORS = new Behaviour(true);
+
+/** Whether a user may be limited to some databases. Such a version has no flags about payloads either. */
+export const HAS_DATABASE_RULES = new Behaviour(false);

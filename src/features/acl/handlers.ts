@@ -8,7 +8,7 @@ import { OK, set, type Bytes, type Reply } from '../../protocol/reply';
 import { everyCommand } from '../admin/command-info';
 import { killClients } from '../connection/control';
 import { subscriptionsOf } from '../pubsub/pubsub';
-import { SHOWN_RULES, SHOWS_USUAL_FLAGS } from './behaviours';
+import { HAS_DATABASE_RULES, SHOWN_RULES, SHOWS_USUAL_FLAGS } from './behaviours';
 import { describeDenial } from './log';
 import { applyRules, findCategory, selectorsOf } from './rules';
 import { READ, READ_WRITE, type Selector } from './selector';
@@ -17,14 +17,23 @@ import { permissionsOf, userOf, Users, type User } from './users';
 const DEFAULT_PASSWORD_BITS = 256;
 const MAX_PASSWORD_BITS = 4096;
 
+const databasesOf = ({ databases }: Selector): Bytes =>
+  !databases ? 'alldbs' : databases.length > 0 ? `db=${databases}` : '';
+
+const payloadFlags = (sanitizes: boolean | undefined, server: Server): Bytes[] =>
+  (sanitizes ?? SHOWS_USUAL_FLAGS.in(server))
+    ? ['sanitize-payload']
+    : sanitizes === false
+      ? ['skip-sanitize-payload']
+      : [];
+
 const flagsOf = (user: User, server: Server): Bytes[] => [
   user.isEnabled ? 'on' : 'off',
   ...(user.takesAnyPassword ? ['nopass'] : []),
-  ...((user.sanitizesPayloads ?? SHOWS_USUAL_FLAGS.in(server)) ? ['sanitize-payload'] : []),
-  ...(user.sanitizesPayloads === false ? ['skip-sanitize-payload'] : []),
+  ...(HAS_DATABASE_RULES.in(server) ? [] : payloadFlags(user.sanitizesPayloads, server)),
 ];
 
-function describeSelector(selector: Selector, server: Server): { commands: Bytes; keys: Bytes; channels: Bytes } {
+function describeSelector(selector: Selector, server: Server): Record<string, Bytes> {
   const commands = [['@all', selector.hasAllCommands], ...SHOWN_RULES.in(server)(selector, server)];
   const keys = [...selector.keyPatterns].map(
     ([pattern, access]) => `${access === READ_WRITE ? '' : access === READ ? '%R' : '%W'}~${pattern}`,
@@ -33,12 +42,16 @@ function describeSelector(selector: Selector, server: Server): { commands: Bytes
     commands: commands.map(([subject, allows]) => `${allows ? '+' : '-'}${subject}`).join(' '),
     keys: selector.hasAllKeys ? '~*' : keys.join(' '),
     channels: selector.hasAllChannels ? '&*' : [...selector.channelPatterns].map((pattern) => `&${pattern}`).join(' '),
+    ...(HAS_DATABASE_RULES.in(server) && { databases: databasesOf(selector) }),
   };
 }
 
 function rulesOf(selector: Selector, server: Server): Bytes {
   const { commands, keys, channels } = describeSelector(selector, server);
-  return [keys, selector.hasAllChannels ? '' : 'resetchannels', channels, commands].filter(Boolean).join(' ');
+  const databases = selector.databases && (databasesOf(selector) || 'resetdbs');
+  return [keys, selector.hasAllChannels ? '' : 'resetchannels', channels, databases, commands]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function list({ server }: Client): Reply {
@@ -88,14 +101,15 @@ export function deleteUsers({ server }: Client, args: Bytes[]): Reply {
   return deleted.size;
 }
 
-export function dryRun({ server }: Client, args: Bytes[]): Reply {
+export function dryRun(client: Client, args: Bytes[]): Reply {
+  const { server } = client;
   const user = server.get(Users).byName.get(args[2]);
   if (!user) throw error(`User '${cString(args[2])}' not found`);
   const call = args.slice(3);
   const command = server.commands.find(call);
   if (!command) throw error(`Command '${cString(call[0])}' not found`);
   if (!command.accepts(call.length)) throw wrongArity(command.name);
-  const denial = user.permissions?.deny(command, call);
+  const denial = user.permissions?.deny(command, call, client);
   return denial ? describeDenial(denial, user) : OK;
 }
 

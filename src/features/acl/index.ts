@@ -27,7 +27,7 @@ function requireLogIn(call: Call): Reply {
 }
 
 function authorize(call: Call): Reply {
-  const denial = permissionsOf(call.client)?.deny(call.command, call.args);
+  const denial = permissionsOf(call.client)?.deny(call.command, call.args, call.client);
   return call.proceedUnless(denial && refuseAccess(call.client, denial));
 }
 

@@ -14,6 +14,7 @@ const GROUPED_MILLISECONDS = 60_000;
 const DEFAULT_COUNT = 10;
 
 export function describeDenial({ reason, object }: Denial, user: User): Bytes {
+  if (reason === 'database') return `User ${user.name} has no permissions to access database ${object}`;
   return `User ${user.name} has no permissions to ${reason === 'command' ? 'run' : 'access'} the '${object}' ${reason}`;
 }
 

@@ -1,16 +1,18 @@
+import type { Client } from '../../kernel/client';
 import type { Command } from '../../kernel/commands/command';
 import type { KeyFlag } from '../../kernel/commands/key-specs';
 import type { Bytes } from '../../protocol/reply';
+import { denyDatabase } from './databases';
 import { READ, WRITE, type Selector } from './selector';
 
 export interface Denial {
-  readonly reason: 'command' | 'key' | 'channel';
+  readonly reason: 'database' | 'command' | 'key' | 'channel';
   /** The name of the command, key or channel. */
   readonly object: Bytes;
   readonly index: number;
 }
 
-const SPECIFICITY = { command: 0, key: 1, channel: 2 };
+const SPECIFICITY = { database: -1, command: 0, key: 1, channel: 2 };
 
 const accessFor = (flags: readonly KeyFlag[]): number =>
   (flags.includes('access') ? READ : 0) |
@@ -41,11 +43,13 @@ function denyIn(selector: Selector, command: Command, args: Bytes[]): Denial | u
 export class Permissions {
   constructor(readonly selectors: readonly Selector[]) {}
 
-  /** When every selector objects, this is the objection of the one that came closest. */
-  deny(command: Command, args: Bytes[]): Denial | undefined {
+  /** When every selector objects, this is the objection of the one that came closest. Only a client has a database. */
+  deny(command: Command, args: Bytes[], client?: Client): Denial | undefined {
     let closest: Denial | undefined;
     for (const selector of this.selectors) {
-      const denial = denyIn(selector, command, args);
+      const { databases } = selector;
+      const denial =
+        (client && databases && denyDatabase(databases, client, command, args)) ?? denyIn(selector, command, args);
       if (!denial) return undefined;
       if (!closest || (SPECIFICITY[denial.reason] - SPECIFICITY[closest.reason] || denial.index - closest.index) > 0) {
         closest = denial;

@@ -1,10 +1,11 @@
 import { sha256 } from '../../data/digest';
+import { INT32_MAX, parseInt64 } from '../../data/integer';
 import { cString } from '../../kernel/commands/arguments';
 import { error } from '../../kernel/commands/errors';
 import type { Server } from '../../kernel/server';
 import { splitWords } from '../../protocol/inline';
 import type { Bytes } from '../../protocol/reply';
-import { HAS_SELECTORS } from './behaviours';
+import { HAS_DATABASE_RULES, HAS_SELECTORS } from './behaviours';
 import { Permissions } from './permissions';
 import { READ, READ_WRITE, Selector, WRITE } from './selector';
 import { User, Users } from './users';
@@ -64,6 +65,16 @@ function addCommandRule(server: Server, { commandRules }: Selector, subject: Byt
   commandRules.set(subject, allows);
 }
 
+function parseDatabases(list: Bytes): number[] {
+  const ids = list.split(',').map((word) => {
+    const id = parseInt64(word);
+    if (id === undefined) throw new RuleError(SYNTAX);
+    if (id < 0 || id > INT32_MAX) throw new RuleError('The provided database ID is out of range');
+    return Number(id);
+  });
+  return [...new Set(ids)].sort((a, b) => a - b);
+}
+
 function applyToSelector(server: Server, selector: Selector, rule: Bytes): void {
   const word = rule.toLowerCase();
   if (word === 'allkeys' || word === '~*' || word === 'resetkeys') {
@@ -75,6 +86,8 @@ function applyToSelector(server: Server, selector: Selector, rule: Bytes): void 
   } else if (['allcommands', '+@all', 'nocommands', '-@all'].includes(word)) {
     selector.hasAllCommands = word === 'allcommands' || word === '+@all';
     selector.commandRules.clear();
+  } else if (HAS_DATABASE_RULES.in(server) && /^(alldbs$|resetdbs$|db=)/.test(word)) {
+    selector.databases = word === 'alldbs' ? undefined : word === 'resetdbs' ? [] : parseDatabases(rule.slice(3));
   } else if (rule[0] === '~' || rule[0] === '%') {
     addKeyPattern(selector, rule);
   } else if (rule[0] === '&') {

@@ -16,6 +16,8 @@ export class Selector {
   /** The access that each pattern grants. */
   keyPatterns = new Map<Bytes, number>();
   channelPatterns = new Set<Bytes>();
+  /** In order. Undefined for all of them. */
+  databases?: readonly number[] = undefined;
 
   constructor(public hasAllChannels: boolean) {}
 

@@ -22,7 +22,7 @@ export class User {
 
 export interface AclLogEntry {
   readonly id: number;
-  readonly reason: 'auth' | 'command' | 'key' | 'channel';
+  readonly reason: 'auth' | 'database' | 'command' | 'key' | 'channel';
   readonly context: 'toplevel' | 'multi' | 'lua';
   readonly object: Bytes;
   readonly username: Bytes;
@@ -32,7 +32,13 @@ export interface AclLogEntry {
   readonly clientInfo: Bytes;
 }
 
-const noDenials = (): Record<AclLogEntry['reason'], number> => ({ auth: 0, command: 0, key: 0, channel: 0 });
+const noDenials = (): Record<AclLogEntry['reason'], number> => ({
+  auth: 0,
+  database: 0,
+  command: 0,
+  key: 0,
+  channel: 0,
+});
 
 /** A server's users, and which of them each client is. */
 export class Users implements Attachment {

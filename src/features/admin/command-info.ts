@@ -23,7 +23,16 @@ const SHOWN_FLAGS: CommandFlag[] = [
     'loading',
     'stale',
   ] as const),
-  ...(['skip_monitor', 'skip_slowlog', 'asking', 'fast', 'no_auth', 'no_mandatory_keys', 'no_async_loading'] as const),
+  ...([
+    'skip_monitor',
+    'skip_slowlog',
+    'skip_commandlog',
+    'asking',
+    'fast',
+    'no_auth',
+    'no_mandatory_keys',
+    'no_async_loading',
+  ] as const),
   ...(['no_multi', 'allow_busy'] as const),
 ];
 

@@ -28,13 +28,16 @@ const bufferLimits: Kind = (value, present) => {
   return limits.join(' ');
 };
 
-const shutdownOptions: Kind = (value, present) => {
-  const words = value.split(' ').map((word) => choice('default save nosave now force')(word, present));
-  if (words.includes('save') && words.includes('nosave')) {
-    throw new SettingError("shutdown options SAVE and NOSAVE can't be used simultaneously");
-  }
-  return ['save', 'nosave', 'now', 'force'].filter((word) => words.includes(word)).join(' ') || 'default';
-};
+export const shutdownOptions =
+  (...added: string[]): Kind =>
+  (value, present) => {
+    const known = ['save', 'nosave', 'now', 'force', ...added];
+    const words = value.split(' ').map((word) => choice(`default ${known.join(' ')}`)(word, present));
+    if (words.includes('save') && words.includes('nosave')) {
+      throw new SettingError("shutdown options SAVE and NOSAVE can't be used simultaneously");
+    }
+    return known.filter((word) => words.includes(word)).join(' ') || 'default';
+  };
 
 const octal = matching(/^[0-7]{1,3}$|^0[0-7]{3}$/, "argument couldn't be parsed as an octal number");
 
@@ -47,8 +50,8 @@ export const PROCESS_SETTINGS = {
   daemonize: { kind: yesOrNo, initial: false, access: 'immutable' },
   logfile: { kind: text, access: 'immutable' },
   pidfile: { kind: text, access: 'immutable' },
-  'shutdown-on-sigint': { kind: shutdownOptions, initial: 'default' },
-  'shutdown-on-sigterm': { kind: shutdownOptions, initial: 'default' },
+  'shutdown-on-sigint': { kind: shutdownOptions(), initial: 'default' },
+  'shutdown-on-sigterm': { kind: shutdownOptions(), initial: 'default' },
   unixsocket: { kind: text, access: 'immutable' },
   unixsocketperm: { kind: octal, initial: '0', access: 'immutable' },
 } satisfies SettingDefinitions;

@@ -15,15 +15,17 @@ import { OK, ReplyError, verbatim, type Bytes, type Reply } from '../../protocol
 import { userOf, Users } from '../acl/users';
 import { Pause } from '../pause';
 import { isSubscribed } from '../pubsub/pubsub';
+import { CLIENT_TYPES } from './behaviours';
 import { describeClient, secondsSince } from './describe';
 
-type Filter = (client: Client) => boolean;
+export type Filter = (client: Client) => boolean;
 
-const listing = (clients: Client[]): Reply => verbatim(clients.map((client) => `${describeClient(client)}\n`).join(''));
+export const listing = (clients: Client[]): Reply =>
+  verbatim(clients.map((client) => `${describeClient(client)}\n`).join(''));
 
-function ofType(name: Bytes): Filter {
+function ofType([name]: Bytes[], { server }: Client): Filter {
   const type = keyword(name);
-  if (!['normal', 'pubsub', 'master', 'replica', 'slave'].includes(type)) {
+  if (!CLIENT_TYPES.in(server).includes(type)) {
     throw error(`Unknown client type '${cString(name)}'`);
   }
   return (client) => type === (isSubscribed(client) ? 'pubsub' : 'normal');
@@ -31,10 +33,11 @@ function ofType(name: Bytes): Filter {
 
 export const info = (client: Client): Reply => listing([client]);
 
-export function list({ server: { clients } }: Client, args: Bytes[]): Reply {
+export function list(client: Client, args: Bytes[]): Reply {
+  const { clients } = client.server;
   if (args.length === 2) return listing([...clients.values()]);
   const option = keyword(args[2]);
-  if (option === 'type' && args.length === 4) return listing([...clients.values()].filter(ofType(args[3])));
+  if (option === 'type' && args.length === 4) return listing([...clients.values()].filter(ofType([args[3]], client)));
   if (option !== 'id' || args.length === 3) throw syntaxError();
   return listing(args.slice(3).flatMap((id) => clients.get(integer(id, 'Invalid client ID')) ?? []));
 }
@@ -56,15 +59,16 @@ function ofUser([name]: Bytes[], { server }: Client): Filter {
   return (client) => userOf(client) === user;
 }
 
-const KILL_OPTIONS = declareOptions({
+export const KILL_FILTERS = {
   id: value(withId),
-  maxage: value(olderThan, { since: '7.4' }),
+  maxage: value(olderThan, { since: '7.4 valkey-8.0' }),
   user: values(1, ofUser),
-  type: value(ofType),
+  type: values(1, ofType),
   addr: value<Filter>((address) => (client) => client.address === address),
   laddr: value<Filter>((address) => (client) => client.localAddress === address),
   skipme: value((arg) => oneOf(arg, 'yes', 'no') === 'yes'),
-});
+};
+const KILL_OPTIONS = declareOptions(KILL_FILTERS);
 
 /** Returns how many it killed. */
 export function killClients({ clients }: Server, filter: Filter): number {

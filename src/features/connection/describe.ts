@@ -5,7 +5,7 @@ import { isMonitor } from '../monitor';
 import { isSubscribed, subscriptionsOf, type SubscriptionKind } from '../pubsub/pubsub';
 import { trackerOf } from '../tracking/tracking';
 import { transactionOf, Transactions } from '../transactions/transactions';
-import { ABSENT_CLIENT_FIELDS } from './behaviours';
+import { ABSENT_CLIENT_FIELDS, CLIENT_LINE } from './behaviours';
 import { labelsOf } from './labels';
 
 const FIRST_DESCRIPTOR = 7;
@@ -21,7 +21,7 @@ const totalLength = (args: Bytes[]): number => args.reduce((sum, arg) => sum + a
 const encodedLength = (args: Bytes[]): number =>
   args.reduce((sum, arg) => sum + `$${arg.length}\r\n\r\n`.length + arg.length, `*${args.length}\r\n`.length);
 
-function flagsOf(client: Client): string {
+export function flagsOf(client: Client): string {
   const tracker = trackerOf(client);
   const flags = {
     O: isMonitor(client),
@@ -60,7 +60,7 @@ export function describeClient(client: Client): Bytes {
   const watches = client.server.get(Transactions).watches.byClient.get(client)?.values() ?? [];
   const watched = watches.reduce((sum, databases) => sum + databases.size, 0);
   const { libraryName, libraryVersion } = labelsOf(client);
-  const line = [
+  const usual = [
     `id=${client.id} addr=${client.address} laddr=${client.localAddress} fd=${FIRST_DESCRIPTOR + client.id}`,
     `name=${client.name} age=${secondsSince(client, client.createdAt)} idle=${secondsSince(client, client.activeAt)}`,
     `flags=${flagsOf(client)} db=${client.db.id} sub=${count('channel')} psub=${count('pattern')} ssub=${count('shard')}`,
@@ -69,6 +69,7 @@ export function describeClient(client: Client): Bytes {
     `cmd=${client.lastCommand?.name ?? 'NULL'} user=${userOf(client).name} redir=${trackerOf(client)?.redirect ?? -1}`,
     `resp=${client.protocol} lib-name=${libraryName} lib-ver=${libraryVersion} io-thread=0`,
   ].join(' ');
+  const line = CLIENT_LINE.in(client.server)(usual, client);
   const absent = ABSENT_CLIENT_FIELDS.in(client.server);
   if (absent.length === 0) return line;
   return line

@@ -14,6 +14,7 @@ import { cpu, moduleLines, persistence, replication, serverFields, threads } fro
 /** In the order that they are shown. A field that a module keeps is 0 here, and gets its value from the module. */
 const SECTIONS: Record<string, (server: Server, isAsked: boolean) => InfoFields | undefined> = {
   Server: serverFields,
+  TLS: () => undefined,
   Clients: clients,
   Memory: memory,
   Persistence: persistence,
@@ -27,20 +28,26 @@ const SECTIONS: Record<string, (server: Server, isAsked: boolean) => InfoFields 
   Errorstats: errorStats,
   Latencystats: latencyStats,
   Cluster: () => ({ cluster_enabled: 0 }),
+  'Cluster Info': () => undefined,
+  'Scripting Engines': () => undefined,
   Keyspace: keyspace,
   Keysizes: keySizes,
   Sentinel: () => undefined,
 };
 
 const IN_SENTINEL = ['server', 'clients', 'stats', 'cpu', 'sentinel'];
-const ONLY_ON_REQUEST = ['commandstats', 'latencystats'];
+const ONLY_ON_REQUEST = ['commandstats', 'latencystats', 'tls', 'cluster_info', 'scriptingengines'];
+const NAMES: Record<string, string | undefined> = {
+  'Cluster Info': 'cluster_info',
+  'Scripting Engines': 'scriptingengines',
+};
 
 export function report({ server }: Client, args: Bytes[]): Reply {
   const asked = new Set(args.length > 1 ? args.slice(1).map(keyword) : ['default']);
   const asksAll = asked.has('all') || asked.has('everything');
   const sections: Bytes[] = [];
   for (const title in SECTIONS) {
-    const name = title.toLowerCase();
+    const name = NAMES[title] ?? title.toLowerCase();
     const isAsked = asksAll || asked.has(name);
     if (!isAsked && (!asked.has('default') || ONLY_ON_REQUEST.includes(name))) continue;
     if (topologyOf(server)?.mode === 'sentinel' && !IN_SENTINEL.includes(name)) continue;

@@ -1,5 +1,6 @@
 import type { Client } from '../../kernel/client';
 import { cString, int64 } from '../../kernel/commands/arguments';
+import { REMOVE_IF_PAST } from '../../kernel/commands/behaviours';
 import { key, type CommandDefinition } from '../../kernel/commands/define';
 import { error, invalidExpireTime } from '../../kernel/commands/errors';
 import {
@@ -23,7 +24,8 @@ const OPTIONS = declareOptions(
   { unknown: (word) => error(`Unsupported option ${cString(word)}`) },
 );
 
-function parseConditions(client: Client, args: Bytes[]): string[] {
+/** NX, XX, GT and LT, from the fourth argument on. */
+export function parseConditions(client: Client, args: Bytes[]): string[] {
   const conditions = Object.keys(OPTIONS.parse(client, args, 3));
   if (conditions.includes('nx') && conditions.some((condition) => condition !== 'nx')) {
     throw error('NX and XX, GT or LT options at the same time are not compatible');
@@ -48,7 +50,7 @@ function expire(command: string, form: TimeForm): CommandDefinition {
       if (deadline === undefined) throw invalidExpireTime(command);
       if (db.findAny(name) === undefined) return 0;
       if (!conditions.every((condition) => allowsExpiry(condition, db.expiryOf(name), deadline))) return 0;
-      if (deadline <= server.now) return +db.delete(name);
+      if (deadline <= server.now) return +REMOVE_IF_PAST.in(server)(db, name);
       db.setExpiry(name, deadline);
       db.changed(name, 'generic', 'expire');
       return 1;

@@ -1,8 +1,10 @@
 import { parseInt64 } from '../../data/integer';
 import type { Value } from '../../data/value';
+import { Behaviour } from '../../kernel/behaviour';
 import type { Client } from '../../kernel/client';
 import { container, key, type CommandDefinition } from '../../kernel/commands/define';
 import { error } from '../../kernel/commands/errors';
+import type { Database } from '../../kernel/database';
 import type { Bytes, Reply, ReplyError } from '../../protocol/reply';
 import { Memory } from '../eviction/memory';
 
@@ -10,15 +12,21 @@ const MAX_EMBEDDED_LENGTH = 44;
 const SHARED_INTEGER = /^(0|[1-9]\d{0,3})$/;
 const SHARED_REFCOUNT = 2 ** 31 - 1;
 
-export function encodingOf(value: Value): string {
+/** The longest string that is `embstr` at a key. */
+export const EMBEDDED_LENGTH = new Behaviour<(db: Database, key: Bytes) => number>(() => MAX_EMBEDDED_LENGTH);
+
+export const SHARES_INTEGERS = new Behaviour(true);
+
+export function encodingOf(value: Value, embeddedLength = MAX_EMBEDDED_LENGTH): string {
   if (typeof value !== 'string') return value.encoding;
   if (parseInt64(value) !== undefined) return 'int';
-  return value.length <= MAX_EMBEDDED_LENGTH ? 'embstr' : 'raw';
+  return value.length <= embeddedLength ? 'embstr' : 'raw';
 }
 
 /** Redis shares small integers between keys, unless eviction needs to know how each key is used. */
-export function referenceCount(value: Value, { server: { config } }: Client): number {
-  const shares = config.maxmemory === 0 || !/lru|lfu/.test(config['maxmemory-policy']);
+export function referenceCount(value: Value, { server }: Client): number {
+  const { config } = server;
+  const shares = SHARES_INTEGERS.in(server) && (config.maxmemory === 0 || !/lru|lfu/.test(config['maxmemory-policy']));
   return shares && typeof value === 'string' && SHARED_INTEGER.test(value) ? SHARED_REFCOUNT : 1;
 }
 
@@ -52,7 +60,7 @@ export const objectCommand = container(
   'object',
   ['keyspace'],
   [
-    property('encoding', encodingOf),
+    property('encoding', (value, { db, server }, name) => encodingOf(value, EMBEDDED_LENGTH.in(server)(db, name))),
     property('refcount', referenceCount),
     property('idletime', (_, client, name) => {
       if (client.server.get(Memory).frequencies) throw wrongPolicy('selected, idle time');

@@ -37,6 +37,12 @@ export class Pause implements Attachment {
     this.waiting.clear();
   }
 
+  /** What is held back, and for how many more milliseconds. */
+  get status(): [actions: 'none' | 'write' | 'all', remaining: number] {
+    const remaining = (this.timer?.at ?? 0) - this.server.now;
+    return remaining > 0 ? [this.holdsReads ? 'all' : 'write', remaining] : ['none', 0];
+  }
+
   info(section: string): InfoFields | undefined {
     return section === 'clients'
       ? { blocked_clients: this.server.blocking.clients.size + this.waiting.size }

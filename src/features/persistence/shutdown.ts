@@ -24,6 +24,8 @@ const OPTIONS = declareOptions({
   now: flag({ since: '7.0' }),
   force: flag({ since: '7.0' }),
   abort: flag({ since: '7.0' }),
+  safe: flag({ since: 'valkey-9.0' }),
+  failover: flag({ since: 'valkey-9.0' }),
 });
 
 export const shutdownCommand: CommandDefinition = {

@@ -7,6 +7,7 @@ import { error } from '../../kernel/commands/errors';
 import { declareOptions, flag, value } from '../../kernel/commands/options';
 import { map, OK, set, status, type Bytes, type Reply } from '../../protocol/reply';
 import { dumpLibraries, restoreLibraries } from '../../rdb/payload';
+import { versionCheck } from '../persistence/payloads';
 import { Catalog } from './catalog';
 import type { ScriptFlags } from './flags';
 import { libraryName, type Library } from './library-loader';
@@ -99,7 +100,7 @@ export function restoreFunctions({ server }: Client, args: Bytes[]): Reply {
   if (!['append', 'replace', 'flush'].includes(policy)) {
     throw error('Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.');
   }
-  const sources = restoreLibraries(args[2], server.profile.rdbVersion);
+  const sources = restoreLibraries(args[2], versionCheck(server));
   if (typeof sources === 'string') throw error(PAYLOAD_FAULTS[sources]);
   const scripts = server.get(Scripts);
   const catalog = policy === 'flush' ? new Catalog(server) : scripts.catalog;

@@ -2,12 +2,14 @@ import { keyword } from '../../kernel/commands/arguments';
 import { error } from '../../kernel/commands/errors';
 import type { Profile } from '../../kernel/module';
 import { run } from '../../lua/calls';
+import { withStringHash } from '../../lua/hashing';
 import { LimitExceeded, withinLimits } from '../../lua/limits';
 import { toBytes } from '../../lua/numbers';
 import { Table } from '../../lua/table';
 import { Closure, isFunction, NOTHING, type Native, type Value } from '../../lua/values';
 import { splitWords } from '../../protocol/inline';
 import type { Bytes } from '../../protocol/reply';
+import { API_FIELDS, API_NAMES, STRING_HASH } from './behaviours';
 import { isScriptFlag, SCRIPT_FLAGS, type ScriptFlag } from './flags';
 import { apiError, commonApi } from './redis-api';
 import { compile, errorText, STRICT, type Program } from './sandbox';
@@ -124,13 +126,15 @@ export function loadLibrary(code: Bytes, runtimeGlobals: Table, profile: Profile
     library.functions.set(name, { name, callback, description, flags, library });
     return NOTHING;
   };
-  const globals = strict({ redis: strict({ register_function: register, ...commonApi(profile) }) });
+  const api = strict(API_FIELDS.in({ profile })({ register_function: register, ...commonApi(profile) }, profile));
+  const globals = strict(Object.fromEntries(API_NAMES.in({ profile }).map((name) => [name, api])));
   const main = new Closure(compile(code, '@user_function', 'Error compiling function'), [], globals);
   const refuse = (why: Bytes): never => {
     throw error(`Error registering functions: ${why}`);
   };
   try {
-    withinLimits(() => run(main, [], (thrown) => refuse(errorText(thrown))), MAX_LOAD_STEPS);
+    const load = (): unknown => run(main, [], (thrown) => refuse(errorText(thrown)));
+    withStringHash(STRING_HASH.in({ profile }), () => withinLimits(load, MAX_LOAD_STEPS));
   } catch (thrown) {
     if (thrown instanceof LimitExceeded) refuse('ERR FUNCTION LOAD timeout');
     throw thrown;

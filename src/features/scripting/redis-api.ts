@@ -13,6 +13,7 @@ import { NOTHING, type Native, type Value } from '../../lua/values';
 import { detached } from '../../protocol/bytes';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import { permissionsOf } from '../acl/users';
+import { CALL_REFUSAL } from './behaviours';
 import { errorTable, formatArgument, tableWith, toLua } from './conversion';
 
 const STEPS_PER_COMMAND = 40;
@@ -38,11 +39,14 @@ function toArguments(values: Value[]): Bytes[] | string {
   return values as Bytes[];
 }
 
+export const versionNumber = (version: string): number =>
+  version.split('.').reduce((number, part) => number * 256 + Number(part), 0);
+
 /** The part of `redis` that a library has while it loads, too. */
-export const commonApi = ({ version }: Profile): Record<string, Value> => ({
+export const commonApi = ({ version, redisVersion = version }: Profile): Record<string, Value> => ({
   ...LOG_LEVELS,
-  REDIS_VERSION: version,
-  REDIS_VERSION_NUM: version.split('.').reduce((number, part) => number * 256 + Number(part), 0),
+  REDIS_VERSION: redisVersion,
+  REDIS_VERSION_NUM: versionNumber(redisVersion),
   // The message goes nowhere, as there is no server log.
   log: (args) => {
     if (args.length < 2) throw apiError('redis.log() requires two arguments or more.');
@@ -117,7 +121,7 @@ export class Gateway {
         const command = this.server.commands.find(args);
         if (!command) throw apiError('Invalid command passed to redis.acl_check_cmd()');
         if (!command.accepts(args.length)) throw apiError('Wrong number of args for redis.acl_check_cmd()');
-        return permissionsOf(client)?.deny(command, args) === undefined;
+        return permissionsOf(client)?.deny(command, args, client) === undefined;
       },
     };
     return { ...bound, ...HELPERS, ...commonApi(this.server.profile), ...REPLICATION_MODES };
@@ -128,7 +132,7 @@ export class Gateway {
     const args = toArguments(values);
     if (typeof args === 'string') return this.refuse(undefined, args);
     const command = server.commands.find(args);
-    if (!command) return this.refuse(command, 'Unknown Redis command called from script');
+    if (!command) return this.refuse(command, 'Unknown Redis command called from script', args);
     if (!command.accepts(args.length))
       return this.refuse(command, 'Wrong number of args calling Redis command from script');
     if (command.has('noscript')) return this.refuse(command, 'This Redis command is not allowed from script');
@@ -136,7 +140,7 @@ export class Gateway {
     if (
       this.isReadonly &&
       (command.isWrite || command.has('may_replicate')) &&
-      !permissionsOf(client)?.deny(command, args)
+      !permissionsOf(client)?.deny(command, args, client)
     ) {
       return this.refuse(command, 'Write commands are not allowed from read-only scripts.');
     }
@@ -146,8 +150,8 @@ export class Gateway {
     return reply;
   }
 
-  private refuse(command: Command | undefined, message: string): ReplyError {
+  private refuse(command: Command | undefined, message: string, unknown?: Bytes[]): ReplyError {
     charge(500);
-    return this.server.stats.countRefusal(command, error(message));
+    return this.server.stats.countRefusal(command, error(CALL_REFUSAL.in(this.server)(message, this.server, unknown)));
   }
 }

@@ -5,6 +5,7 @@ import type { Profile } from '../../kernel/module';
 import type { Server } from '../../kernel/server';
 import { run } from '../../lua/calls';
 import { compileChunk } from '../../lua/compiler/statements';
+import { withStringHash } from '../../lua/hashing';
 import { standardGlobals } from '../../lua/library';
 import { describe, pcall } from '../../lua/library/base';
 import { cjsonLibrary } from '../../lua/library/cjson';
@@ -16,7 +17,15 @@ import { first, type Native, type Prototype, type Value } from '../../lua/values
 import { oneLine } from '../../protocol/bytes';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import { isInCluster } from '../replication/topology';
-import { BEFORE_SCRIPT, CJSON_MARKS_ARRAYS, LUA_API, SCRIPT_FAILURE } from './behaviours';
+import {
+  API_FIELDS,
+  API_NAMES,
+  BEFORE_SCRIPT,
+  CJSON_MARKS_ARRAYS,
+  LUA_API,
+  SCRIPT_FAILURE,
+  STRING_HASH,
+} from './behaviours';
 import { fromLua } from './conversion';
 import { withoutShebang, type ScriptFlags } from './flags';
 import { Gateway } from './redis-api';
@@ -78,8 +87,9 @@ export class Sandbox {
     this.globals.set('pcall', pcallWithText);
     if (CJSON_MARKS_ARRAYS.in(server)) this.globals.set('cjson', cjsonLibrary(true));
     const redis = { ...this.gateway.api(), ...extraApi };
-    LUA_API.in(server)(redis, this.globals);
-    this.globals.set('redis', Table.of(redis));
+    LUA_API.in(server)(redis, this.globals, server);
+    const api = Table.of(API_FIELDS.in(server)(redis, server.profile));
+    for (const name of API_NAMES.in(server)) this.globals.set(name, api);
     this.globals.metatable = STRICT;
     this.globals.freeze();
   }
@@ -94,7 +104,8 @@ export class Sandbox {
       throw new ReplyError(SCRIPT_FAILURE.in(this)(errorText(thrown), name, oneLine(place), thrown));
     };
     try {
-      return withinLimits(() => fromLua(first(run(callee, args, report)), client.protocol));
+      const result = (): Reply => fromLua(first(run(callee, args, report)), client.protocol);
+      return withStringHash(STRING_HASH.in(this), () => withinLimits(result));
     } catch (thrown) {
       throw thrown instanceof LimitExceeded ? error(`redis-double stopped script ${name}: ${thrown.message}`) : thrown;
     } finally {

@@ -7,22 +7,26 @@ import { record } from '../../kernel/commands/record';
 import { map, OK, verbatim, type Bytes, type Reply } from '../../protocol/reply';
 import { everyCommand } from '../admin/command-info';
 import { cumulativeLatencies } from '../info/command-stats';
-import { Timings, type LatencyEvent } from './samples';
+import { Timings, type LatencyEvent, type SlowCommand } from './samples';
 
 const DEFAULT_SLOW_COUNT = 10;
 
-export function slowCommands({ server }: Client, args: Bytes[]): Reply {
-  if (args.length > 3) throw badSubcommand(args);
-  const count =
-    args.length === 3
-      ? integerBetween(args[2], -1, INT64_MAX, 'count should be greater than or equal to -1')
-      : DEFAULT_SLOW_COUNT;
-  return server
-    .get(Timings)
-    .slowCommands.slice()
+export const parseEntryCount = (arg: Bytes): number =>
+  integerBetween(arg, -1, INT64_MAX, 'count should be greater than or equal to -1');
+
+export const newestEntries = (entries: Deque<SlowCommand>, count: number): Reply =>
+  entries
+    .slice()
     .reverse()
     .slice(0, count < 0 ? undefined : count)
     .map((entry) => [entry.id, entry.second, entry.microseconds, entry.args, entry.address, entry.clientName]);
+
+export function slowCommands({ server }: Client, args: Bytes[]): Reply {
+  if (args.length > 3) throw badSubcommand(args);
+  return newestEntries(
+    server.get(Timings).slowCommands,
+    args.length === 3 ? parseEntryCount(args[2]) : DEFAULT_SLOW_COUNT,
+  );
 }
 
 export function resetSlowCommands({ server }: Client): Reply {

@@ -23,7 +23,7 @@ declare module '../../kernel/config/definitions' {
   interface Config extends Partial<ValuesOf<typeof SLOWLOG_ENTRY_SETTINGS>> {}
 }
 
-function abridge(args: Bytes[], config: Config): Bytes[] {
+export function abridge(args: Bytes[], config: Config): Bytes[] {
   const maxCount = config['slowlog-entry-max-argc'] ?? MAX_LOGGED_ARGUMENTS;
   const maxLength = config['slowlog-entry-max-string-len'] ?? MAX_LOGGED_LENGTH;
   const kept = args.length > maxCount ? maxCount - 1 : args.length;
@@ -62,7 +62,7 @@ function recordDuration(timings: Timings, { client, command, args }: Call, micro
   }
 
   const slowThreshold = config['slowlog-log-slower-than'];
-  if (slowThreshold < 0 || command.has('skip_slowlog')) return;
+  if (slowThreshold < 0 || command.has('skip_slowlog') || command.has('skip_commandlog')) return;
   if (microseconds >= slowThreshold) {
     timings.slowCommands.push({
       id: timings.nextSlowId++,

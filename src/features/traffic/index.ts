@@ -18,6 +18,8 @@ export interface Counts {
 
 /** What each client has sent and been sent, for CLIENT LIST. */
 export class Traffic implements Attachment {
+  /** Told the sizes of each command that has run, and of its reply. */
+  onExchange?: (call: Call, request: number, reply: number) => void;
   private readonly counts = new WeakMap<Client, Counts>();
   private readonly hooks: Switch[];
 
@@ -41,12 +43,17 @@ export class Traffic implements Attachment {
 
   private countBytes(call: Call): Reply {
     const counts = this.of(call.client);
+    const request = encodedLength(call.args, 2);
     if (call.source === 'sent' && !call.isRetry) {
       counts.requests++;
-      counts.bytesIn += encodedLength(call.args, 2);
+      counts.bytesIn += request;
     }
+    const { commands } = counts;
     const reply = call.proceed();
-    if (reply !== BLOCKED) counts.bytesOut += encodedLength(reply, call.client.protocol);
+    if (reply === BLOCKED) return reply;
+    const size = encodedLength(reply, call.client.protocol);
+    counts.bytesOut += size;
+    if (counts.commands > commands) this.onExchange?.(call, request, size);
     return reply;
   }
 

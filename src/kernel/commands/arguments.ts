@@ -39,8 +39,20 @@ export const positive = (arg: Bytes, message?: string): number => integerBetween
 /** A count whose sign picks a direction, so the one integer with no opposite is refused. */
 export const negatable = (arg: Bytes): number => integerBetween(arg, -INT64_MAX, INT64_MAX);
 
+let takesHexadecimal = true;
+
+/** Runs an action as a version does whose floats are decimal only. */
+export function withDecimalFloats<T>(action: () => T): T {
+  takesHexadecimal = false;
+  try {
+    return action();
+  } finally {
+    takesHexadecimal = true;
+  }
+}
+
 export function float(arg: Bytes, message = 'value is not a valid float'): number {
-  const value = parseDouble(arg);
+  const value = takesHexadecimal || !/x/i.test(arg) ? parseDouble(arg) : undefined;
   if (value === undefined) throw error(message);
   return value;
 }

@@ -15,6 +15,7 @@ export type CommandFlag =
   | 'stale'
   | 'skip_monitor'
   | 'skip_slowlog'
+  | 'skip_commandlog'
   | 'asking'
   | 'fast'
   | 'no_auth'

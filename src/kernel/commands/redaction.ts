@@ -1,7 +1,7 @@
 import type { Bytes } from '../../protocol/reply';
 import type { Command } from './command';
 
-const SECRET_SETTING = /^(requirepass|masterauth|masteruser|tls-(client-)?key-file-pass)$/i;
+const SECRET_SETTING = /^(requirepass|(master|primary)(auth|user)|tls-(client-)?key-file-pass)$/i;
 
 /** How many of the arguments after the one at an index are secret. */
 function secretsAfter({ name }: Command, args: Bytes[], index: number): number {

@@ -42,3 +42,12 @@ export const withTraffic = (describe: (counts: Counts) => string): CommandChange
       return `${line} ${describe(asker.server.get(Traffic).of(client))}`;
     }),
   );
+
+/** For SCAN, where a look at a key's type is no longer a hit or a miss. */
+export const withoutHitsOrMisses: CommandChange = around((client, args, inherited) => {
+  const { stats } = client.server;
+  const { keyspaceHits, keyspaceMisses } = stats;
+  const reply = inherited(client, args);
+  Object.assign(stats, { keyspaceHits, keyspaceMisses });
+  return reply;
+});

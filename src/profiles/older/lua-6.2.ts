@@ -86,8 +86,8 @@ function describeFailure(text: Bytes, place: Bytes, thrown: Value): Bytes {
 }
 
 export const LUA_6_2: Departure[] = [
-  LUA_API.becomes((inherited) => (redis, globals) => {
-    inherited(redis, globals);
+  LUA_API.becomes((inherited) => (redis, globals, server) => {
+    inherited(redis, globals, server);
     changeApi(redis);
   }),
   BEFORE_SCRIPT.is((globals) => ((globals.get('math') as Table).get('randomseed') as Native)([0])),

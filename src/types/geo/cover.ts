@@ -1,14 +1,15 @@
-import { EARTH_RADIUS, RADIANS_PER_DEGREE } from './distance';
-import { cellAt, FULL_DEPTH, southEdge, westEdge, type Cell, type Position } from './geohash';
-
 // An unsorted search, and any with COUNT … ANY, shows which cells a real server reads and in what order. The figures
 // here are where that order is seen to change, found by bisection.
+import { EARTH_RADIUS, RADIANS_PER_DEGREE } from './distance';
+import { cellAt, FULL_DEPTH, southEdge, westEdge, type Cell, type Position } from './geohash';
+import { boundsOf } from './polygon';
 
-/** A circle or a box, by how far it reaches from its center in meters. */
+/** A circle, a box or a polygon, by how far it reaches from its center in meters. */
 export interface Shape {
   readonly isBox: boolean;
   readonly halfWidth: number;
   readonly halfHeight: number;
+  readonly vertices?: readonly Position[];
 }
 
 /** The grid is one step finer each time that a shape's reach halves from this, about half of the equator. */
@@ -30,7 +31,7 @@ const STEPS = [
 ];
 
 /** A shape's least and greatest degrees along one axis. */
-type Extent = readonly [least: number, greatest: number];
+export type Extent = readonly [least: number, greatest: number];
 
 function extentsOf({ longitude, latitude }: Position, shape: Shape): [across: Extent, along: Extent] {
   const height = shape.halfHeight / EARTH_RADIUS / RADIANS_PER_DEGREE;
@@ -56,7 +57,7 @@ const move = (index: number, step: number, depth: number): number =>
 
 /** The center's cell and those of its neighbours that the shape may reach. */
 export function cellsToSearch(center: Position, shape: Shape): Cell[] {
-  const [[west, east], [south, north]] = extentsOf(center, shape);
+  const [[west, east], [south, north]] = shape.vertices ? boundsOf(shape.vertices) : extentsOf(center, shape);
   const fitsAround = ({ column, row, depth }: Cell): boolean =>
     westEdge(move(column, -1, depth), depth) <= west &&
     westEdge(move(column, 1, depth) + 1, depth) >= east &&

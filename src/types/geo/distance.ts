@@ -8,6 +8,18 @@ const NATIVE: Trigonometry = Math;
 export const EARTH_RADIUS = 6372797.560856;
 export const RADIANS_PER_DEGREE = Math.PI / 180;
 
+let keepsResidue = true;
+
+/** Runs an action as a version does that finds a place no distance from itself, however its processor rounds. */
+export function withoutResidue<T>(action: () => T): T {
+  keepsResidue = false;
+  try {
+    return action();
+  } finally {
+    keepsResidue = true;
+  }
+}
+
 const radiansBetween = (from: number, to: number): number =>
   multiplyAdd(-from, RADIANS_PER_DEGREE, to * RADIANS_PER_DEGREE);
 
@@ -17,6 +29,7 @@ export function distanceNorthSouth(from: Position, to: Position): number {
 
 /** Meters along a great circle, by the haversine formula. */
 export function distanceBetween(from: Position, to: Position, { sin, cos, asin } = NATIVE): number {
+  if (!keepsResidue && from.longitude === to.longitude && from.latitude === to.latitude) return 0;
   const across = sin(radiansBetween(from.longitude, to.longitude) / 2);
   if (across === 0) return distanceNorthSouth(from, to);
   const fromLatitude = from.latitude * RADIANS_PER_DEGREE;

@@ -3,6 +3,7 @@ import type { SortedSet } from '../sorted-set/sorted-set';
 import { cellsToSearch, Shape } from './cover';
 import { distanceBetween, distanceNorthSouth } from './distance';
 import { cellCode, decodePosition, FULL_DEPTH, type Position } from './geohash';
+import { isInPolygon } from './polygon';
 
 export type { Shape };
 
@@ -24,8 +25,9 @@ export function searchArea(zset: SortedSet, center: Position, shape: Shape, limi
   const consider = (member: Bytes, score: number): void => {
     const position = decodePosition(score);
     if (shape.isBox && !isInBox(center, shape, position)) return;
+    if (shape.vertices && !isInPolygon(shape.vertices, position)) return;
     const meters = distanceBetween(center, position);
-    if (!shape.isBox && meters > shape.halfWidth) return;
+    if (!shape.isBox && !shape.vertices && meters > shape.halfWidth) return;
     matches.push({ member, score, meters, longitude: position.longitude, latitude: position.latitude });
   };
   for (const cell of cellsToSearch(center, shape)) {

@@ -1,8 +1,8 @@
-import { parseInt64 } from '../../data/integer';
+import { parseInt64, type Int64 } from '../../data/integer';
 import type { Config } from '../../kernel/config/definitions';
 import type { NativeForm } from '../../kernel/value-types';
 import type { Bytes } from '../../protocol/reply';
-import { damaged } from '../../rdb/codes';
+import { damaged, RdbError, unrepresentable, VALKEY_RDB_VERSION } from '../../rdb/codes';
 import { countGroups, readStrings, repeatedElement } from '../../rdb/collections';
 import { FIRST_VERSION_WITH, TYPE, type Begin } from '../../rdb/format';
 import type { Input } from '../../rdb/input';
@@ -25,12 +25,13 @@ function hashOf(elements: Bytes[], limits: Config, groupSize = 2): Hash {
 }
 
 /** From `[field, value, expiry…]`, where 0 is no expiry. */
-function expiringHashOf(elements: Bytes[], limits: Config): Hash {
+function expiringHashOf(elements: Bytes[], limits: Config, latest: Int64 = MAX_FIELD_EXPIRY): Hash {
   const hash = hashOf(elements, limits, 3);
   // Backward, since a field goes ahead of those that expire with it.
   for (let i = elements.length - 3; i >= 0; i -= 3) {
     const at = parseInt64(elements[i + 2]);
-    if (at === undefined || at < 0 || at > MAX_FIELD_EXPIRY) throw damaged("a field's expiry is out of range");
+    if (at === undefined || at < 0) throw damaged("a field's expiry is out of range");
+    if (at > latest) throw new RdbError('it holds a hash field whose expiry is later than Redis allows');
     if (at !== 0) hash.setExpiry(elements[i], at);
   }
   return hash;
@@ -45,6 +46,21 @@ function readExpiringFields(input: Input): Bytes[] {
     elements.push(input.string(), input.string(), `${offset && base + offset}`);
   });
   return elements;
+}
+
+/** Valkey gives each field its expiry after its value. */
+export const NO_VALKEY_EXPIRY = -1;
+
+export function readValkeyHash(input: Input, limits: Config, latest?: Int64): Hash {
+  // A release candidate of Redis 7.4 gave the same byte to another layout.
+  if (input.version !== VALKEY_RDB_VERSION)
+    throw unrepresentable(`a record of the unknown type ${TYPE.valkeyExpiringHash}`);
+  const elements: Bytes[] = [];
+  input.repeat(() => {
+    const [field, value, at] = [input.string(), input.string(), input.signed(8)];
+    elements.push(field, value, `${at === NO_VALKEY_EXPIRY ? 0 : at || 1}`);
+  });
+  return expiringHashOf(elements, limits, latest);
 }
 
 function writeHash(output: Output, hash: Hash, begin: Begin, rdbVersion: number): void {
@@ -83,6 +99,7 @@ export const hashRdb: NativeForm<Hash> = {
     [TYPE.hashZipmap]: (input, limits) => hashOf(readZipmap(input.blob()), limits),
     [TYPE.hashZiplist]: (input, limits) => hashOf(readZiplist(input.blob()), limits),
     [TYPE.hashListpack]: (input, limits) => hashOf(readListpack(input.blob()), limits),
+    [TYPE.valkeyExpiringHash]: readValkeyHash,
     [TYPE.expiringHash]: (input, limits) => expiringHashOf(readExpiringFields(input), limits),
     [TYPE.expiringHashListpack](input, limits) {
       // The earliest expiry, which the fields repeat.

@@ -14,3 +14,6 @@ export const LOOSE_SCORE = new Behaviour<ScoreReader>((arg) => {
 
 /** Whether a negative offset counts from the far end of a range in a skiplist. Otherwise it skips everything. */
 export const OFFSET_FROM_END = new Behaviour(true);
+
+/** Whether ZADD makes a skiplist for a long member, even if it does not add that member. */
+export const CONVERTS_FOR_LONGEST = new Behaviour(false);

@@ -1,10 +1,13 @@
+import { INT32_MAX, parseInt64 } from '../../../data/integer';
+import { Behaviour } from '../../../kernel/behaviour';
 import type { Client } from '../../../kernel/client';
-import { cString, float, integer } from '../../../kernel/commands/arguments';
-import { error } from '../../../kernel/commands/errors';
+import { cString, float, integer, integerBetween } from '../../../kernel/commands/arguments';
+import { error, syntaxError } from '../../../kernel/commands/errors';
 import { declareOptions, exclusive, flag, lastOf, value, values } from '../../../kernel/commands/options';
 import type { Bytes } from '../../../protocol/reply';
 import type { SortedSet } from '../../sorted-set/sorted-set';
 import type { Position } from '../geohash';
+import { centerOf, polygonOf } from '../polygon';
 import type { Shape } from '../search';
 import { parsePosition, parseUnit, positionOf } from './values';
 
@@ -53,9 +56,28 @@ function parseBox([widthArg, heightArg, unit]: Bytes[]): Area {
   };
 }
 
-function parseMember(member: Bytes, zset: Source): Position | undefined {
+const MIN_VERTICES = 3;
+
+/** The count, and the coordinates if it is right. */
+function polygonLength(args: Bytes[], first: number): number {
+  if (first + 2 > args.length) return 2;
+  const length = 1 + 2 * Number(parseInt64(args[first]) ?? 0);
+  return length > 2 * MIN_VERTICES && first + length <= args.length ? length : 1;
+}
+
+function parsePolygon([count, ...words]: Bytes[]): Area {
+  const length = integerBetween(count, -INT32_MAX - 1, INT32_MAX, 'invalid number of vertices');
+  if (words.length === 0) throw error(`GEOSEARCH BYPOLYGON must have at least ${MIN_VERTICES} vertices`);
+  const vertices = Array.from({ length }, (_, i) => parsePosition(words[2 * i], words[2 * i + 1]));
+  return { ...polygonOf(vertices), metersPerUnit: 1 };
+}
+
+/** The error for a search from a member that the key lacks. */
+export const NO_SUCH_MEMBER = new Behaviour<(member: Bytes) => string>(() => 'could not decode requested zset member');
+
+function parseMember({ server }: Client, member: Bytes, zset: Source): Position | undefined {
   const position = positionOf(zset, member);
-  if (zset && !position) throw error('could not decode requested zset member');
+  if (zset && !position) throw error(NO_SUCH_MEMBER.in(server)(member));
   return position;
 }
 
@@ -85,10 +107,14 @@ const RADIUS_OPTIONS = declareOptions({
 const SEARCHING = {
   ...COMMON,
   origin: exclusive({
-    frommember: values(1, ([member], _, zset: Source) => ({ center: parseMember(member, zset) })),
+    frommember: values(1, ([member], client, zset: Source) => ({ center: parseMember(client, member, zset) })),
     fromlonlat: values(2, ([longitude, latitude]) => ({ center: parsePosition(longitude, latitude) })),
   }),
-  area: exclusive({ byradius: values(2, parseCircle), bybox: values(3, parseBox) }),
+  area: exclusive({
+    byradius: values(2, parseCircle),
+    bybox: values(3, parseBox),
+    bypolygon: values(polygonLength, parsePolygon, { since: 'valkey-9.0' }),
+  }),
 };
 const SEARCH_OPTIONS = declareOptions(SEARCHING);
 const SEARCH_STORE_OPTIONS = declareOptions({ ...SEARCHING, storedist: flag() });
@@ -116,7 +142,7 @@ function checkStorable({ destination, withDistance, withHash, withPosition }: Qu
 }
 
 function readRadiusSyntax(client: Client, args: Bytes[], zset: Source, { form, writes }: Syntax): Query {
-  const center = form === 'member' ? parseMember(args[2], zset) : parsePosition(args[2], args[3]);
+  const center = form === 'member' ? parseMember(client, args[2], zset) : parsePosition(args[2], args[3]);
   const start = form === 'member' ? 5 : 6;
   const area = center && parseCircle(args.slice(start - 2, start));
   const parser: typeof RADIUS_OPTIONS = writes ? RADIUS_OPTIONS : RADIUS_RO_OPTIONS;
@@ -130,11 +156,13 @@ function readSearchSyntax(client: Client, args: Bytes[], zset: Source, { writes 
   const parser: typeof SEARCH_STORE_OPTIONS = writes ? SEARCH_STORE_OPTIONS : SEARCH_OPTIONS;
   const options = parser.parse(client, args, writes ? 3 : 2, zset);
   const { origin, area, storedist = false } = options;
-  const query = toQuery(options, origin?.center, area);
+  if (origin && area?.vertices) throw syntaxError();
+  const query = toQuery(options, area?.vertices ? centerOf(area.vertices) : origin?.center, area);
   if (writes) query.destination = args[1];
   query.storesDistance = storedist;
   checkStorable(query, 'GEOSEARCHSTORE');
-  if (!origin) throw error(`exactly one of FROMMEMBER or FROMLONLAT can be specified for ${cString(args[0])}`);
+  if (!origin && !area?.vertices)
+    throw error(`exactly one of FROMMEMBER or FROMLONLAT can be specified for ${cString(args[0])}`);
   if (!query.area) throw error(`exactly one of BYRADIUS and BYBOX can be specified for ${cString(args[0])}`);
   return query;
 }

@@ -5,6 +5,7 @@ import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, syntaxError } from '../../../kernel/commands/errors';
 import { declareOptions, flag } from '../../../kernel/commands/options';
 import { double, type Bytes, type Reply } from '../../../protocol/reply';
+import { CONVERTS_FOR_LONGEST } from '../behaviours';
 import { SortedSet } from '../sorted-set';
 
 const OPTIONS = declareOptions({ nx: flag(), xx: flag(), gt: flag(), lt: flag(), ch: flag(), incr: flag() });
@@ -49,6 +50,11 @@ export function addMembers({ db, server }: Client, name: Bytes, { flags, members
   const zset = flags.xx ? db.find(name, SortedSet) : db.obtain(name, SortedSet);
   if (!zset) return flags.incr ? null : 0;
   if (SIZES_AHEAD.in(server)) zset.expectSize(members.length, server.config);
+  if (
+    CONVERTS_FOR_LONGEST.in(server) &&
+    members.some(({ length }) => length > server.config['zset-max-listpack-value'])
+  )
+    zset.encoding = 'skiplist';
   const sizeBefore = zset.size;
   let changes = 0;
   let score: number | undefined;

@@ -51,10 +51,11 @@ export const browseCommands: CommandDefinition[] = [
       const cursor = parseCursor(args[2]);
       const zset = db.read(args[1], SortedSet);
       if (!zset) return scanReply(0, []);
-      const { count, matches } = parseScanOptions(client, args, 'members');
+      const { count, matches, omitsValues } = parseScanOptions(client, args, 'sortedSet');
       const items: Bytes[] = [];
       const format = zset.encoding === 'listpack' ? formatDouble : formatScanned;
-      const visit: Visitor = (member, score) => matches(member) && items.push(member, format(score));
+      const visit: Visitor = (member, score) =>
+        matches(member) && (omitsValues ? items.push(member) : items.push(member, format(score)));
       if (zset.encoding === 'skiplist')
         return scanReply(zset.lookup.scan(server.random.order, cursor, count, visit), items);
       zset.forEach(visit);

@@ -1,4 +1,4 @@
-import { formatId, idAfter, idBefore, MAX_ID, MIN_ID, type StreamId } from '../../../data/stream-id';
+import { formatId, idAfter, MAX_ID, MIN_ID, type StreamId } from '../../../data/stream-id';
 import type { Client } from '../../../kernel/client';
 import { cString, integer, keyword, timeoutInMilliseconds } from '../../../kernel/commands/arguments';
 import { keyRange, type CommandDefinition } from '../../../kernel/commands/define';
@@ -6,7 +6,7 @@ import { error, syntaxError } from '../../../kernel/commands/errors';
 import type { KeyReference } from '../../../kernel/commands/key-specs';
 import { declareOptions, flag, refused, value, values } from '../../../kernel/commands/options';
 import { keyed, NULL_ARRAY, type Bytes, type Reply } from '../../../protocol/reply';
-import { SEES_EVERY_CONSUMER } from '../behaviours';
+import { BEFORE_LAST, SEES_EVERY_CONSUMER } from '../behaviours';
 import { deliverAgain, type Consumer, type ConsumerGroup } from '../group';
 import { marksOf } from '../marks';
 import type { StreamEntry } from '../node';
@@ -85,12 +85,12 @@ function entriesAfter(stream: Stream | undefined, id: StreamId, count: number): 
 }
 
 /** The id after which XREAD reads. */
-function readPosition(arg: Bytes, stream: Stream | undefined): StreamId {
+function readPosition({ server }: Client, arg: Bytes, stream: Stream | undefined): StreamId {
   switch (cString(arg)) {
     case '$':
       return stream?.lastId ?? MIN_ID;
     case '+':
-      return idBefore(stream?.lastEntry ?? MIN_ID) ?? MIN_ID;
+      return stream ? BEFORE_LAST.in(server)(stream) : MIN_ID;
     case '>':
       throw error('The > ID can be specified only when calling XREADGROUP using the GROUP <group> <consumer> option.');
     default:
@@ -101,7 +101,7 @@ function readPosition(arg: Bytes, stream: Stream | undefined): StreamId {
 function xread(client: Client, args: Bytes[]): Reply {
   const { db } = client;
   const { keys, ids, count, timeout } = parseRead(client, args, 'xread');
-  const positions = keys.map((key, i) => readPosition(ids[i], db.read(key, Stream)));
+  const positions = keys.map((key, i) => readPosition(client, ids[i], db.read(key, Stream)));
   const found: Reply[] = [];
   keys.forEach((key, i) => {
     marksOf(db).noteReader(key, client.origin);

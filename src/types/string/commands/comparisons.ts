@@ -16,11 +16,11 @@ const DIGEST_LENGTH = 16;
 
 export const digestOf = (present: StringValue): Bytes => xxh3(bytesOf(present));
 
-const comparison = (isOfDigest: boolean, wantsEqual: boolean): Option<Comparison> =>
-  value((expected) => ({ expected, isOfDigest, wantsEqual }), { since: '8.4' });
+const comparison = (isOfDigest: boolean, wantsEqual: boolean, since = '8.4'): Option<Comparison> =>
+  value((expected) => ({ expected, isOfDigest, wantsEqual }), { since });
 
 export const COMPARISONS = {
-  ifeq: comparison(false, true),
+  ifeq: comparison(false, true, '8.4 valkey-8.1'),
   ifne: comparison(false, false),
   ifdeq: comparison(true, true),
   ifdne: comparison(true, false),

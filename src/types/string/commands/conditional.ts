@@ -29,7 +29,7 @@ function delex(client: Client, args: Bytes[]): Reply {
   return comparison && holdsFor(comparison, present as StringValue) ? +db.delete(args[1]) : 0;
 }
 
-const MSETEX_OPTIONS = declareOptions({
+export const MSETEX_OPTIONS = declareOptions({
   condition: exclusive({ nx: flag(), xx: flag() }),
   expiry: exclusive({ ...EXPIRY_TIMES, keepttl: flag() }),
 });

@@ -1,11 +1,12 @@
 import { ByteBuffer, stringReply } from '../../../data/byte-buffer';
 import type { Client } from '../../../kernel/client';
+import { REMOVE_IF_PAST } from '../../../kernel/commands/behaviours';
 import { key, keyRange, type CommandDefinition } from '../../../kernel/commands/define';
 import { declareOptions, exclusive, flag } from '../../../kernel/commands/options';
 import type { Bytes, Reply } from '../../../protocol/reply';
 import { EXPIRY_TIMES, parseDeadline } from './expiry';
 
-const GETEX_OPTIONS = declareOptions({ expiry: exclusive({ ...EXPIRY_TIMES, persist: flag() }) });
+export const GETEX_OPTIONS = declareOptions({ expiry: exclusive({ ...EXPIRY_TIMES, persist: flag() }) });
 
 function getex(client: Client, args: Bytes[]): Reply {
   const { db, server } = client;
@@ -17,7 +18,7 @@ function getex(client: Client, args: Bytes[]): Reply {
   if (deadline === undefined) {
     if (expiry === 'persist' && db.persist(name)) db.changed(name, 'generic', 'persist');
   } else if (deadline <= server.now) {
-    db.delete(name);
+    REMOVE_IF_PAST.in(server)(db, name);
   } else {
     db.setExpiry(name, deadline);
     db.changed(name, 'generic', 'expire');

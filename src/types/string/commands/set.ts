@@ -25,8 +25,11 @@ function writeUntil({ db }: Client, name: Bytes, value: Bytes, deadline: Int64):
   return OK;
 }
 
-/** Whether SET with a time in the past deletes the key, in place of writing one that then expires. */
-export const DELETES_IF_PAST = new Behaviour(false);
+/** What SET with a time in the past does, if not write a key that then expires. */
+export const SET_IF_PAST = new Behaviour<((db: Database, name: Bytes) => unknown) | undefined>(undefined);
+
+/** Whether the look at a value to compare it counts as a hit. */
+export const COMPARISON_IS_HIT = new Behaviour(true);
 
 const SET_OPTIONS = declareOptions({
   condition: exclusive({ nx: flag(), xx: flag(), ...COMPARISONS }),
@@ -41,14 +44,14 @@ function setWithOptions(client: Client, args: Bytes[]): Reply {
   const deadline = typeof expiry === 'object' ? parseDeadline(client, expiry.time, expiry.form) : undefined;
   const old = returnsOld ? stringReply(db.readString(name)) : null;
   if (typeof condition === 'object') {
-    const present = db.findAny(name) === undefined ? undefined : db.readString(name);
+    const isHit = db.findAny(name) !== undefined && COMPARISON_IS_HIT.in(client.server);
+    const present = isHit ? db.readString(name) : db.findString(name);
     if (!holdsFor(condition, present)) return old;
   } else if (condition && (db.findAny(name) === undefined) === (condition === 'xx')) return old;
 
-  if (deadline !== undefined && deadline <= client.server.now && DELETES_IF_PAST.in(client.server)) {
-    db.delete(name);
-    client.server.stats.expiredKeys++;
-  } else if (deadline !== undefined) writeUntil(client, name, value, deadline);
+  const ifPast = deadline !== undefined && deadline <= client.server.now && SET_IF_PAST.in(client.server);
+  if (ifPast) ifPast(db, name);
+  else if (deadline !== undefined) writeUntil(client, name, value, deadline);
   else if (expiry === undefined) write(db, name, value);
   else {
     db.overwrite(name, value, true);

@@ -1,0 +1,52 @@
+// What a comparison with one real server cannot show of Valkey.
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createServer, getServer } from '../../src';
+
+/** Saved by Valkey 9.1.2: a string, a stream, and a hash with a field that expires in 2096. */
+const FILE = join(__dirname, '../rdb/fixtures/valkey-9.1.rdb');
+
+test.each(['valkey-9.0', 'redis-7.4', 'redis-8.0'])('%s loads a file of Valkey 9', (emulate) => {
+  using server = createServer({ emulate });
+  server.load(FILE);
+  expect(server.call('HPEXPIRETIME', 'hash', 'FIELDS', 2, 'brief', 'lasting')).toEqual([4e12, -1]);
+  expect([server.call('GET', 'string'), server.call('XLEN', 'stream')]).toEqual(['text', 1]);
+});
+
+test.each(['valkey-7.2', 'valkey-8.1'])('%s refuses all of that file, and names the key', (emulate) => {
+  using server = createServer({ emulate });
+  server.seed({ kept: 'yes' });
+  expect(() => server.load(FILE)).toThrow(/fields that expire.*"hash"/);
+  expect(server.dump()).toEqual({ kept: 'yes' });
+});
+
+test('fields keep their expiry between Redis and Valkey, unless it is too late for Redis', () => {
+  using server = createServer();
+  server.call('HSETEX', 'h', 'PXAT', 4e12, 'FIELDS', 1, 'a', '1');
+  getServer(server.url, { emulate: 'valkey-9.0' });
+  expect(server.call('OBJECT', 'ENCODING', 'h')).toBe('hashtable');
+  expect(server.call('HPEXPIRETIME', 'h', 'FIELDS', 1, 'a')).toEqual([4e12]);
+  server.call('HPEXPIREAT', 'h', 2 ** 50, 'FIELDS', 1, 'a');
+  expect(() => getServer(server.url, { emulate: 'redis-8.0' })).toThrow(/later than Redis allows.*"h"/);
+});
+
+test('Valkey 7.2 is Redis 7.2 with its own name', () => {
+  using server = createServer({ emulate: 'valkey-7.2.8' });
+  expect(server.call('EVAL', 'return {server.VALKEY_VERSION, redis.REDIS_VERSION}', 0)).toEqual(['7.2.8', '7.2.4']);
+  expect(server.call('INFO', 'server')).toContain('server_name:valkey');
+  expect(() => server.call('SCRIPT', 'SHOW', 'x')).toThrow('unknown subcommand');
+});
+
+test('CLUSTERSCAN finds each key of a cluster once', () => {
+  using server = createServer({ emulate: 'valkey-9.1', cluster: true });
+  const keys = Array.from({ length: 100 }, (_, i) => `key:${i}`);
+  for (const key of keys) server.call('SET', key, 1);
+  const found: string[] = [];
+  let cursor = '0';
+  do {
+    const [next, names] = server.call('CLUSTERSCAN', cursor) as [string, string[]];
+    found.push(...names);
+    cursor = next;
+  } while (cursor !== '0');
+  expect(found.sort()).toEqual(keys.sort());
+});
