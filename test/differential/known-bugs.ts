@@ -50,8 +50,8 @@ const ALL: Bug[] = [
   { fixedIn: '7.0', strikes: (line) => /\bhincrbyfloat .*inf/.test(line) },
   // HSETEX fails an assertion when it gives a lifetime to one field of a hash table twice.
   { since: '8.6', fixedIn: '8.8', strikes: (line) => /\bhsetex (.* )?[ep]x(at)? /s.test(line) && repeatsAWord(line) },
-  // A key named FIELDS is taken for the keyword.
-  { alsoIn: 'valkey-9', strikes: (line) => /\bh[gs]etex fields /.test(line) },
+  // A key that is named like an option is taken for that option.
+  { alsoIn: 'valkey-9', strikes: (line) => /\bh[gs]etex (fields|f?[nx]x) /.test(line) },
 ];
 
 const BUGS = ALL.filter(({ since, fixedIn, alsoIn }) => (has(since) && !has(fixedIn)) || isOneOf(alsoIn));
