@@ -1,3 +1,4 @@
+import { MultiMap } from '../data/multi-map';
 import { typeOf } from '../data/value';
 import { sequence, type Bytes, type Reply } from '../protocol/reply';
 import type { Client } from './client';
@@ -39,6 +40,8 @@ export class Blocking {
   readyKey?: Bytes = undefined;
   private wakingOnDelete = 0;
   private ready: [Database, Bytes][] = [];
+  /** The keys that are ready and not yet served, so that none is served twice for one round of writes. */
+  private readonly unserved = new MultiMap<Database>();
   /** The deadline of the command that is being run again, which holds if it blocks once more. */
   private resumedDeadline?: number;
 
@@ -86,8 +89,9 @@ export class Blocking {
   }
 
   signal(db: Database, key: Bytes): void {
-    const last = this.ready.at(-1);
-    if (db.waiters.has(key) && !(last?.[0] === db && last[1] === key)) this.ready.push([db, key]);
+    if (!db.waiters.has(key) || this.unserved.get(key)?.has(db)) return;
+    this.unserved.add(key, db);
+    this.ready.push([db, key]);
   }
 
   /** Signals a key that has gone or changed type, if a client waits to hear of that. */
@@ -118,6 +122,7 @@ export class Blocking {
   }
 
   private serveKey(db: Database, key: Bytes): void {
+    this.unserved.remove(key, db);
     const waiters = db.waiters.get(key);
     if (!waiters) return;
     // A client that blocks again rejoins the set's end, and must not be met twice.
