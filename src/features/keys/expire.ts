@@ -16,7 +16,7 @@ import {
 import { declareOptions, flag } from '../../kernel/commands/options';
 import type { Bytes } from '../../protocol/reply';
 
-const HALF_SECOND = 500;
+export const HALF_SECOND = 500;
 
 const CONDITION = flag({ since: '7.0' });
 const OPTIONS = declareOptions(

@@ -1,29 +1,18 @@
 // Valkey 9 has the names of Redis's commands for fields that expire, but checks and reports in its own way.
 import type { Int64 } from '../../data/integer';
-import { parseConditions } from '../../features/keys/expire';
+import { HALF_SECOND, parseConditions } from '../../features/keys/expire';
 import type { Client } from '../../kernel/client';
 import { int64, integer, keyword } from '../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../kernel/commands/define';
 import { error, invalidExpireTime, syntaxError } from '../../kernel/commands/errors';
-import {
-  allowsExpiry,
-  fromDeadline,
-  MILLISECONDS,
-  SECONDS,
-  toDeadline,
-  UNIX_MILLISECONDS,
-  UNIX_SECONDS,
-  type TimeForm,
-} from '../../kernel/commands/expiry-options';
+import { allowsExpiry, fromDeadline, toDeadline, type TimeForm } from '../../kernel/commands/expiry-options';
 import { declareOptions, exclusive, flag } from '../../kernel/commands/options';
 import type { Bytes, Reply } from '../../protocol/reply';
+import { CHANGED, DELETED, inEveryTimeForm, NO_EXPIRY, NO_FIELD, REFUSED } from '../../types/hash/commands/expire';
 import { fieldsAmong, fieldsChanged, isStale } from '../../types/hash/commands/fields';
 import { writeFields } from '../../types/hash/commands/write';
 import { Hash } from '../../types/hash/hash';
 import { EXPIRY_TIMES } from '../../types/string/commands/expiry';
-
-const [NO_FIELD, NO_EXPIRY, REFUSED, CHANGED, DELETED] = [-2, -1, 0, 1, 2];
-const HALF_SECOND = 500;
 
 const badCount = (): Error => error('numfields should be greater than 0 and match the provided number of fields');
 
@@ -209,14 +198,7 @@ function setAndExpire(client: Client, args: Bytes[]): Reply {
 }
 
 export const fieldCommands: CommandDefinition[] = [
-  expire('hexpire', SECONDS),
-  expire('hpexpire', MILLISECONDS),
-  expire('hexpireat', UNIX_SECONDS),
-  expire('hpexpireat', UNIX_MILLISECONDS),
-  timeToLive('httl', SECONDS),
-  timeToLive('hpttl', MILLISECONDS),
-  timeToLive('hexpiretime', UNIX_SECONDS),
-  timeToLive('hpexpiretime', UNIX_MILLISECONDS),
+  ...inEveryTimeForm(expire, timeToLive),
   { name: 'hpersist', arity: -5, ...changing, run: persist },
   { name: 'hgetex', arity: -5, ...changing, keys: [key(1, ['RW', 'access'])], run: getAndExpire },
   {

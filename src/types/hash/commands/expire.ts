@@ -15,11 +15,11 @@ import type { Bytes, Reply } from '../../../protocol/reply';
 import { Hash } from '../hash';
 import { expireField, isStale, parseFieldDeadline, parseFields, reportExpiry } from './fields';
 
-const NO_FIELD = -2;
-const NO_EXPIRY = -1;
-const REFUSED = 0;
-const CHANGED = 1;
-const DELETED = 2;
+export const NO_FIELD = -2;
+export const NO_EXPIRY = -1;
+export const REFUSED = 0;
+export const CHANGED = 1;
+export const DELETED = 2;
 
 /** A field's time to live is rounded up, where a key's is rounded to the nearest second. */
 const ROUND_UP = 999;
@@ -84,14 +84,21 @@ function persist(client: Client, args: Bytes[]): Reply {
   return results;
 }
 
+type Declare = (name: string, form: TimeForm) => CommandDefinition;
+
+/** The four commands that set a field's expiry, and the four that read it. */
+export const inEveryTimeForm = (setter: Declare, reader: Declare): CommandDefinition[] => [
+  setter('hexpire', SECONDS),
+  setter('hpexpire', MILLISECONDS),
+  setter('hexpireat', UNIX_SECONDS),
+  setter('hpexpireat', UNIX_MILLISECONDS),
+  reader('httl', SECONDS),
+  reader('hpttl', MILLISECONDS),
+  reader('hexpiretime', UNIX_SECONDS),
+  reader('hpexpiretime', UNIX_MILLISECONDS),
+];
+
 export const expireCommands: CommandDefinition[] = [
-  expire('hexpire', SECONDS),
-  expire('hpexpire', MILLISECONDS),
-  expire('hexpireat', UNIX_SECONDS),
-  expire('hpexpireat', UNIX_MILLISECONDS),
-  timeToLive('httl', SECONDS),
-  timeToLive('hpttl', MILLISECONDS),
-  timeToLive('hexpiretime', UNIX_SECONDS),
-  timeToLive('hpexpiretime', UNIX_MILLISECONDS),
+  ...inEveryTimeForm(expire, timeToLive),
   { name: 'hpersist', arity: -5, ...changing, run: persist },
 ];
