@@ -8,7 +8,7 @@ const OURS = 'redis-double';
 const REAL = 'real Redis';
 const MAIN = 'ioredis 5';
 const SIZES = [100, 10_000, 1_000_000];
-const ROUNDS = 5;
+const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const WARM_UP_MS = 300;
 const ROUND_MS = 100;
 const PATIENCE_SECONDS = 10;
@@ -29,11 +29,12 @@ async function withWorkers(via, names, ports, measure) {
   return workers.map((worker, i) => worker.failure ?? figures[i]);
 }
 
-async function timeCold(names, ports, workload) {
+/** The median of what new processes answer to the request, for each contender. */
+async function timeCold(via, names, ports, request) {
   const samples = names.map(() => []);
-  const measure = async ([worker]) => [await worker.ask({ action: 'timeFromStart', workload }, patience(worker))];
+  const measure = async ([worker]) => [await worker.ask(request, patience(worker))];
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [i, name] of names.entries()) samples[i].push(...(await withWorkers(MAIN, [name], ports, measure)));
+    for (const [i, name] of names.entries()) samples[i].push(...(await withWorkers(via, [name], ports, measure)));
   }
   return samples.map((figures) => figures.find((cell) => typeof cell === 'string') ?? median(figures));
 }
@@ -67,7 +68,9 @@ async function* headlineRows(names, isChosen, timeRow) {
 
 function cold({ ports, isChosen }) {
   const names = [OURS, 'ioredis-mock', REAL];
-  return headlineRows(names, isChosen, (name) => timeCold(names, ports, name));
+  return headlineRows(names, isChosen, (workload) =>
+    timeCold(MAIN, names, ports, { action: 'timeFromStart', workload }),
+  );
 }
 
 const warm =
@@ -94,4 +97,4 @@ async function* memory({ ports, isChosen }) {
   }
 }
 
-module.exports = { cold, memory, sizes, warm };
+module.exports = { cold, memory, OURS, REAL, sizes, timeCold, warm };

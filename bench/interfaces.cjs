@@ -34,6 +34,7 @@ async function viaIoredis(create) {
 async function viaNodeRedis(create) {
   const client = await create().connect();
   return {
+    client,
     ...methods((name, args) => client.sendCommand([name, ...args.map(String)])),
     quit: () => client.close(),
     openAnother: () => viaNodeRedis(create),

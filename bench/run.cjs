@@ -2,6 +2,7 @@
 const { cpus } = require('node:os');
 const { parseArgs } = require('node:util');
 const commands = require('./commands.cjs');
+const modules = require('./modules.cjs');
 const { startServers } = require('./processes.cjs');
 const { printTable, writeTable } = require('./tables.cjs');
 const testFiles = require('./test-files.cjs');
@@ -19,12 +20,14 @@ const TABLES = {
   'warm-redis-6': commands.warm('redis 6'),
   'warm-redis-3': commands.warm('redis 3'),
   'warm-tcp': commands.warm('TCP'),
+  ...modules,
 };
 
 const GROUPS = {
   headline: ['files', 'workloads'],
   cold: ['first-file', 'set-ups', 'bullmq', 'suite'],
   warm: Object.keys(TABLES).filter((name) => name.startsWith('warm-')),
+  modules: Object.keys(modules),
   all: Object.keys(TABLES),
 };
 

@@ -37,6 +37,16 @@ const actions = {
     for (let i = 0; i < steps; i++) units += await step();
     return (1000 * (performance.now() - start)) / units;
   },
+  /** Microseconds for each call of a workload in modules/, with no warm-up but the filling. */
+  async timeModule({ file, workload, size }) {
+    const { needs, fill, run, calls = 2000 } = require(`./modules/${file}.cjs`)[workload];
+    const { client } = redis;
+    if (!(await client.moduleList()).some(({ name }) => name === needs)) return `lacks ${needs}`;
+    await fill(client, size);
+    const start = performance.now();
+    for (let i = 0; i < calls; i++) await run(client, size, i);
+    return (1000 * (performance.now() - start)) / calls;
+  },
   /** Microseconds for each unit of work. */
   async time({ milliseconds }) {
     let units = 0;
