@@ -3,7 +3,6 @@ import { inJest, isAutomocked } from './detection';
 import { ioredisHooks } from './hooks/ioredis';
 import { lazy } from './hooks/lazy';
 import { nodeRedisHooks } from './hooks/node-redis';
-import { hasShortCut, shortCutHooks } from './hooks/short-cut';
 import { speedUp } from './hooks/speed-ups';
 import type { Hooks } from './hooks/wrap';
 import { path, runnerRequire } from './loader/host';
@@ -15,6 +14,7 @@ import { isRegistered } from './redirect/entry';
 import { jestGlobals } from './runtime/jest-file';
 import { networkModules } from './runtime/network';
 import { timerGlobals, timerModules } from './runtime/timers';
+import { hasShortCut, ioredisShortCut, nodeRedisShortCut } from './short-cut';
 
 // The application may hold these too, and must see the same classes and state as the client.
 const SHARED = ['redis-errors', '@opentelemetry/api'];
@@ -43,7 +43,7 @@ function createClientEnvironment(client: ClientPackage | undefined): Environment
   return createEnvironment(
     { ...timerGlobals(client), $$lazy: lazy },
     {
-      ...networkModules,
+      ...networkModules(client?.family === 'node-redis' && hasShortCut(client)),
       ...timerModules,
       ...sharedModules,
       ...(process.env.DEBUG ? {} : { debug: () => silentDebug }),
@@ -59,15 +59,16 @@ function environmentOf(file: string): Environment {
   return environment;
 }
 
-function hooksOf(client: ClientPackage): Hooks {
-  if (client.family === 'node-redis') return nodeRedisHooks;
-  return hasShortCut(client) ? { ...ioredisHooks, ...shortCutHooks } : ioredisHooks;
-}
+const HOOKS: Record<ClientPackage['family'], [plain: Hooks, withShortCut: Hooks]> = {
+  ioredis: [ioredisHooks, { ...ioredisHooks, ...ioredisShortCut }],
+  'node-redis': [nodeRedisHooks, { ...nodeRedisHooks, ...nodeRedisShortCut }],
+};
 
 function runHooks(file: string, exports: unknown): unknown {
   const client = clientAt(file);
   if (!client) return exports;
-  const hook = hooksOf(client)[file.slice(client.root.length + 1).replaceAll(path.sep, '/')];
+  const hooks = HOOKS[client.family][Number(hasShortCut(client))];
+  const hook = hooks[file.slice(client.root.length + 1).replaceAll(path.sep, '/')];
   hook?.(exports as never, (other) => loader.load(path.join(client.root, other)));
   return showToRequireHooks(file, exports, isRegistered());
 }

@@ -2,15 +2,14 @@ import {
   dial,
   dialElsewhere,
   fromText,
-  ReplyEncoder,
   type Address,
   type Bytes,
   type ClientConnection,
   type DistantPeer,
   type Peer,
-  type Protocol,
   type Reply,
 } from '../src/core';
+import { Delivery, type ReplyTaker } from './delivery';
 import { gather } from './gather';
 import { builtin } from './loader/host';
 import { AsyncContext } from './runtime/async-context';
@@ -22,9 +21,6 @@ import { connectionRefused, ipOf, writeAfterEnd } from './socket-errors';
 
 const { EventEmitter } = builtin('node:events') as typeof import('node:events');
 const toBytes = fromText;
-
-/** Returns whether it has dealt with the reply. */
-type ReplyTaker = (reply: Reply, protocol: Protocol) => boolean;
 
 /**
  * The part of `net.Socket` that the clients use, connected to an in-memory server. A command runs as it is written,
@@ -40,7 +36,6 @@ export class MemorySocket extends EventEmitter {
 
   // Private names keep the server out of a client that is logged, compared or cloned.
   #connection: ClientConnection | undefined;
-  readonly #encoder = new ReplyEncoder();
   /** A socket's events run in the context that opened it, whoever causes them. */
   readonly #context = new AsyncContext();
   /** Each reply, followed by its protocol. */
@@ -49,6 +44,7 @@ export class MemorySocket extends EventEmitter {
   #flushed = 0;
   #staged: Bytes[][] = [];
   #takeReply: ReplyTaker | undefined;
+  readonly #emitsDeliveries: boolean;
   /** What was written while connecting or corked. */
   #unsent: (string | Buffer)[] = [];
   #corks = 0;
@@ -62,8 +58,11 @@ export class MemorySocket extends EventEmitter {
   constructor(
     address: Address,
     readonly encrypted: boolean,
+    /** Whether the client takes a `Delivery` as `data`. */
+    emitsDeliveries = false,
   ) {
     super();
+    this.#emitsDeliveries = emitsDeliveries;
     nextTurn(() => this.#connect(address));
   }
 
@@ -89,7 +88,7 @@ export class MemorySocket extends EventEmitter {
 
   /** A reply that is taken is not spelled in RESP. */
   offerRepliesTo(taker: ReplyTaker): void {
-    this.#takeReply = taker;
+    this.#takeReply = (reply, protocol) => !this.destroyed && taker(reply, protocol);
   }
 
   /** Unlike a write or `destroy`, this reaches the server only after the code that is now running. */
@@ -194,7 +193,8 @@ export class MemorySocket extends EventEmitter {
     if (this.connecting || this.#unsent.length === 0) return;
     const chunks = this.#unsent;
     this.#unsent = [];
-    for (const chunk of gather(chunks)) this.#send(chunk);
+    if (chunks.length === 1) this.#send(chunks[0]);
+    else for (const chunk of gather(chunks)) this.#send(chunk);
   }
 
   #raise(event: () => void): void {
@@ -242,13 +242,11 @@ export class MemorySocket extends EventEmitter {
     this.#replies = replies.length > this.#flushed ? replies.splice(this.#flushed) : [];
     this.#flushed = 0;
     if (this.#idleMs > 0) this.#restartIdleTimer();
-    let next = 0;
+    const delivery = new Delivery(replies);
+    if (this.#emitsDeliveries) return void (this.destroyed || this.emit('data', delivery));
     // A second listener, such as a timeout's, must see the bytes.
-    const take = this.listenerCount('data') === 1 ? this.#takeReply : undefined;
-    while (next < replies.length && !this.destroyed && take?.(replies[next], replies[next + 1] as Protocol)) next += 2;
-    if (next === replies.length) return;
-    for (; next < replies.length; next += 2) this.#encoder.add(replies[next], replies[next + 1] as Protocol);
-    for (const chunk of this.#encoder.take()) if (!this.destroyed) this.emit('data', chunk);
+    const rest = delivery.offerTo(this.listenerCount('data') === 1 ? this.#takeReply : undefined);
+    for (let i = 0; i < rest.length && !this.destroyed; i++) this.emit('data', rest[i]);
   };
 
   /** An orderly end: the client gets the last replies, and has a turn to act on them. */

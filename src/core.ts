@@ -10,7 +10,7 @@ export { allEndpoints, dial, isListening } from './network/registry';
 export { fromBuffer, fromText, toBuffer, toText } from './protocol/bytes';
 export { formatDouble } from './protocol/double';
 export { ReplyEncoder } from './protocol/encoder';
-export type { Bytes, Protocol, Reply } from './protocol/reply';
+export type { Bytes, Protocol, Reply, TaggedReply } from './protocol/reply';
 export {
   dialElsewhere,
   elsewhere,

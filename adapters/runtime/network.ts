@@ -32,17 +32,20 @@ const dns = {
 
 const dnsPromises = { lookup: (host: string) => Promise.resolve({ address: host, family: 4 }) };
 
-const connector = (encrypted: boolean) => (options: ConnectOptions) => {
+const connector = (encrypted: boolean, emitsDeliveries: boolean) => (options: ConnectOptions) => {
   const address = dialledAddress(options);
-  if (!passesThrough(address)) return new MemorySocket(address, encrypted);
+  if (!passesThrough(address)) return new MemorySocket(address, encrypted, emitsDeliveries);
   return (builtin(encrypted ? 'node:tls' : 'node:net') as { connect(options: object): unknown }).connect(options);
 };
 const realNet = (): typeof import('node:net') => builtin('node:net') as typeof import('node:net');
 const [isIP, isIPv4, isIPv6] = (['isIP', 'isIPv4', 'isIPv6'] as const).map(
   (name) => (text: string) => realNet()[name](text),
 );
-const net = { connect: connector(false), createConnection: connector(false), isIP, isIPv4, isIPv6 };
-const tls = { connect: connector(true) };
 
 /** All of the network that a client gets. It opens no socket and looks up no name, but for `passthrough`. */
-export const networkModules = { net: () => net, tls: () => tls, dns: () => dns, 'dns/promises': () => dnsPromises };
+export function networkModules(emitsDeliveries: boolean): Record<string, () => unknown> {
+  const connect = connector(false, emitsDeliveries);
+  const net = { connect, createConnection: connect, isIP, isIPv4, isIPv6 };
+  const tls = { connect: connector(true, emitsDeliveries) };
+  return { net: () => net, tls: () => tls, dns: () => dns, 'dns/promises': () => dnsPromises };
+}

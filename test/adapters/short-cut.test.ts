@@ -1,13 +1,22 @@
+import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { hasShortCut } from '../../adapters/hooks/short-cut';
+import { hasShortCut } from '../../adapters/short-cut';
 import { MemorySocket } from '../../adapters/socket';
-import { createServer } from '../../src';
+import { createServer, passthrough } from '../../src';
 import { load } from './clients';
 
 const key = fc.constantFrom('a', 'é', Buffer.from([0xff]));
 const value = fc.oneof(fc.string({ unit: 'binary', maxLength: 4 }), fc.uint8Array({ maxLength: 4 }).map(Buffer.from));
 const integer = fc.oneof(fc.integer(), fc.bigInt({ min: -(2n ** 54n), max: 2n ** 54n })).map(String);
+const SCRIPTS = [
+  '{ok = ARGV[1]}',
+  '{{ok = "1\\r" .. ARGV[1]}, {err = "E"}}',
+  '{verbatim_string = {format = "txt", string = ARGV[1]}}',
+  '{map = {[1] = {set = {a = true}}}}',
+  '{{double = -0}, {double = 1e300}, {big_number = "12"}}',
+  'true',
+].map((value) => `redis.setresp(3) return ${value}`);
 const command = fc.oneof(
   fc.tuple(fc.constantFrom('set', 'append', 'sadd', 'rpush'), key, value),
   fc.tuple(fc.constantFrom('get', 'del', 'type', 'smembers', 'hgetall', 'zpopmin', 'lpop'), key),
@@ -15,6 +24,10 @@ const command = fc.oneof(
   fc.tuple(fc.constant('incrby'), key, integer),
   fc.tuple(fc.constant('zincrby'), key, fc.double({ noNaN: true }), value),
   fc.tuple(fc.constant('zrange'), key, fc.constant([0, -1, 'WITHSCORES'])),
+  fc.tuple(fc.constant('hset'), key, fc.constantFrom('__proto__', 'constructor', '1'), value),
+  fc.tuple(fc.constant('xadd'), key, fc.nat().map(String), value, value),
+  fc.tuple(fc.constant('xread'), fc.constant('STREAMS'), key, fc.constant('0')),
+  fc.tuple(fc.constant('eval'), fc.constantFrom(...SCRIPTS), fc.constant(0), value),
   fc.tuple(fc.constant('mget'), fc.array(key, { minLength: 1 })),
 );
 
@@ -47,6 +60,50 @@ describe.each([
   test('keeps a pipeline’s length', () => {
     const redis = new Redis({ lazyConnect: true });
     expect([redis.pipeline().get('a').get('b').length, redis.pipeline().length]).toEqual([2, 0]);
+  });
+});
+
+// Unlike toStrictEqual, this is not misled by a field named `constructor`. An error's stack is left out.
+const spelled = (results) =>
+  inspect(
+    results.map((result) => result.reason?.message ?? result),
+    { depth: null, maxArrayLength: null, maxStringLength: null },
+  ).replaceAll(/^ +at .*\n/gm, '');
+
+describe.each([
+  ['redis5', 2],
+  ['redis5', 3],
+  ['redis', 2],
+  ['redis', 3],
+])('%s in RESP%i', (name, RESP) => {
+  test('gives the same results by the short cut as over TCP', async () => {
+    const { createClient, RESP_TYPES } = load(name);
+    const overTcp = createServer();
+    const listening = await overTcp.listen();
+    const undo = passthrough(`127.0.0.1:${listening.port}`);
+    const urls = [createServer().url, `redis://127.0.0.1:${listening.port}`];
+    const clients = await Promise.all(urls.map((url) => createClient({ url, RESP }).connect()));
+
+    const mapping = fc.constantFrom(undefined, { [RESP_TYPES.BLOB_STRING]: Buffer }, { [RESP_TYPES.MAP]: Map });
+    const property = fc.asyncProperty(fc.array(fc.tuple(command, mapping), { minLength: 1 }), async (commands) => {
+      const [quick, plain] = await Promise.all(
+        clients.map((client) =>
+          Promise.allSettled(
+            commands.map(([args, typeMapping]) =>
+              client.sendCommand(
+                args.flat().map((arg) => (Buffer.isBuffer(arg) ? arg : String(arg))),
+                { typeMapping },
+              ),
+            ),
+          ),
+        ),
+      );
+      expect(spelled(quick)).toBe(spelled(plain));
+    });
+    await fc.assert(property, { seed: 1, numRuns: 300 });
+    for (const client of clients) client.destroy();
+    undo();
+    await overTcp.close();
   });
 });
 

@@ -1,0 +1,54 @@
+// node-redis keeps its decoder private, so replies reach it as they always do: in the socket's `data` event.
+import { formatDouble, toBuffer, toText } from '../../src/core';
+import { Delivery } from '../delivery';
+import type { Hooks } from '../hooks/wrap';
+import { toValue, type Dialect } from './values';
+
+interface Callbacks {
+  onReply(value: unknown): void;
+  getTypeMapping(): object;
+}
+
+interface Decoder extends Callbacks {
+  /** From version 6, it returns what its callbacks threw. */
+  write(chunk: Buffer | Delivery): unknown[] | undefined;
+}
+
+type DecoderClass = (new (callbacks: Callbacks) => Decoder) & { prototype: Decoder };
+
+/** Versions differ in how they round a double and in a map's prototype, so the decoder itself is asked. */
+function dialectOf(Decoder: DecoderClass): Dialect {
+  let decoded: unknown;
+  const decoder = new Decoder({ onReply: (value) => (decoded = value), getTypeMapping: () => ({}) });
+  const decode = (frame: string): unknown => (decoder.write(toBuffer(frame)), decoded);
+  const prototype = Object.getPrototypeOf(decode('%0\r\n')) as object | null;
+  return {
+    text: toText,
+    double: (value, text) =>
+      text === undefined && Object.is(value, value | 0) ? value : decode(`,${text ?? formatDouble(value)}\r\n`),
+    map(items) {
+      const map = (prototype ? {} : Object.create(null)) as Record<string, unknown>;
+      for (let i = 0; i < items.length; i += 2) map[items[i] as string] = items[i + 1];
+      return map;
+    },
+  };
+}
+
+function hookDecoder({ Decoder }: { Decoder: DecoderClass }): void {
+  const { write } = Decoder.prototype;
+  let dialect: Dialect | undefined;
+  Decoder.prototype.write = function (chunk) {
+    if (!(chunk instanceof Delivery)) return write.call(this, chunk);
+    const rest = chunk.offerTo((reply, protocol) => {
+      const value = toValue(reply, protocol, (dialect ??= dialectOf(Decoder)));
+      // Only now is it known to be no push, for which there may be no command to have a mapping.
+      if (value === undefined || Object.keys(this.getTypeMapping()).length > 0) return false;
+      this.onReply(value);
+      return true;
+    });
+    const thrown = rest.length === 0 ? rest : rest.flatMap((bytes) => write.call(this, bytes) ?? []);
+    return thrown.length > 0 ? thrown : undefined;
+  };
+}
+
+export const nodeRedisShortCut: Hooks = { 'dist/lib/RESP/decoder.js': hookDecoder };
