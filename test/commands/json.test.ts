@@ -50,3 +50,29 @@ test('a float that Redis would misread survives a seed and a reload', () => {
   call('DEBUG', 'RELOAD');
   expect(call('JSON.GET', 'doc')).toBe('7.249066030626921e-91');
 });
+
+test.each([
+  ['JSON.SET', '$.a.b.list[0].n', 2],
+  ['JSON.SET', '$.a.b.other', 2],
+  ['JSON.SET', '$', '{"a":{"b":2}}'],
+  ['JSON.MSET', '$..n', 2],
+  ['JSON.MERGE', '$', '{"a":{"b":{"s":null}}}'],
+  ['JSON.DEL', '$.a.b.list[0]'],
+  ['JSON.DEL', '$.a.b.list[0].n'],
+  ['JSON.CLEAR', '$..list'],
+  ['JSON.NUMINCRBY', '$..n', 1],
+  ['JSON.STRAPPEND', '$..s', '"b"'],
+  ['JSON.ARRAPPEND', '$..list', 1],
+  ['JSON.ARRPOP', '$..list'],
+  ['JSON.ARRTRIM', '$..list', 1, 1],
+])('%s %s shows in a document that was read before, and not in its copy', (command, ...args) => {
+  const DOC = '{"a":{"b":{"list":[{"n":1,"t":0},{"n":1,"t":0}],"s":"a"}}}';
+  call('JSON.SET', 'doc', '$', ` ${DOC}`);
+  call('COPY', 'doc', 'copy');
+  expect(call('JSON.GET', 'doc')).toBe(DOC);
+  call(command, 'doc', ...args);
+  const laidOut = call('JSON.GET', 'doc', 'SPACE', ' ') as string;
+  expect(call('JSON.GET', 'doc')).toBe(laidOut.replaceAll(' ', ''));
+  expect(call('JSON.GET', 'doc')).not.toBe(DOC);
+  expect(call('JSON.GET', 'copy')).toBe(DOC);
+});

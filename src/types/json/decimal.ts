@@ -18,9 +18,19 @@ function room(kept: Bytes, digits: Bytes): number {
   return fits(kept + digits.slice(zeros, count)) ? count : count - 1;
 }
 
-/** The digits from `start` up to `end`, written after those of `value`. */
-export function digitsOf(text: Bytes, start: number, end: number, value = 0): number {
-  for (let at = start; at < end; at++) value = 10 * value + (text.charCodeAt(at) - 0x30);
+/** The place after the digits that start at `at`. */
+export function skipDigits(text: Bytes, at: number): number {
+  for (let code = text.charCodeAt(at); code >= 0x30 && code <= 0x39;) code = text.charCodeAt(++at);
+  return at;
+}
+
+/** The digits from `start` up to `end` as a whole number, passing over a point. */
+export function digitsOf(text: Bytes, start: number, end: number): number {
+  let value = 0;
+  for (let at = start; at < end; at++) {
+    const digit = text.charCodeAt(at) - 0x30;
+    if (digit >= 0) value = 10 * value + digit;
+  }
   return value;
 }
 
@@ -29,9 +39,11 @@ export function digitsOf(text: Bytes, start: number, end: number, value = 0): nu
  * 64 bits, rounds them to a float, and scales that by a power of ten. After two roundings, the last digit may be off.
  */
 export function floatOf(text: Bytes, start: number, point: number, end: number, exponent: number): number {
-  if (end - start <= EXACT_DIGITS) {
-    const digits = digitsOf(text, point + 1, end, digitsOf(text, start, point));
-    return scale(digits, end > point ? exponent - (end - point - 1) : exponent);
+  // Up to 19 digits, as 7 and 12: the product is exact, so the sum rounds only once.
+  const middle = Math.max(start, end - (point < end && end - point <= 12 ? 13 : 12));
+  const high = digitsOf(text, start, middle);
+  if (high < 1e7) {
+    return scale(high * 1e12 + digitsOf(text, middle, end), end > point ? exponent - (end - point - 1) : exponent);
   }
   const [whole, fraction] = [text.slice(start, point), text.slice(point + 1, end)];
   const wholeCount = room('', whole);

@@ -1,7 +1,7 @@
 import { ReplyError } from '../../protocol/reply';
 import type { JsonDocument } from './document';
-import type { JsonPath, Step } from './path';
-import { type Match, select } from './select';
+import type { JsonPath } from './path';
+import { isSingle, type Match, select } from './select';
 import { depthOf, isArray, isContainer, isObject, type Json, MAX_ARGUMENT_DEPTH, MAX_DOCUMENT_DEPTH } from './value';
 
 /** Where a value is, or where a new member would be. */
@@ -11,17 +11,22 @@ type Key = Place['key'];
 
 function childOf(container: Json | undefined, key: Key): Json | undefined {
   if (container === undefined || !isContainer(container)) return undefined;
-  return isArray(container) ? container[+key] : container.get(`${key}`);
+  if (isArray(container)) return container[+key];
+  container.printed = undefined;
+  return container.get(`${key}`);
 }
 
-/** What is at a place now. As in Redis, it is looked up from the root, so an earlier edit may have moved or removed it. */
+/**
+ * What is at a place now. As in Redis, it is looked up from the root, so an earlier edit may have moved or removed it.
+ * Every edit starts here, so all that is around the place loses its printed text.
+ */
 export const valueAt = (document: JsonDocument, { parent, key }: Place): Json | undefined =>
-  parent ? childOf(valueAt(document, parent), key) : document.root;
+  parent ? childOf(valueAt(document, parent), key) : document.edit();
 
 /** The place must hold a value, or be a vacancy. */
 export function put(document: JsonDocument, { parent, key }: Place, value: Json): void {
   const container = parent && valueAt(document, parent);
-  if (container === undefined) document.root = value;
+  if (container === undefined) document.setRoot(value);
   else if (isArray(container)) container[+key] = value;
   else if (isObject(container)) container.set(`${key}`, value);
 }
@@ -36,9 +41,6 @@ export function requireRoom(places: Place[], value: Json): void {
     );
   }
 }
-
-const isSingle = (step: Step): boolean =>
-  (step.kind === 'names' && step.names.length === 1) || (step.kind === 'indexes' && step.indexes.length === 1);
 
 /** Where a path would add a member, if what it leads through is there. The member has its name as written. */
 export function vacancies(root: Json, { stepsToWrite: steps }: JsonPath): Place[] {

@@ -5,10 +5,14 @@ const MAX_UNINDEXED = 16;
 
 /** An object's members, in Redis's order: a new one comes last, and the last takes the place of one that is deleted. */
 export class Members<V> {
+  /** The compact text of a small object, kept by the printer. Whoever edits inside the object must drop it. */
+  printed: Bytes | undefined = undefined;
+  private ownsNames = false;
   private slots: Map<Bytes, number> | undefined = undefined;
 
+  /** Objects of one shape share their list of names, until one of them gains or loses a member. */
   constructor(
-    readonly names: Bytes[] = [],
+    public names: readonly Bytes[] = [],
     readonly members: V[] = [],
   ) {}
 
@@ -28,12 +32,13 @@ export class Members<V> {
   }
 
   set(name: Bytes, member: V): void {
+    this.printed = undefined;
     const slot = this.slotOf(name);
     if (slot >= 0) {
       this.members[slot] = member;
     } else {
       this.slots?.set(name, this.size);
-      this.names.push(name);
+      this.namesToEdit().push(name);
       this.members.push(member);
     }
   }
@@ -41,11 +46,13 @@ export class Members<V> {
   delete(name: Bytes): boolean {
     const slot = this.slotOf(name);
     if (slot < 0) return false;
-    const lastName = this.names.pop() as Bytes;
+    this.printed = undefined;
+    const names = this.namesToEdit();
+    const lastName = names.pop() as Bytes;
     const lastMember = this.members.pop() as V;
     this.slots?.delete(name);
     if (slot === this.size) return true;
-    this.names[slot] = lastName;
+    names[slot] = lastName;
     this.members[slot] = lastMember;
     this.slots?.set(lastName, slot);
     return true;
@@ -61,6 +68,18 @@ export class Members<V> {
 
   [Symbol.iterator](): IterableIterator<[Bytes, V]> {
     return this.map((member, name): [Bytes, V] => [name, member]).values();
+  }
+
+  /** For another object to hold as well. */
+  shareNames(): readonly Bytes[] {
+    this.ownsNames = false;
+    return this.names;
+  }
+
+  private namesToEdit(): Bytes[] {
+    if (!this.ownsNames) this.names = this.names.slice();
+    this.ownsNames = true;
+    return this.names as Bytes[];
   }
 
   private slotOf(name: Bytes): number {

@@ -1,10 +1,17 @@
 import { isUtf8 } from 'node:buffer';
 import { INT32_MAX } from '../../data/integer';
-import { digitsOf, EXACT_DIGITS, floatOf } from './decimal';
+import { digitsOf, EXACT_DIGITS, floatOf, skipDigits } from './decimal';
 import { Members } from './object';
 import { cut, fromText, toBuffer, toText } from '../../protocol/bytes';
 import { ReplyError, type Bytes } from '../../protocol/reply';
-import { MAX_ARGUMENT_DEPTH, MAX_DOCUMENT_DEPTH, wholeNumber, type Json, type JsonObject } from './value';
+import {
+  MAX_ARGUMENT_DEPTH,
+  MAX_ARGUMENT_VALUES,
+  MAX_DOCUMENT_DEPTH,
+  wholeNumber,
+  type Json,
+  type JsonObject,
+} from './value';
 
 const ESCAPE_LETTERS = '"\\/bfnrt';
 const HEX_UNIT = /^[0-9a-f]{4}$/i;
@@ -15,8 +22,9 @@ const BACKSLASH = 0x5c;
 /** No longer run of digits fits 64 bits, and BigInt takes quadratic time over a huge one. */
 const LONGEST_INTEGER = 20;
 
-/** Two bytes of text can take a hundred of heap, and running out of that cannot be caught. */
-const MAX_ARGUMENT_VALUES = 10_000_000;
+/** By depth, the names of an earlier object. The next one mostly has the same, and then shares them. */
+const models: (readonly Bytes[])[] = [];
+const MAX_MODEL_SIZE = 256;
 
 const toBigInt = BigInt;
 const unquote = JSON.parse;
@@ -44,9 +52,12 @@ export interface Reading {
 /** Parses UTF-8 JSON. An error has Redis's wording and position, after `errorPrefix`. */
 export const parseJson = (text: Bytes, reading: Reading = {}): Json => new JsonParser(text, reading).document();
 
+/** For a value that is to be stored. */
+export const parseArgument = (text: Bytes): Json => parseJson(text, { ignoresRest: true });
+
 /** For text that was printed from a document: it gives that same document. */
-export const parseStored = (text: Bytes): Json =>
-  parseJson(requireUtf8(text), { maxDepth: MAX_DOCUMENT_DEPTH, maxValues: Infinity, isExact: true });
+export const parsePrinted = (text: Bytes): Json =>
+  parseJson(text, { maxDepth: MAX_DOCUMENT_DEPTH, maxValues: Infinity, isExact: true });
 
 class JsonParser {
   private at = 0;
@@ -54,8 +65,6 @@ class JsonParser {
   /** The children of the open containers, so that each gets an array of just its size. */
   private readonly pending: Json[] = [];
   private top = 0;
-  /** By depth, the names of an earlier object. The next one mostly has the same, and then shares the strings. */
-  private readonly models: Bytes[][] = [];
 
   private readonly maxDepth: number;
   private readonly maxValues: number;
@@ -70,8 +79,9 @@ class JsonParser {
 
   document(): Json {
     const value = this.value(0);
+    if (this.reading.ignoresRest) return value;
     this.skipSpace();
-    if (this.at < this.text.length && !this.reading.ignoresRest) this.fail('trailing characters');
+    if (this.at < this.text.length) this.fail('trailing characters');
     return value;
   }
 
@@ -108,21 +118,21 @@ class JsonParser {
   private object(depth: number): JsonObject {
     if (!this.open(depth, '}', 'an object')) return new Members();
     const start = this.top;
-    const model = this.models[depth] ?? NO_NAMES;
+    const model = models[depth] ?? NO_NAMES;
     let names: Bytes[] | undefined;
     do {
       if (this.text[this.at] !== '"') this.fail('key must be a string');
       const place = this.top - start;
       if (names || !this.takeName(model[place])) (names ??= model.slice(0, place)).push(this.string());
-      if (this.peek('an object') !== ':') this.fail('expected `:`');
+      if (this.text[this.at] !== ':' && this.peek('an object') !== ':') this.fail('expected `:`');
       this.at++;
       this.keep(this.value(depth));
     } while (this.hasMore('}', 'an object'));
     const members = this.takeFrom(start);
-    if (!names) return new Members(model.slice(0, members.length), members);
+    if (!names) return new Members(members.length < model.length ? model.slice(0, members.length) : model, members);
     const object = new Members<Json>();
     for (let i = 0; i < names.length; i++) object.set(names[i], members[i]);
-    this.models[depth] = object.names;
+    if (object.size <= MAX_MODEL_SIZE) models[depth] = object.shareNames();
     return object;
   }
 
@@ -158,6 +168,12 @@ class JsonParser {
   }
 
   private hasMore(closer: string, container: string): boolean {
+    const { text, at } = this;
+    // Nearly always, a comma stands right between two values.
+    if (text[at] === ',' && text.charCodeAt(at + 1) > 0x20 && text[at + 1] !== closer) {
+      this.at++;
+      return true;
+    }
     const next = this.peek(container);
     if (next !== ',' && next !== closer) this.fail(`expected \`,\` or \`${closer}\``);
     this.at++;
@@ -167,10 +183,8 @@ class JsonParser {
   }
 
   private word(word: string, value: Json): Json {
-    for (const letter of word) {
-      if (this.current('a value') !== letter) this.fail('expected ident');
-      this.at++;
-    }
+    for (let i = 0; i < word.length; i++, this.at++)
+      if (this.current('a value') !== word[i]) this.fail('expected ident');
     return value;
   }
 
@@ -220,8 +234,9 @@ class JsonParser {
   }
 
   private digits(): void {
-    if (!isDigit(this.current('a value').charCodeAt(0))) this.fail('invalid number');
-    while (isDigit(this.text.charCodeAt(this.at))) this.at++;
+    const end = skipDigits(this.text, this.at);
+    if (end === this.at && this.current('a value')) this.fail('invalid number');
+    this.at = end;
   }
 
   private string(): Bytes {
@@ -271,6 +286,7 @@ class JsonParser {
   }
 
   private peek(inside: string): string {
+    if (this.text.charCodeAt(this.at) > 0x20) return this.text[this.at];
     this.skipSpace();
     return this.current(inside);
   }

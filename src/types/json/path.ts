@@ -25,6 +25,8 @@ export type Condition =
 const MAX_FILTER_DEPTH = 128;
 
 const NAME = /[\w#$%+\-/:^`~]+/y;
+/** Most paths are only names and indexes, and those need no parser. */
+const SIMPLE_STEP = new RegExp(`\\.${NAME.source}|\\[(?:0|[1-9]\\d*)]`, 'g');
 const INDEX = /-?(0|[1-9]\d*)/y;
 const STRIDE = /[1-9]\d*/y;
 const NUMBER = /-?(0|[1-9]\d*)(\.\d+)?/y;
@@ -42,6 +44,23 @@ const byNames = (written: Bytes[]): Step => ({
 function numberOf(text: Bytes): bigint | number {
   const whole = text.length <= 20 && !text.includes('.') ? BigInt(text) : null;
   return isInteger(whole) ? whole : Number(text);
+}
+
+function simpleSteps(text: Bytes): Step[] | undefined {
+  const parts = text.match(SIMPLE_STEP) ?? [];
+  const steps: Step[] = [];
+  let length = 1;
+  for (let i = 0; i < parts.length; i++) {
+    const part = parts[i];
+    if (part[0] === '[') {
+      steps.push({ kind: 'indexes', indexes: [+part.slice(1, -1)] });
+    } else {
+      const names = [cut(text, length + 1, length + part.length)];
+      steps.push({ kind: 'names', names, written: names });
+    }
+    length += part.length;
+  }
+  return length === text.length ? steps : undefined;
 }
 
 class PathSyntaxError extends ReplyError {}
@@ -66,7 +85,7 @@ export class JsonPath {
   }
 
   get steps(): Step[] {
-    return (this.parsed ??= this.isRoot ? [] : new PathParser(this.normalized).path());
+    return (this.parsed ??= simpleSteps(this.normalized) ?? new PathParser(this.normalized).path());
   }
 
   /** A write does not undo the escape of a quote in a name, so it looks for a name with that backslash in it. */

@@ -13,6 +13,8 @@ export const COMPACT: Readonly<Layout> = { indent: '', newline: '', space: '' };
 /** A string built by `+=` keeps a node for each piece, many times the size of the text, until it is read. */
 const BATCH_LENGTH = 8192;
 const MAX_LABELS = 64;
+/** An object up to this long keeps its text, so that after an edit little of a document is printed anew. */
+const MAX_KEPT_LENGTH = 1024;
 
 function flattened(text: Bytes): Bytes {
   text.charCodeAt(0);
@@ -31,39 +33,49 @@ const quote = (text: Bytes): Bytes => (NEEDS_ESCAPE.test(text) ? stringify(text)
 const printScalar = (value: Exclude<Json, object>): Bytes =>
   typeof value === 'string' ? quote(value) : typeof value === 'number' ? printFloat(value) : `${value}`;
 
+export const isCompact = ({ indent, newline, space }: Readonly<Layout>): boolean => indent + newline + space === '';
+
 export function printJson(value: Json, layout: Readonly<Layout> = COMPACT): Bytes {
   if (!isContainer(value)) return printScalar(value);
-  const printer = new Printer(layout);
-  printer.print(value, layout.newline, 0);
-  return printer.done + printer.batch;
+  return new Printer(layout).print(value, layout.newline, 0);
 }
 
 class Printer {
-  done = '';
-  batch = '';
   /** By depth and place, the last member name and its spelling. Objects in a list mostly have the same names. */
   private readonly labels: Bytes[][] = [];
 
-  constructor(private readonly layout: Readonly<Layout>) {}
+  private readonly isCompact: boolean;
 
-  print(value: Json[] | JsonObject, lineStart: Bytes, depth: number): void {
-    const names = isArray(value) ? undefined : value.names;
-    const children = isArray(value) ? value : value.members;
+  constructor(private readonly layout: Readonly<Layout>) {
+    this.isCompact = isCompact(layout);
+  }
+
+  print(value: Json[] | JsonObject, lineStart: Bytes, depth: number): Bytes {
+    if (isArray(value)) return `[${this.list(undefined, value, lineStart, depth)}]`;
+    if (this.isCompact && value.printed !== undefined) return value.printed;
+    const text = `{${this.list(value.names, value.members, lineStart, depth)}}`;
+    if (this.isCompact && text.length <= MAX_KEPT_LENGTH) value.printed = flattened(text);
+    return text;
+  }
+
+  private list(names: readonly Bytes[] | undefined, children: Json[], lineStart: Bytes, depth: number): Bytes {
     const inner = lineStart + this.layout.indent;
     const separator = `,${inner}`;
-    this.batch += names ? '{' : '[';
+    let done = '';
+    let batch = '';
     for (let i = 0; i < children.length; i++) {
       const child = children[i];
-      const start = names ? this.label(names[i], i, depth, inner) : i === 0 ? inner : separator;
-      if (typeof child !== 'object' || child === null) {
-        this.batch += start + printScalar(child);
+      batch += names ? this.label(names[i], i, depth, inner) : i === 0 ? inner : separator;
+      const text =
+        typeof child !== 'object' || child === null ? printScalar(child) : this.print(child, inner, depth + 1);
+      if (batch.length + text.length <= BATCH_LENGTH) {
+        batch += text;
       } else {
-        this.batch += start;
-        this.print(child, inner, depth + 1);
+        done += text.length > BATCH_LENGTH ? flattened(batch) + text : flattened(batch + text);
+        batch = '';
       }
-      if (this.batch.length > BATCH_LENGTH) this.flush();
     }
-    this.batch += (children.length > 0 ? lineStart : '') + (names ? '}' : ']');
+    return children.length > 0 ? done + batch + lineStart : '';
   }
 
   private label(name: Bytes, place: number, depth: number, inner: Bytes): Bytes {
@@ -72,11 +84,6 @@ class Printer {
     const label = `${place === 0 ? '' : ','}${inner}${quote(name)}:${this.layout.space}`;
     if (place < MAX_LABELS) [labels[2 * place], labels[2 * place + 1]] = [name, flattened(label)];
     return label;
-  }
-
-  private flush(): void {
-    this.done += flattened(this.batch);
-    this.batch = '';
   }
 }
 

@@ -19,9 +19,33 @@ const MAX_VISITS = 5_000_000;
 
 const { max, min } = Math;
 
+const startAt = (value: Json): Match => ({ value, parent: undefined, key: 0, depth: 0 });
+
 /** The values that the steps lead to, in document order. */
 export function select(root: Json, steps: Step[]): Match[] {
-  return new Selection(root).follow(root, steps);
+  let match = startAt(root);
+  // While each step names one child, there is no need for lists of matches.
+  for (let depth = 1; depth <= steps.length; depth++) {
+    const step = steps[depth - 1];
+    if (!isSingle(step)) return new Selection(root).follow(match, steps.slice(depth - 1));
+    const value = childAt(match.value, step);
+    if (value === undefined) return [];
+    const key = step.kind === 'names' ? step.written[0] : indexIn(match.value as Json[], step.indexes[0]);
+    match = { value, parent: match, key, depth };
+  }
+  return [match];
+}
+
+type SingleStep = Extract<Step, { kind: 'names' | 'indexes' }>;
+
+export const isSingle = (step: Step): step is SingleStep =>
+  step.kind === 'names' ? step.names.length === 1 : step.kind === 'indexes' && step.indexes.length === 1;
+
+const indexIn = ({ length }: Json[], given: number): number => (given < 0 ? max(given + length, 0) : given);
+
+function childAt(value: Json, step: SingleStep): Json | undefined {
+  if (step.kind === 'names') return isObject(value) ? value.get(step.names[0]) : undefined;
+  return isArray(value) ? value[indexIn(value, step.indexes[0])] : undefined;
 }
 
 class Selection {
@@ -31,8 +55,8 @@ class Selection {
 
   constructor(private readonly root: Json) {}
 
-  follow(start: Json, steps: Step[]): Match[] {
-    let matches: Match[] = [{ value: start, parent: undefined, key: 0, depth: 0 }];
+  follow(start: Match, steps: Step[]): Match[] {
+    let matches = [start];
     for (const step of steps) {
       const found: Match[] = [];
       for (const match of matches) this.apply(step, match, found);
@@ -54,7 +78,7 @@ class Selection {
       case 'indexes':
         if (!isArray(value)) return;
         for (const given of step.indexes) {
-          const index = given < 0 ? max(given + value.length, 0) : given;
+          const index = indexIn(value, given);
           if (index < value.length) found.push(this.visit(from, index, value[index]));
         }
         return;
@@ -121,17 +145,22 @@ class Selection {
   private resolve(operand: Operand, current: Json): Json | undefined {
     if (operand.kind === 'literal') return operand.value;
     const { steps } = operand;
-    // `@.name` is by far the most common, and needs no list of matches.
-    if (operand.kind === '@' && steps.length === 1 && steps[0].kind === 'names' && steps[0].names.length === 1) {
-      return isObject(current) ? current.get(steps[0].names[0]) : undefined;
+    // `@.name` and `@.name.other` are by far the most common, and need no list of matches.
+    let value: Json | undefined = current;
+    for (let taken = 0; operand.kind === '@' && value !== undefined; taken++) {
+      if (taken === steps.length) return value;
+      const step = steps[taken];
+      if (!isSingle(step)) break;
+      value = childAt(value, step);
     }
-    const matches = operand.kind === '@' ? this.follow(current, steps) : this.absolute(operand, steps);
+    if (value === undefined) return undefined;
+    const matches = operand.kind === '@' ? this.follow(startAt(current), steps) : this.absolute(operand, steps);
     return matches.length === 1 ? matches[0].value : undefined;
   }
 
   private absolute(operand: Operand, steps: Step[]): Match[] {
     const known = (this.absoluteOperands ??= new Map<Operand, Match[]>());
-    const matches = known.get(operand) ?? this.follow(this.root, steps);
+    const matches = known.get(operand) ?? this.follow(startAt(this.root), steps);
     known.set(operand, matches);
     return matches;
   }

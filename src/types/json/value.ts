@@ -16,10 +16,13 @@ export const MAX_ARGUMENT_DEPTH = 127;
 /** How deep edits may make a document. Redis sets no limit; this one bounds every recursion over a value. */
 export const MAX_DOCUMENT_DEPTH = 512;
 
+/** Two bytes of text can take a hundred of heap, and running out of that cannot be caught. */
+export const MAX_ARGUMENT_VALUES = 10_000_000;
+
 const { asIntN, asUintN } = BigInt;
 
 export const isArray: (value: Json) => value is Json[] = Array.isArray;
-export const isObject = (value: Json): value is JsonObject => typeof value === 'object' && !!value && !isArray(value);
+export const isObject = (value: Json): value is JsonObject => value instanceof Members;
 export const isContainer = (value: Json): value is Json[] | JsonObject => typeof value === 'object' && value !== null;
 export const isString = (value: Json): value is Bytes => typeof value === 'string';
 export const isBoolean = (value: Json): value is boolean => typeof value === 'boolean';
@@ -42,7 +45,7 @@ export function jsonTypeOf(value: Json): JsonType {
 
 export function cloneJson(value: Json): Json {
   if (!isContainer(value)) return value;
-  return isArray(value) ? value.map(cloneJson) : new Members(value.names.slice(), value.members.map(cloneJson));
+  return isArray(value) ? value.map(cloneJson) : new Members(value.shareNames(), value.members.map(cloneJson));
 }
 
 /** Deep equality, in which the order of members does not count and an integer never equals a float. */

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { isAsPrinted } from '../../../src/types/json/as-printed';
 import { JsonDocument } from '../../../src/types/json/document';
-import { parseJson, parseStored } from '../../../src/types/json/parse';
+import { parseJson, parsePrinted } from '../../../src/types/json/parse';
 import { printJson } from '../../../src/types/json/print';
 import { mergePatch } from '../../../src/types/json/value';
 import { fromText, toText } from '../../../src/protocol/bytes';
@@ -56,7 +57,7 @@ describe('parsing and printing', () => {
     expect(parseJson('51.507351234567894')).toBe(51.5073512345679);
     fc.assert(
       fc.property(fc.double({ noNaN: true, noDefaultInfinity: true }), (float) => {
-        expect(parseStored(printJson(float))).toBe(float);
+        expect(parsePrinted(printJson(float))).toBe(float);
       }),
       seeded,
     );
@@ -82,7 +83,7 @@ describe('parsing and printing', () => {
     const withoutNumbers = (text: string) => text.replace(/[\d.e+-]+/g, '0');
     fc.assert(
       fc.property(fc.json({ stringUnit: 'grapheme' }), (text) => {
-        const printed = toText(printJson(parseStored(fromText(text)), layout));
+        const printed = toText(printJson(parsePrinted(fromText(text)), layout));
         expect(JSON.parse(printed)).toEqual(JSON.parse(text));
         expect(withoutNumbers(printed)).toBe(withoutNumbers(JSON.stringify(JSON.parse(text), null, 2)));
       }),
@@ -105,6 +106,32 @@ describe('parsing and printing', () => {
       }),
       { ...seeded, numRuns: 5000 },
     );
+  });
+});
+
+describe('text that is kept without being parsed', () => {
+  const wide = (last: string) => `{${Array.from({ length: 40 }, (_, i) => `"n${i}":0`)},"${last}":0}`;
+
+  test.each(['{"a":[1,-2.5,0.0,true,null],"b":{"a":"é\\n\\""},"ab":{}}', wide('n40'), nested(127)])(
+    'includes %s',
+    (text) => expect(isAsPrinted(fromText(text))).toBe(true),
+  );
+
+  test.each([wide('n3'), wide('n30'), '{"a":{"b":1},"a":2}', nested(128), '0.000001', '51.507351234567894'])(
+    'excludes %s',
+    (text) => expect(isAsPrinted(text)).toBe(false),
+  );
+
+  test('is what parsing and printing would give', () => {
+    const token = fc.constantFrom(...'[]{}",:-.001e\\n/ ', '00000', '999999999', 'null', '"a"', '"a":0', '{"a":', '0.');
+    let kept = 0;
+    fc.assert(
+      fc.property(fc.string({ unit: token, maxLength: 5 }), (text) => {
+        if (isAsPrinted(text) && ++kept) expect(reprint(text)).toBe(text);
+      }),
+      { ...seeded, numRuns: 10_000 },
+    );
+    expect(kept).toBeGreaterThan(200);
   });
 });
 

@@ -1,15 +1,12 @@
 import { parseInt64 } from '../../../data/integer';
 import { wrongArity } from '../../../kernel/commands/errors';
 import { ReplyError, type Bytes } from '../../../protocol/reply';
-import { isText, parseJson, requireUtf8 } from '../parse';
+import { isText, parseArgument, parseJson, requireUtf8 } from '../parse';
 import { JsonPath } from '../path';
 import type { Json } from '../value';
 
 /** A missing path is the legacy root, in both protocols. */
 export const ROOT = new JsonPath('.');
-
-/** For a value that is to be stored. */
-export const valueOf = (text: Bytes): Json => parseJson(text, { ignoresRest: true });
 
 /** For a value to calculate or compare with. */
 export const operandOf = (text: Bytes): Json => parseJson(text, { errorPrefix: 'ERR ' });
@@ -76,7 +73,7 @@ export class Arguments {
   /** One or more. */
   values(): Json[] {
     const values: Json[] = [];
-    do values.push(valueOf(this.text()));
+    do values.push(parseArgument(this.text()));
     while (this.left > 0);
     return values;
   }

@@ -1,10 +1,10 @@
 import type { Client } from '../../../kernel/client';
 import { error } from '../../../kernel/commands/errors';
-import { status, type Reply } from '../../../protocol/reply';
+import { status, type Bytes, type Reply } from '../../../protocol/reply';
 import { JsonDocument } from '../document';
 import { Members } from '../object';
 import { JsonPath } from '../path';
-import { COMPACT, printJson, type Layout } from '../print';
+import { COMPACT, isCompact, printJson, type Layout } from '../print';
 import { isArray, isContainer, isNumber, isObject, jsonTypeOf, sizeOf, type Json } from '../value';
 import { inspect, missingPath, readDocument, unexpectedType, valuesAt, type JsonHandler } from './access';
 import { ROOT, type Arguments } from './arguments';
@@ -17,14 +17,14 @@ function firstAt(document: JsonDocument, path: JsonPath, shown = path.normalized
 }
 
 function getOptions(client: Client, args: Arguments): { layout: Layout; format: Format; paths: JsonPath[] } {
-  const layout = { ...COMPACT };
+  let layout = COMPACT;
   let format: Format = 'text';
   const paths: JsonPath[] = [];
   // Irregular: options and paths come in any order, and an unknown word is a path.
   for (let arg; (arg = args.optionalText()) !== undefined;) {
     const word = arg.toLowerCase();
     if (word === 'indent' || word === 'newline' || word === 'space') {
-      layout[word] = args.text();
+      layout = { ...layout, [word]: args.text() };
     } else if (word === 'format') {
       if (client.protocol === 2 && paths.length === 0) throw needsResp3();
       const asked = formatOf(args.text(), 'STRING');
@@ -36,20 +36,30 @@ function getOptions(client: Client, args: Arguments): { layout: Layout; format: 
   return { layout, format, paths: paths.length > 0 ? paths : [ROOT] };
 }
 
+/** A legacy path's first match, if it has one, or the list of a JSONPath's. */
+function printAt(document: JsonDocument, path: JsonPath, layout = COMPACT): Bytes | undefined {
+  if (path.isRoot && isCompact(layout)) return path.isLegacy ? document.toText() : `[${document.toText()}]`;
+  const values = valuesAt(document, path);
+  if (!path.isLegacy) return printJson(values, layout);
+  return values.length > 0 ? printJson(values[0], layout) : undefined;
+}
+
 export const get: JsonHandler = (client, args) => {
   const key = args.next();
   const { layout, format, paths } = getOptions(client, args);
   const document = readDocument(client, key);
   if (!document) return null;
-  const isLegacy = paths.every((path) => path.isLegacy);
   if (paths.length === 1 && format === 'text') {
-    return printJson(isLegacy ? firstAt(document, paths[0]) : valuesAt(document, paths[0]), layout);
+    const text = printAt(document, paths[0], layout);
+    if (text === undefined) throw missingPath(paths[0].normalized);
+    return text;
   }
   if (format !== 'text') {
     return paths.map((path) =>
       (path.isValid ? valuesAt(document, path) : []).map((one) => formatted(one, format, layout)),
     );
   }
+  const isLegacy = paths.every((path) => path.isLegacy);
   const read = (path: JsonPath): Json => (isLegacy ? firstAt(document, path, path.text) : valuesAt(document, path));
   return printJson(Members.from(paths.filter((path) => path.isValid).map((path) => [path.text, read(path)])), layout);
 };
@@ -60,10 +70,7 @@ export const mget: JsonHandler = (client, args) => {
   const path = args.path();
   return keys.map((key) => {
     const document = client.db.readAny(key);
-    if (!(document instanceof JsonDocument) || !path.isValid) return null;
-    const values = valuesAt(document, path);
-    if (!path.isLegacy) return printJson(values);
-    return values.length > 0 ? printJson(values[0]) : null;
+    return document instanceof JsonDocument && path.isValid ? (printAt(document, path) ?? null) : null;
   });
 };
 

@@ -4,11 +4,12 @@ import { OK, type Bytes, type ReplyError } from '../../../protocol/reply';
 import { JsonDocument } from '../document';
 import { isVacant, outermost, put, remove, requireRoom, vacancies, valueAt, type Place } from '../edit';
 import { Members } from '../object';
+import { parseArgument } from '../parse';
 import type { JsonPath } from '../path';
 import { select } from '../select';
 import { cloneJson, isArray, isContainer, isNumber, isObject, mergePatch, type Json } from '../value';
 import type { JsonHandler } from './access';
-import { valueOf, type Arguments } from './arguments';
+import type { Arguments } from './arguments';
 import { editing, Editor, requireValue } from './editing';
 
 type Condition = 'nx' | 'xx';
@@ -42,7 +43,6 @@ interface Plan {
 }
 
 function planFor({ root }: JsonDocument, path: JsonPath, condition?: Condition): Plan {
-  if (path.isRoot && condition === 'nx') return { places: [], isNew: true };
   const places = condition === 'nx' ? [] : select(root, path.stepsToWrite);
   if (places.length > 0 || condition === 'xx') return { places, isNew: false };
   return { places: vacancies(root, path), isNew: true };
@@ -54,7 +54,9 @@ function assign(editor: Editor, { places, isNew }: Plan, value: Json, merges = f
   requireRoom(places, value);
   let isWritten = false;
   let isTaken = false;
-  for (const place of merges ? places : outermost(places)) {
+  const ordered = merges ? places : outermost(places);
+  for (let i = 0; i < ordered.length; i++) {
+    const place = ordered[i];
     const current = valueAt(document, place);
     isWritten = isNew ? isVacant(document, place) : current !== undefined;
     if (!isWritten) continue;
@@ -67,16 +69,21 @@ function assign(editor: Editor, { places, isNew }: Plan, value: Json, merges = f
 
 function setter(command: 'set' | 'merge', conditions: Condition[]): JsonHandler {
   return (client, args) => {
-    const [key, path, text, condition] = [args.next(), args.path(), args.text(), conditionOf(args, conditions)];
+    const key = args.next();
+    const path = args.path();
+    const text = args.text();
+    const condition = conditionOf(args, conditions);
     return editing(client, key, (editor) => {
       const { document } = editor;
-      const value = valueOf(text);
-      if (document) {
+      if (document && (command === 'merge' || !path.isRoot)) {
+        const value = parseArgument(text);
         if (!assign(editor, planFor(document, path, condition), value, command === 'merge')) return null;
       } else {
-        if (condition === 'xx') return null;
+        const whole = JsonDocument.fromArgument(text);
+        if (condition === (document ? 'nx' : 'xx')) return null;
         if (!path.isRoot) throw notAtRoot();
-        client.db.put(key, new JsonDocument(value));
+        if (document) document.replace(whole);
+        else client.db.put(key, whole);
       }
       editor.announce(command);
       return OK;
@@ -110,14 +117,21 @@ function prepare(client: Client, editor: Editor, key: Bytes, args: Arguments): (
   const { document } = editor;
   const path = args.path();
   if (!document && !path.isRoot) throw notAtRoot();
-  const plan = document && planFor(document, path);
-  const value = valueOf(args.text());
-  if (plan) requireRoom(plan.places, value);
-  return () => {
-    if (!plan) client.db.put(key, new JsonDocument(value));
-    else if (!assign(editor, plan, value)) return;
+  const done = (): void => {
     editor.announce('mset');
     editor.close();
+  };
+  if (document && !path.isRoot) {
+    const plan = planFor(document, path);
+    const value = parseArgument(args.text());
+    requireRoom(plan.places, value);
+    return () => void (assign(editor, plan, value) && done());
+  }
+  const whole = JsonDocument.fromArgument(args.text());
+  return () => {
+    if (document) document.replace(whole);
+    else client.db.put(key, whole);
+    done();
   };
 }
 
