@@ -38,6 +38,13 @@ export function parseWritten(text: Bytes): WrittenNumber | undefined {
 
 /** Reads a whole text as C's strtod would, overflowing to infinity and underflowing to zero. NaN is refused. */
 export function parseLenientDouble(text: Bytes): number | undefined {
+  // JavaScript reads what C does, unless there is space at either end or a letter in second place, as in `0b1`.
+  const first = text.charCodeAt(0);
+  const last = text.charCodeAt(text.length - 1);
+  if (first >= 0x2d && first <= 0x39 && last >= 0x30 && last <= 0x39 && !(text.charCodeAt(1) > 0x39)) {
+    const value = +text;
+    if (value === value) return value;
+  }
   if (DECIMAL.test(text)) return toNumber(text);
   const written = parseWritten(text);
   if (!written) return parseInfinity(text);

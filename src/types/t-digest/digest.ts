@@ -50,11 +50,13 @@ export class TDigest implements StoredValue {
     if (this.mergedCount === means.length || totalWeight <= 1) return;
     sortCentroids(means, weights);
     const scale = this.compression / (2 * Math.PI * totalWeight * Math.log(totalWeight));
-    const roomAt = (rank: number): number => (rank / totalWeight) * (1 - rank / totalWeight);
-    let [last, before] = [0, 0];
+    let last = 0;
+    let before = 0;
     for (let next = 1; next < means.length; next++) {
       const joined = weights[last] + weights[next];
-      if (joined * scale <= Math.min(roomAt(before), roomAt(before + joined))) {
+      const low = before / totalWeight;
+      const high = (before + joined) / totalWeight;
+      if (joined * scale <= low * (1 - low) && joined * scale <= high * (1 - high)) {
         means[last] += ((means[next] - means[last]) * weights[next]) / joined;
         weights[last] = joined;
       } else {

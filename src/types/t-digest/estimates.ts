@@ -26,7 +26,8 @@ export function quantile({ means, weights, mergedCount, totalWeight, min, max }:
   for (let i = 0; i < last; i++) {
     const next = here + (weights[i] + weights[i + 1]) / 2;
     if (next > rank) {
-      const [past, short] = [rank - here - unspread(weights[i]), next - rank - unspread(weights[i + 1])];
+      const past = rank - here - unspread(weights[i]);
+      const short = next - rank - unspread(weights[i + 1]);
       if (past < 0) return means[i];
       return short <= 0 ? means[i + 1] : blend(means[i], short, means[i + 1], past);
     }

@@ -5,10 +5,31 @@ function swap(array: number[], i: number, j: number): void {
 }
 
 /**
+ * A read after each write finds only the last centroid out of place. This moves it, unless there are equal means whose
+ * order could show.
+ */
+function placeLast(means: number[], weights: number[]): boolean {
+  const last = means.length - 1;
+  const mean = means[last];
+  const weight = weights[last];
+  let place = 0;
+  for (let i = 0; i < last; i++) {
+    if (means[i] < mean) place++;
+    else if (means[i] === mean && (weights[i] !== weight || mean === 0)) return false;
+    if (i === 0 || means[i - 1] < means[i]) continue;
+    if (means[i - 1] !== means[i] || weights[i - 1] !== weights[i] || means[i] === 0) return false;
+  }
+  means.splice(place, 0, means.pop()!);
+  weights.splice(place, 0, weights.pop()!);
+  return true;
+}
+
+/**
  * Sorts centroids by their means: Hoare's quicksort with Lomuto's partition about the middle element. The order in which
  * it leaves equal means decides which centroids merge, and so shows in the estimates.
  */
 export function sortCentroids(means: number[], weights: number[]): void {
+  if (placeLast(means, weights)) return;
   const exchange = (i: number, j: number): void => {
     swap(means, i, j);
     swap(weights, i, j);

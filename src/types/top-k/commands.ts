@@ -71,10 +71,11 @@ const list: Handler = ({ db }, [, key, option]) => {
   const withCounts = option !== undefined;
   if (withCounts && !'withcount'.startsWith(option.toLowerCase())) throw new ReplyError('WITHCOUNT keyword expected');
   const replies: Reply[] = [];
-  for (const [item, count] of existing(db.read(key, TopK)).leaders.ranked()) {
-    if (count === 0) break;
-    replies.push(cString(item));
-    if (withCounts) replies.push(count);
+  const { leaders } = existing(db.read(key, TopK));
+  const places = leaders.ranked();
+  for (let i = 0; i < places.length && leaders.counts[places[i]] > 0; i++) {
+    replies.push(cString(leaders.items[places[i]]!));
+    if (withCounts) replies.push(leaders.counts[places[i]]);
   }
   return replies;
 };

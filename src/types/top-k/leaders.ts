@@ -21,12 +21,10 @@ export class Leaders {
     return expelled;
   }
 
-  /** The highest count first; equal counts in the order of their places. */
-  ranked(): [item: Bytes, count: number][] {
+  /** The places that are taken, the highest count first. Equal counts are in the order of their places. */
+  ranked(): number[] {
     const { counts } = this;
-    return [...this.places]
-      .sort(([, a], [, b]) => counts[b] - counts[a] || a - b)
-      .map(([item, place]) => [item, counts[place]]);
+    return Array.from(this.places.values()).sort((a, b) => counts[b] - counts[a] || a - b);
   }
 
   put(place: number, item: Bytes | undefined, count: number): void {

@@ -16,7 +16,7 @@ export interface Quantization {
   byteLength(dimensions: number): number;
   /** The direction may be kept. */
   encode(direction: Float32Array, norm: number): Embedding;
-  /** The direction. Binary vectors give only its signs. */
+  /** The direction, in a new array. Binary vectors give only its signs. */
   decode(embedding: Embedding, dimensions: number): Float32Array;
   /** From 0 for the same direction to 2 for the opposite. If it is over `limit`, any figure that is will do. */
   distance(a: Embedding, b: Embedding, dimensions: number, limit: number): number;
@@ -31,7 +31,7 @@ export const F32: Quantization = {
   name: 'f32',
   byteLength: (dimensions) => 4 * dimensions,
   encode: (data, norm) => ({ data, norm, range: 0 }),
-  decode: ({ data }) => data as Float32Array,
+  decode: ({ data }) => data.slice() as Float32Array,
   distance(a, b, dimensions, limit) {
     const estimate = 1 - quickDot(a.data as Float32Array, b.data as Float32Array);
     if (estimate > limit + (dimensions + 4) * ROUNDING) return estimate;
@@ -64,10 +64,13 @@ export const INT8: Quantization = {
     }
     return { data, norm, range };
   },
-  decode: ({ data, range }, dimensions) =>
-    new Float32Array(dimensions).map(
-      (_, i) => fround(((data[i >> 2] << (24 - 8 * (i & 3))) >> 24) * range) / LARGEST_BYTE,
-    ),
+  decode({ data, range }, dimensions) {
+    const direction = new Float32Array(dimensions);
+    for (let i = 0; i < dimensions; i++) {
+      direction[i] = fround(((data[i >> 2] << (24 - 8 * (i & 3))) >> 24) * range) / LARGEST_BYTE;
+    }
+    return direction;
+  },
   distance(a, b) {
     const scale = fround(fround(a.range / LARGEST_BYTE) * fround(b.range / LARGEST_BYTE));
     const distance = addProduct(1, -fround(dotOfBytes(a.data as Int32Array, b.data as Int32Array)), scale);
@@ -105,7 +108,9 @@ export function embed(quantization: Quantization, values: Float32Array): Embeddi
 /** The vector that was embedded, as nearly as it is known. */
 export function restore(quantization: Quantization, embedding: Embedding, dimensions: number): Float32Array {
   const norm = quantization === BINARY ? 1 : embedding.norm;
-  return quantization.decode(embedding, dimensions).map((component) => component * norm);
+  const vector = quantization.decode(embedding, dimensions);
+  for (let i = 0; i < dimensions; i++) vector[i] *= norm;
+  return vector;
 }
 
 /** From `byteLength` bytes. */

@@ -3,7 +3,7 @@ import type { Handler } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
 import { sampleIndexes } from '../../../kernel/commands/sampling';
 import { fromBuffer } from '../../../protocol/bytes';
-import { double, map, NULL_ARRAY, status } from '../../../protocol/reply';
+import { double, map, NULL_ARRAY, status, type Reply } from '../../../protocol/reply';
 import { INT8 } from '../quantization';
 import { VectorSet } from '../vector-set';
 
@@ -20,12 +20,18 @@ export const vdim: Handler = ({ db }, [, key]) => {
   return set.shape.dimensions;
 };
 
+function doubles(vector: Float32Array): Reply[] {
+  const replies: Reply[] = [];
+  for (let i = 0; i < vector.length; i++) replies.push(double(vector[i]));
+  return replies;
+}
+
 export const vemb: Handler = ({ db }, [, key, name, ...options]) => {
   if (options.some((option) => keyword(option) !== 'raw')) throw error('invalid option');
   const set = db.read(key, VectorSet);
   const element = set?.elements.get(name);
   if (!set || !element) return null;
-  if (options.length === 0) return Array.from(set.vectorOf(element), double);
+  if (options.length === 0) return doubles(set.vectorOf(element));
   const { quantization } = set.shape;
   const { norm, range } = element.embedding;
   const raw = [status(quantization.name), fromBuffer(set.rawOf(element)), double(norm)];
