@@ -17,7 +17,7 @@ const code: Options[] = [
   { ...chunked, entry: ['src/core.ts'], outDir: 'dist/core', clean: true, esbuildPlugins: [bundleCore] },
   {
     ...chunked,
-    entry: ['adapters/{index,ioredis,redis,register}.ts'],
+    entry: ['adapters/{index,ioredis,redis,upstash,upstash-cloudflare,register}.ts'],
     outDir: 'dist/adapters',
     clean: true,
     esbuildPlugins: [importCore],

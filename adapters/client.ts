@@ -11,6 +11,7 @@ import { showToRequireHooks } from './loader/require-hooks';
 import { resolve } from './loader/resolve';
 import { assertSupported, clientAt, type ClientPackage } from './packages';
 import { isRegistered } from './redirect/entry';
+import { fetchGlobals } from './runtime/fetch';
 import { jestGlobals } from './runtime/jest-file';
 import { networkModules } from './runtime/network';
 import { timerGlobals, timerModules } from './runtime/timers';
@@ -41,7 +42,7 @@ const environments = new Map<string | undefined, Environment>();
 function createClientEnvironment(client: ClientPackage | undefined): Environment {
   if (client) assertSupported(client);
   return createEnvironment(
-    { ...timerGlobals(client), $$lazy: lazy },
+    { ...timerGlobals(client), ...(client?.family === 'upstash' && fetchGlobals()), $$lazy: lazy },
     {
       ...networkModules(client?.family === 'node-redis' && hasShortCut(client)),
       ...timerModules,
@@ -62,6 +63,7 @@ function environmentOf(file: string): Environment {
 const HOOKS: Record<ClientPackage['family'], [plain: Hooks, withShortCut: Hooks]> = {
   ioredis: [ioredisHooks, { ...ioredisHooks, ...ioredisShortCut }],
   'node-redis': [nodeRedisHooks, { ...nodeRedisHooks, ...nodeRedisShortCut }],
+  upstash: [{}, {}],
 };
 
 function runHooks(file: string, exports: unknown): unknown {
@@ -87,22 +89,22 @@ function applicationFiles(): string[] {
   return main && !main.includes('node_modules') ? [main, ...files] : files;
 }
 
-function findClient(name: string): string {
+function findClient(name: string, entry: string, subpath: string): string {
   for (const from of applicationFiles()) {
     try {
-      return resolve(name, from);
+      return resolve(name + subpath, from);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== 'MODULE_NOT_FOUND') throw error;
     }
   }
   throw new Error(
-    `redis-double/${name} runs your own "${name}" package, which is not installed. Install it: npm install ${name}`,
+    `redis-double/${entry} runs your own "${name}" package, which is not installed. Install it: npm install ${name}`,
   );
 }
 
 /** All that the installed package of this name exports, connected to the in-memory servers. */
-export function loadClient(name: string): unknown {
-  const file = findClient(name);
+export function loadClient(name: string, entry = name, subpath = ''): unknown {
+  const file = findClient(name, entry, subpath);
   if (!isOff()) return loadClientFile(file);
   // A mock of the package may be what has asked for it.
   return inJest ? jestGlobals().jest.requireActual(file) : runnerRequire(__filename)(file);

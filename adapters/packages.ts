@@ -2,7 +2,7 @@ import { fs, path, processCache } from './loader/host';
 import { resolve } from './loader/resolve';
 
 /** Clients of one family share their way of connecting and their options. */
-type ClientFamily = 'ioredis' | 'node-redis';
+type ClientFamily = 'ioredis' | 'node-redis' | 'upstash';
 
 export interface ClientPackage {
   readonly name: string;
@@ -17,6 +17,7 @@ const CLIENTS = new Map<string, { family: ClientFamily; majors: number[] }>([
   ['redis', { family: 'node-redis', majors: [3, 4, 5, 6] }],
   ['@redis/client', { family: 'node-redis', majors: [1, 5, 6] }],
   ['@node-redis/client', { family: 'node-redis', majors: [1] }],
+  ['@upstash/redis', { family: 'upstash', majors: [1] }],
 ]);
 
 const INSTALLED_PACKAGE = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;

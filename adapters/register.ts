@@ -10,6 +10,7 @@ import { interceptUntil } from './redirect/intercept';
 import { redirectInJest } from './redirect/jest';
 import { assertNoClientLoaded, assertRedirectable } from './redirect/loaded';
 import { redirectInNode } from './redirect/node';
+import { redirectFetch } from './redirect/upstash';
 
 if (!isRegistered() && !isOff()) {
   assertRedirectable();
@@ -20,6 +21,7 @@ if (!isRegistered() && !isOff()) {
   else redirectInNode();
   const intercept = interceptUntil(isOver);
   guardSockets(intercept);
+  redirectFetch(intercept);
   if (!isWatcher()) registerInChildren(intercept, isOver);
   markRegistered();
 }

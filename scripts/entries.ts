@@ -12,16 +12,42 @@ const MOCK_OPTIONS = `declare module 'ioredis' {
   }
 }`;
 
-/** With the names that every version of the client exports, and what we add to its types. */
-const CLIENTS = [
-  { client: 'ioredis', names: ['Redis', 'Cluster'], types: [MOCK_OPTIONS] },
-  { client: 'redis', names: ['createClient'], types: [] },
+interface ClientEntry {
+  /** The name of its files, and of the adapter behind them unless that is given. */
+  readonly entry: string;
+  readonly adapter?: string;
+  readonly client: string;
+  /** What it exports even if the client is not installed. */
+  readonly names: string[];
+  /** Another name for the client, by which a runner's alias does not lead back to the entry. */
+  readonly installed?: string;
+  /** What we add to its types. */
+  readonly types?: string[];
+  readonly hasDefault?: boolean;
+}
+
+const UPSTASH_NAMES = ['Redis', 'errors', 's', 'SearchIndex', 'VectorIndex'];
+
+const CLIENTS: ClientEntry[] = [
+  {
+    entry: 'ioredis',
+    client: 'ioredis',
+    names: ['Redis', 'Cluster'],
+    installed: 'ioredis/',
+    types: [MOCK_OPTIONS],
+    hasDefault: true,
+  },
+  { entry: 'redis', client: 'redis', names: ['createClient'], installed: 'redis/', hasDefault: true },
+  { entry: 'upstash', client: '@upstash/redis', names: UPSTASH_NAMES },
+  { entry: 'upstash-node', adapter: 'upstash', client: '@upstash/redis/node', names: UPSTASH_NAMES },
+  { entry: 'upstash-cloudflare', client: '@upstash/redis/cloudflare', names: ['Redis', 'errors'] },
 ];
 
 const SUBPATHS = ['ioredis', 'redis', 'register'];
 
 const load = (entry: string): string => `require('./boot.js').loadEntry('${entry}');`;
-const reexport = (id: string): string => `export * from '${id}';\nexport { default } from '${id}';`;
+const reexport = (id: string, hasDefault?: boolean): string =>
+  `export * from '${id}';${hasDefault ? `\nexport { default } from '${id}';` : ''}`;
 
 function namesExportedBy(file: string): string[] {
   const { metafile } = buildSync({
@@ -52,14 +78,14 @@ export function writeEntries(outDir: string): void {
     write(`register.${extension}`, `import './register.js';`);
   }
 
-  for (const { client, names, types } of CLIENTS) {
+  for (const { entry, adapter = entry, client, names, installed, types = [], hasDefault } of CLIENTS) {
     // The fixed names let an import get as far as the message that says what to install. The rest are those of the
-    // installed version, where the slash keeps a runner's alias from leading back here.
-    const installedNames = `0 && (module.exports = require('${client}/'));`;
-    write(`${client}.js`, `module.exports = ${load(client)}`, declareNames(names), installedNames);
-    write(`${client}.mjs`, reexport(`./${client}.js`));
-    write(`${client}.d.ts`, `import client = require('${client}');`, 'export = client;', ...types);
-    write(`${client}.d.mts`, reexport(client), ...types);
+    // installed version.
+    const installedNames = installed ? [`0 && (module.exports = require('${installed}'));`] : [];
+    write(`${entry}.js`, `module.exports = ${load(adapter)}`, declareNames(names), ...installedNames);
+    write(`${entry}.mjs`, reexport(`./${entry}.js`, hasDefault));
+    write(`${entry}.d.ts`, `import client = require('${client}');`, 'export = client;', ...types);
+    write(`${entry}.d.mts`, reexport(client, hasDefault), ...types);
   }
 
   // Jest 27 knows nothing of "exports", and looks for a folder of the subpath's name.
@@ -67,7 +93,7 @@ export function writeEntries(outDir: string): void {
     write(`../${name}/package.json`, JSON.stringify({ main: `../${basename(outDir)}/${name}.js` }));
   }
   // Under `automock: true`, Jest takes these in place of mocks whose functions do nothing.
-  for (const name of ['boot', 'index', ...SUBPATHS]) {
+  for (const name of ['boot', 'index', 'register', ...CLIENTS.map(({ entry }) => entry)]) {
     write(`__mocks__/${name}.js`, `module.exports = require('@jest/globals').jest.requireActual('../${name}.js');`);
   }
 }

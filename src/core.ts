@@ -19,9 +19,10 @@ export {
   linkClosers,
   passedThrough,
   passesThrough,
+  passesThroughOverHttp,
   type ClientConnection,
   type DistantPeer,
   type Locator,
 } from './transports/home';
 export { PORTS_VARIABLE, servedPortAt, spellPorts } from './transports/ports';
-export { keeping } from './transports/heavy';
+export { keeping, upstash } from './transports/heavy';

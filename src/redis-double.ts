@@ -8,11 +8,13 @@ import type { RecordedCommand } from './controls/record';
 import { localHolder } from './controls/scope';
 import type { DatabaseChoice, Dump, Seed } from './controls/shapes';
 import type { Snapshot } from './controls/snapshot';
-import { checkOptions } from './data/usage';
+import { checkOptions, misuse } from './data/usage';
+import { hostAndPort } from './data/hosts';
 import { describeAddress, type Address } from './network/address';
 import type { Endpoint } from './network/endpoint';
 import { endpointAt, forget, isOwn } from './network/registry';
 import { dialledHost } from './transports/gate';
+import { upstash } from './transports/heavy';
 import { elsewhere } from './transports/home';
 import { withFile } from './transports/load';
 import { openPorts } from './transports/node-ports';
@@ -149,17 +151,32 @@ export class RedisDouble {
   }
 
   /** Also serves over TCP, on loopback unless told otherwise, until `close`. Port 0 picks a free one. A cluster's other nodes take the next ports. */
-  async listen(options: { port?: number; host?: string } = {}): Promise<{ host: string; port: number }> {
-    checkOptions('listen', options, ['port', 'host']);
-    const opening = elsewhere()?.listen(this.#address, options) ?? openPorts(this.#endpoint, options);
+  listen(options?: { protocol?: 'resp'; port?: number; host?: string }): Promise<{ host: string; port: number }>;
+  /** Serves Upstash's REST protocol over HTTP, to those who have the token. The handle's own `url` stays as it is. */
+  listen(options: {
+    protocol: 'upstash';
+    token: string;
+    port?: number;
+    host?: string;
+  }): Promise<{ host: string; port: number; url: string }>;
+  async listen(options: { protocol?: string; token?: string; port?: number; host?: string } = {}): Promise<object> {
+    checkOptions('listen', options, ['port', 'host', 'protocol', 'token']);
+    const { protocol = 'resp', token } = options;
+    const isUpstash = protocol === 'upstash';
+    if (!isUpstash && protocol !== 'resp') throw misuse("protocol must be 'resp' or 'upstash'");
+    if (!isUpstash && token !== undefined) throw misuse("a token is for protocol: 'upstash'; RESP takes requirepass");
+    const opening =
+      elsewhere()?.listen(this.#address, options) ??
+      (isUpstash ? upstash().openHttpPort : openPorts)(this.#endpoint, options);
     const gate = opening.catch(() => undefined);
     this.#gates.push(gate);
     const { host, port } = await opening;
+    if (isUpstash) return { host, port, url: `http://${hostAndPort(dialledHost(host), port)}` };
     if (this.#gates.includes(gate)) this.#show({ host: dialledHost(host), port });
     return { host, port };
   }
 
-  /** Stops serving over TCP. */
+  /** Stops serving over TCP and HTTP. */
   async close(): Promise<void> {
     this.#show(this.#address);
     await Promise.all(this.#gates.splice(0).map(async (gate) => (await gate)?.close()));

@@ -5,11 +5,12 @@ import { addressKey, DEFAULT_PORT, parseAddress, type Address } from './network/
 import * as announce from './network/announce';
 import { dial } from './network/registry';
 import { endpointOf, RedisDouble } from './redis-double';
-import { linking } from './transports/heavy';
+import { linking, upstash } from './transports/heavy';
 import { ancestorPortAt, elsewhere, moveListeners, passesThrough } from './transports/home';
 import type { Host } from './transports/link/host';
 import type { Service } from './transports/link/session';
 import { ownPorts } from './transports/ports';
+import type { GuestRequests } from './transports/upstash/linked';
 
 /** Whether the same tests are being run on a real server. */
 export const isOff = (): boolean => process.env.REDIS_DOUBLE?.trim().toLowerCase() === 'off';
@@ -98,10 +99,12 @@ export const expectSentinels = (addresses: Address[], name: string): Address | u
 function serviceForGuest(): Service {
   /** The guest's own handles, so that it closes only the ports that it has opened. */
   const own = new Map<string, RedisDouble>();
+  let requests: GuestRequests | undefined;
   return {
     dial,
     answer(name, args, session) {
       if (Object.hasOwn(SHARED, name)) return toSent(runHere(name as SharedName, args));
+      if (name === 'upstash') return (requests ??= new (upstash().GuestRequests)()).answer(args);
       const [address, ...rest] = args as [Address, ...unknown[]];
       const handle = handleAt(address, own);
       if (name === 'close') return handle.close();
@@ -112,7 +115,10 @@ function serviceForGuest(): Service {
         .listen(rest[0] as object)
         .then((place) => [place, ownPorts().filter((port) => !earlier.includes(port))]);
     },
-    end: () => own.forEach((handle) => void handle.close()),
+    end() {
+      requests?.end();
+      own.forEach((handle) => void handle.close());
+    },
   };
 }
 

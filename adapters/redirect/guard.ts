@@ -1,9 +1,10 @@
 import type { Socket } from 'node:net';
-import { addressKey, isListening, passesThrough, servedPortAt } from '../../src/core';
+import { addressKey, isListening, passesThrough, servedPortAt, type Address } from '../../src/core';
 import { builtin } from '../loader/host';
 import type { ConnectOptions } from '../runtime/network';
 import { nextTick } from '../runtime/scheduling';
 import type { Intercept } from './intercept';
+import { assertNotUpstash } from './upstash';
 
 const RESP_COMMAND = /^\*\d+\r\n(\$|$)/;
 // Other protocols share most words with Redis's inline commands, but not these.
@@ -16,13 +17,16 @@ function isRedisCommand(chunk: string | Buffer): boolean {
 }
 
 /** Takes the arguments of `connect`, which Node itself passes on in an array. */
-function isAllowed(connectArgs: unknown[]): boolean {
+function addressIn(connectArgs: unknown[]): Address {
   const [first, second] = connectArgs.flat();
   const { host, port, path } = (
     typeof first === 'object' && first ? first : { port: first, host: second }
   ) as ConnectOptions;
-  if (path) return passesThrough({ path });
-  const address = { host: typeof host === 'string' ? host : 'localhost', port: Number(port) };
+  return path ? { path } : { host: typeof host === 'string' ? host : 'localhost', port: Number(port) };
+}
+
+function isAllowed(address: Address): boolean {
+  if ('path' in address) return passesThrough(address);
   if (passesThrough(address) || servedPortAt(address)) return true;
   return isListening(address.port) && addressKey(address) === addressKey({ ...address, host: 'localhost' });
 }
@@ -42,24 +46,29 @@ function refuse(socket: Socket): void {
 /** All that is written to a stream leaves through one of these: a chunk, or several that were corked. */
 const OUTLETS = ['_write', '_writev'];
 
-function checkFirstWrite(socket: Socket, connectArgs: unknown[]): void {
+function checkFirstWrite(socket: Socket, address: Address): void {
   for (const outlet of OUTLETS) {
     const value = (...args: [string | Buffer | { chunk: string | Buffer }[], ...unknown[]]): void => {
       for (const name of OUTLETS) Reflect.deleteProperty(socket, name);
       const first = Array.isArray(args[0]) ? args[0][0].chunk : args[0];
-      if (isRedisCommand(first) && !isAllowed(connectArgs)) refuse(socket);
+      if (isRedisCommand(first) && !isAllowed(address)) refuse(socket);
       else Reflect.apply(Reflect.get(socket, outlet), socket, args);
     };
     Object.defineProperty(socket, outlet, { value, configurable: true, writable: true });
   }
 }
 
-/** The last defence against a client that was not redirected: a real socket that opens with a Redis command is ended. */
+/**
+ * The last defence against a client that was not redirected: a real socket that opens with a Redis command is ended,
+ * and one to Upstash is never opened.
+ */
 export function guardSockets(intercept: Intercept): void {
   const { prototype } = (builtin('node:net') as typeof import('node:net')).Socket;
   intercept(prototype, 'connect', (args, proceed) => {
+    const address = addressIn(args);
+    if ('host' in address) assertNotUpstash(address.host, address.port);
     const socket = proceed(args) as Socket;
-    checkFirstWrite(socket, args);
+    checkFirstWrite(socket, address);
     return socket;
   });
 }

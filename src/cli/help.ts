@@ -13,6 +13,8 @@ A Redis for development. It takes redis-server's flags and configuration file.
   --modules json,search  Redis's modules to have, or none; by default those of that version
   --cluster [3]          be a cluster of so many masters, on --port and the ports after it
   --cluster-replicas 0   how many replicas each of them has
+  --upstash-port PORT    also serve Upstash's REST protocol over HTTP; 0 picks a free one
+  --upstash-token TEXT   the token that its requests must have
   --monitor              print each command
   -h, --help             print this
   -v, --version          print the version`;

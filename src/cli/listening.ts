@@ -5,9 +5,11 @@ import { findEndpoint, forget } from '../network/registry';
 import { toText } from '../protocol/bytes';
 import { codeOf, failure } from '../transports/failure';
 import { openPath } from '../transports/gate';
+import { upstash } from '../transports/heavy';
 import { NodePorts } from '../transports/node-ports';
 import { usageError } from './directives';
 import { settingOf } from './settings';
+import type { UpstashPort } from './upstash';
 
 const WILDCARDS = new Map([
   ['*', '0.0.0.0'],
@@ -24,25 +26,46 @@ function moveTo(node: Endpoint, port: number): void {
   node.server.settings.start('port', `${port}`);
 }
 
-async function listenOnPort(endpoint: Endpoint): Promise<string[]> {
-  const { server } = endpoint;
+/** Opens a port at each address of `bind`, and gives their URLs. The first decides which port is meant by 0. */
+async function listenAsBound(
+  { server }: Endpoint,
+  scheme: string,
+  port: number,
+  open: (port: number, host: string) => Promise<{ port: number }>,
+): Promise<string[]> {
   const urls: string[] = [];
-  const ports = new NodePorts(endpoint);
   for (const word of toText(server.config.bind).match(/\S+/g) ?? []) {
     const name = word.replace(/^-/, '');
     const host = WILDCARDS.get(name) ?? name;
     try {
-      const { port } = await ports.listen(server.config.port, host);
-      for (const node of endpoint.deployment.nodes) moveTo(node, node.tcpPorts.get(ports) as number);
-      urls.push(`redis://${hostAndPort(host, port)}`);
+      ({ port } = await open(port, host));
+      urls.push(`${scheme}://${hostAndPort(host, port)}`);
     } catch (error) {
-      if (word === name || !UNAVAILABLE.has(codeOf(error))) {
-        const { port = server.config.port } = error as { port?: number };
-        throw failure(`listen on ${hostAndPort(host, port)}`, error);
-      }
+      if (word === name || !UNAVAILABLE.has(codeOf(error)))
+        throw failure(`listen on ${hostAndPort(host, (error as { port?: number }).port ?? port)}`, error);
     }
   }
   return urls;
+}
+
+function listenOnPort(endpoint: Endpoint): Promise<string[]> {
+  const ports = new NodePorts(endpoint);
+  return listenAsBound(endpoint, 'redis', endpoint.server.config.port, async (port, host) => {
+    const place = await ports.listen(port, host);
+    for (const node of endpoint.deployment.nodes) moveTo(node, node.tcpPorts.get(ports) as number);
+    return place;
+  });
+}
+
+function firstOf(urls: string[]): string {
+  if (urls.length === 0) throw usageError('bind', 'there is no address to listen on');
+  return urls[0];
+}
+
+export async function startUpstash(endpoint: Endpoint, { port: wanted, token }: UpstashPort): Promise<string> {
+  const open = (port: number, host: string): Promise<{ port: number }> =>
+    upstash().openHttpPort(endpoint, { port, host, token });
+  return firstOf(await listenAsBound(endpoint, 'http', wanted, open));
 }
 
 /** Listens wherever the settings say, and gives the first URL. Port 0 is none beside a Unix socket, else a free one. */
@@ -58,6 +81,5 @@ export async function startListening(endpoint: Endpoint): Promise<string> {
     });
     urls.push(`unix://${path}`);
   }
-  if (urls.length === 0) throw usageError('bind', 'there is no address to listen on');
-  return urls[0];
+  return firstOf(urls);
 }

@@ -14,12 +14,13 @@ import { openStorage } from '../transports/storage';
 import { choosesShape, shapeFrom } from './cluster';
 import { parseArguments, parseConfig, usageError, withIncludes } from './directives';
 import { HELP } from './help';
-import { startListening } from './listening';
+import { startListening, startUpstash } from './listening';
 import { choosesProfile, profileFrom } from './profile';
 import { applySettings, settingOf } from './settings';
 import { shutDownOnSignals } from './signals';
+import { choosesUpstash, upstashFrom, type UpstashPort } from './upstash';
 
-async function serve(endpoint: Endpoint, shape?: ClusterShape): Promise<void> {
+async function serve(endpoint: Endpoint, shape?: ClusterShape, upstash?: UpstashPort): Promise<void> {
   const { server } = endpoint;
   const folder = settingOf(server, 'dir');
   assertFolder(folder);
@@ -27,10 +28,13 @@ async function serve(endpoint: Endpoint, shape?: ClusterShape): Promise<void> {
   const report = openLog(logFile && resolve(folder, logFile));
   const path = openStorage(endpoint, report);
   if (shape) ensureCluster([assign(endpoint.address, endpoint).address], shape);
-  const url = await startListening(endpoint);
+  const urls = [await startListening(endpoint)];
+  if (upstash) urls.push(await startUpstash(endpoint, upstash));
   shutDownOnSignals(server, report);
   if (pidFile) writePidFile(resolve(folder, pidFile));
-  console.log(`redis-double is ready at ${url} with its data in ${path}${keepsData(server) ? '' : ' (saving is off)'}`);
+  console.log(
+    `redis-double is ready at ${urls.join(' and ')} with its data in ${path}${keepsData(server) ? '' : ' (saving is off)'}`,
+  );
 }
 
 function print(call: Call): Reply {
@@ -50,15 +54,18 @@ async function start(args: string[]): Promise<void> {
   const { server } = endpoint;
   applySettings(
     server,
-    directives.filter((directive) => !choosesProfile(directive) && !choosesShape(directive)),
+    directives.filter(
+      (directive) => !choosesProfile(directive) && !choosesShape(directive) && !choosesUpstash(directive),
+    ),
   );
   endpoint.address = { host: 'localhost', port: server.config.port };
   const shape = shapeFrom(directives);
+  const upstash = upstashFrom(directives);
   const monitor = flags.find(({ name }) => name === 'monitor');
   if (monitor?.values.length) throw usageError(monitor.origin, 'it takes no value');
   if (server.config.daemonize) return daemonize([...args, '--daemonize', 'no'], file === '-' ? text : '');
   if (monitor) endpoint.deployment.around('observe', print);
-  await serve(endpoint, shape);
+  await serve(endpoint, shape, upstash);
 }
 
 export function main(): void {

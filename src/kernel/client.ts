@@ -51,6 +51,8 @@ export class Client {
 
   /** Whether it is running queued commands, none of which may block. */
   isInBatch = false;
+  /** Whether it runs the commands of one request of Upstash's REST protocol, which has a few options of its own. */
+  isRestRequest = false;
   /** The modules from which it awaits messages. */
   readonly listensTo = new Set<object>();
   blocked?: Block = undefined;
@@ -95,9 +97,9 @@ export class Client {
     return this.link?.localAddress ?? `127.0.0.1:${this.server.config.port}`;
   }
 
-  /** False inside a transaction or a script, where a blocking command answers at once. */
+  /** False inside a transaction, a script or a REST request, where a blocking command answers at once. */
   get canBlock(): boolean {
-    return this.link !== undefined && !this.isInBatch;
+    return this.link !== undefined && !this.isInBatch && !this.isRestRequest;
   }
 
   /** A blocking handler returns this when it has nothing to give. It is run again when one of the keys is ready. */

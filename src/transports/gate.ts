@@ -9,7 +9,7 @@ import type { TakeLink } from './socket-peer';
 import { listen, listenOnPath, type Listener, type ListenOptions } from './tcp';
 
 /** Has a listener go down and up with an endpoint. `relisten` must listen where `first` does. */
-function openGate(endpoint: Endpoint, first: Listener, relisten: () => Promise<Listener>): Listener {
+export function openGate(endpoint: Endpoint, first: Listener, relisten: () => Promise<Listener>): Listener {
   let latest: Promise<Listener | void> = Promise.resolve(first);
   const gate: Gate = {
     open: () => void (latest = latest.then(relisten)),

@@ -201,7 +201,7 @@ test('every spelling of an address is one server', () => {
     expect(getServer(address)).toBe(getServer());
   }
   expect(getServer('cache:6380')).not.toBe(getServer('cache'));
-  expect(() => getServer('http://user:secret@localhost')).toThrow(/^redis-double: an address is [^@]*$/);
+  expect(() => getServer('ftp://user:secret@localhost')).toThrow(/^redis-double: an address is [^@]*$/);
 });
 
 test('call gives plain values and throws errors', () => {

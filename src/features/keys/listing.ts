@@ -1,5 +1,5 @@
 import { globFilter } from '../../data/glob';
-import { typeOf } from '../../data/value';
+import { typeOf, type Value } from '../../data/value';
 import type { Client } from '../../kernel/client';
 import type { CommandDefinition } from '../../kernel/commands/define';
 import { parseCursor, parseScanOptions, scanReply } from '../../kernel/commands/scanning';
@@ -15,7 +15,7 @@ function keys({ db, server }: Client, [, pattern]: Bytes[]): Reply {
 function scan(client: Client, args: Bytes[]): Reply {
   const { db, server } = client;
   const cursor = parseCursor(args[1]);
-  const { count, matches, type } = parseScanOptions(client, args, 'keys');
+  const { count, matches, type, addsTypes } = parseScanOptions(client, args, 'keys');
   const names: Bytes[] = [];
   const next = db.keyspace.values.scan(server.random.order, cursor, count, (name) => matches(name) && names.push(name));
   const isWanted = (name: Bytes): boolean => {
@@ -25,7 +25,8 @@ function scan(client: Client, args: Bytes[]): Reply {
     if (type !== undefined) server.stats[value === undefined ? 'keyspaceMisses' : 'keyspaceHits']++;
     return value !== undefined && typeOf(value).toLowerCase() === type;
   };
-  return scanReply(next, names.filter(isWanted));
+  const found = names.filter(isWanted);
+  return scanReply(next, addsTypes ? found.flatMap((name) => [name, typeOf(db.peek(name) as Value)]) : found);
 }
 
 function randomKey({ db, server }: Client): Reply {

@@ -23,15 +23,16 @@ export class Catalog {
     return this.functions.get(name.toLowerCase());
   }
 
-  load(code: Bytes): Library {
-    return loadLibrary(code, this.sandbox.globals, this.server.profile);
+  load(code: Bytes, takesKeyLocking: boolean): Library {
+    return loadLibrary(code, this.sandbox.globals, this.server.profile, takesKeyLocking);
   }
 
   /** Loads and installs libraries: all of them, or none. */
   restore(sources: readonly Bytes[], replaces: boolean): void {
     const libraries = new Map<Bytes, Library>();
     for (const code of sources) {
-      const library = this.load(code);
+      // What was saved must load again, however it came.
+      const library = this.load(code, true);
       if (libraries.has(library.name)) throw error(`Library '${library.name}' already exists`);
       if (!replaces && this.libraries.has(library.name)) throw error(`Library ${library.name} already exists`);
       libraries.set(library.name, library);

@@ -3,7 +3,7 @@ import type { Client } from '../../kernel/client';
 import { integer } from '../../kernel/commands/arguments';
 import { Closure, type Prototype } from '../../lua/values';
 import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
-import { flagsOfScript } from './flags';
+import { flagsOfScript, KEY_LOCKING } from './flags';
 import { EVAL_API } from './redis-api';
 import { compile, Sandbox, splitArguments, type Program } from './sandbox';
 import { Scripts } from './scripts';
@@ -20,10 +20,10 @@ interface Script extends Program {
 const compiled = new Map<Bytes, Script>();
 let cachedSource = 0;
 
-function scriptOf(body: Bytes): Script {
+function scriptOf({ isRestRequest }: Client, body: Bytes): Script {
   let script = compiled.get(body);
-  if (script) return script;
-  const flags = flagsOfScript(body);
+  if (script && (isRestRequest || !script.flags?.includes(KEY_LOCKING))) return script;
+  const flags = flagsOfScript(body, isRestRequest);
   script = {
     name: sha1(body),
     flags,
@@ -52,16 +52,16 @@ function runScript(client: Client, args: Bytes[], find: (client: Client, word: B
 
 const noScript = (): ReplyError => new ReplyError('NOSCRIPT No matching script. Please use EVAL.');
 
-function byBody({ server }: Client, body: Bytes): Script {
-  const script = scriptOf(body);
-  server.get(Scripts).add(script.name, body, true);
+function byBody(client: Client, body: Bytes): Script {
+  const script = scriptOf(client, body);
+  client.server.get(Scripts).add(script.name, body, true);
   return script;
 }
 
-function bySha({ server }: Client, sha: Bytes): Script {
-  const body = server.get(Scripts).body(sha);
+function bySha(client: Client, sha: Bytes): Script {
+  const body = client.server.get(Scripts).body(sha);
   if (body === undefined) throw noScript();
-  return scriptOf(body);
+  return scriptOf(client, body);
 }
 
 export const evaluate = (client: Client, args: Bytes[]): Reply => runScript(client, args, byBody);
@@ -71,8 +71,8 @@ export function evaluateSha(client: Client, args: Bytes[]): Reply {
   return runScript(client, args, bySha);
 }
 
-export function loadScript({ server }: Client, [, , body]: Bytes[]): Reply {
-  const { name } = scriptOf(body);
-  server.get(Scripts).add(name, body, false);
+export function loadScript(client: Client, [, , body]: Bytes[]): Reply {
+  const { name } = scriptOf(client, body);
+  client.server.get(Scripts).add(name, body, false);
   return name;
 }

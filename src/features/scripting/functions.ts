@@ -42,7 +42,7 @@ export function loadFunctions(client: Client, args: Bytes[]): Reply {
   const name = libraryName(code);
   const { catalog } = server.get(Scripts);
   if (!replace && catalog.libraries.has(name)) throw error(`Library '${name}' already exists`);
-  catalog.install([catalog.load(code)]);
+  catalog.install([catalog.load(code, client.isRestRequest)]);
   server.changes++;
   return name;
 }

@@ -126,8 +126,10 @@ const functions = container(
 );
 
 const commands: CommandDefinition[] = [
-  ...runners('eval', evaluate, (_, body) => flagsOfScript(body)),
-  ...runners('evalsha', evaluateSha, ({ server }, sha) => flagsOfScript(server.get(Scripts).body(sha) ?? '')),
+  ...runners('eval', evaluate, ({ isRestRequest }, body) => flagsOfScript(body, isRestRequest)),
+  ...runners('evalsha', evaluateSha, ({ server, isRestRequest }, sha) =>
+    flagsOfScript(server.get(Scripts).body(sha) ?? '', isRestRequest),
+  ),
   ...runners('fcall', callFunction, flagsOfFunction),
   script,
   functions,

@@ -69,20 +69,20 @@ function functionFor(which: string, value: Value): Value {
   return value;
 }
 
-function readFlags(list: Value): ScriptFlag[] {
+function readFlags(list: Value, takesKeyLocking: boolean): ScriptFlag[] {
   if (!(list instanceof Table)) {
     throw apiError('flags argument to redis.register_function must be a table representing function flags');
   }
   const given = new Set<ScriptFlag>();
   for (let i = 1; list.get(i) !== undefined; i++) {
     const flag = keyword(toBytes(list.get(i)) ?? '');
-    if (!isScriptFlag(flag)) throw apiError('unknown flag given');
+    if (!isScriptFlag(flag, takesKeyLocking)) throw apiError('unknown flag given');
     given.add(flag);
   }
   return SCRIPT_FLAGS.filter((flag) => given.has(flag));
 }
 
-function readRegistration(args: Value[]): Registration {
+function readRegistration(args: Value[], takesKeyLocking: boolean): Registration {
   if (args.length === 2) {
     return { name: stringFor('first argument', args[0]), callback: functionFor('second argument', args[1]), flags: [] };
   }
@@ -100,7 +100,7 @@ function readRegistration(args: Value[]): Registration {
     if (option === 'function_name') named.name = stringFor('function_name argument given', value);
     else if (option === 'description') named.description = stringFor('description argument given', value);
     else if (option === 'callback') named.callback = functionFor('callback argument given', value);
-    else if (option === 'flags') named.flags = readFlags(value);
+    else if (option === 'flags') named.flags = readFlags(value, takesKeyLocking);
     else throw apiError('unknown argument given to redis.register_function');
   });
   return named;
@@ -113,12 +113,12 @@ function strict(fields: Record<string, Value>): Table {
 }
 
 /** Runs a library's code, which sees only a small `redis`. Its functions will see `runtimeGlobals`. */
-export function loadLibrary(code: Bytes, runtimeGlobals: Table, profile: Profile): Library {
+export function loadLibrary(code: Bytes, runtimeGlobals: Table, profile: Profile, takesKeyLocking: boolean): Library {
   const library: Library = { name: libraryName(code), code, functions: new Map() };
   let isLoading = true;
   const register: Native = (args) => {
     if (!isLoading) throw apiError('redis.register_function can only be called on FUNCTION LOAD command');
-    const { name, callback, description, flags } = readRegistration(args);
+    const { name, callback, description, flags } = readRegistration(args, takesKeyLocking);
     if (name === undefined) throw apiError('redis.register_function must get a function name argument');
     if (callback === undefined) throw apiError('redis.register_function must get a callback argument');
     if (!VALID_NAME.test(name)) throw apiError(INVALID_NAME);

@@ -15,6 +15,7 @@ import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import { permissionsOf } from '../acl/users';
 import { CALL_REFUSAL } from './behaviours';
 import { errorTable, formatArgument, tableWith, toLua } from './conversion';
+import { keyLockingRefusal } from './key-locking';
 
 const STEPS_PER_COMMAND = 40;
 const LOG_LEVELS = { LOG_DEBUG: 0, LOG_VERBOSE: 1, LOG_NOTICE: 2, LOG_WARNING: 3 };
@@ -144,6 +145,8 @@ export class Gateway {
     ) {
       return this.refuse(command, 'Write commands are not allowed from read-only scripts.');
     }
+    const unlocked = keyLockingRefusal(client, command, args);
+    if (unlocked) return this.refuse(command, unlocked);
     const reply = server.call(client, command, args, 'script');
     // Steps cannot tell what a command costs: KEYS may walk a million keys to answer with none.
     if (!command.has('fast')) checkTime();

@@ -14,6 +14,7 @@ export interface ScanOptions {
   readonly matches: (name: Bytes) => boolean;
   readonly type?: string;
   readonly omitsValues: boolean;
+  readonly addsTypes: boolean;
 }
 
 export function parseCursor(arg: Bytes): number {
@@ -41,7 +42,15 @@ const COMMON = {
   noscores: refused(() => error('NOSCORES option can only be used in ZSCAN'), 0, NO_SCORES),
 };
 const OPTIONS = {
-  keys: declareOptions({ ...COMMON, type: values(1, ([name], { server }) => SCANNED_TYPE.in(server)(name, server)) }),
+  keys: declareOptions({
+    ...COMMON,
+    type: values(1, ([name], { server }) => SCANNED_TYPE.in(server)(name, server)),
+    // Upstash's own.
+    withtype: values(0, (_, client): true => {
+      if (!client.isRestRequest) throw syntaxError();
+      return true;
+    }),
+  }),
   hash: declareOptions({ ...COMMON, novalues: flag(NO_VALUES) }),
   sortedSet: declareOptions({ ...COMMON, noscores: flag(NO_SCORES) }),
   members: declareOptions(COMMON),
@@ -49,11 +58,16 @@ const OPTIONS = {
 
 /** The options of SCAN, which follow the cursor, or of the scan of one key, which follow the key and the cursor. */
 export function parseScanOptions(client: Client, args: Bytes[], target: keyof typeof OPTIONS): ScanOptions {
-  const options: { count?: number; match?: Bytes; type?: string; novalues?: true; noscores?: true } = OPTIONS[
-    target
-  ].parse(client, args, target === 'keys' ? 2 : 3);
+  const options: { count?: number; match?: Bytes; type?: string; novalues?: true; noscores?: true; withtype?: true } =
+    OPTIONS[target].parse(client, args, target === 'keys' ? 2 : 3);
   const { count = DEFAULT_COUNT, match = '*', type, novalues = false, noscores = false } = options;
-  return { count, matches: globFilter(match), type, omitsValues: novalues || noscores };
+  return {
+    count,
+    matches: globFilter(match),
+    type,
+    omitsValues: novalues || noscores,
+    addsTypes: options.withtype ?? false,
+  };
 }
 
 export const scanReply = (cursor: number, items: Reply[]): Reply => [`${cursor}`, items];
