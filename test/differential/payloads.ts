@@ -7,7 +7,7 @@ const ITEM = { end: 0, double: 4, string: 5 };
 
 /** Spells out the items in the DUMP of a module's value, since two compressors need not give the same bytes. */
 export const unpacked: Looser = (reply) => {
-  const input = isScalar(reply) ? openPayload(reply.text) : undefined;
+  const input = isScalar(reply) ? openPayload(reply.text, () => true) : undefined;
   if (input?.byte() !== TYPE.module) return reply;
   const items: unknown[] = [input.number()];
   for (let tag; (tag = input.number()) !== ITEM.end;) {
