@@ -2,6 +2,7 @@ import {
   dial,
   dialElsewhere,
   fromText,
+  stall,
   type Address,
   type Bytes,
   type ClientConnection,
@@ -50,6 +51,8 @@ export class MemorySocket extends EventEmitter {
   #corks = 0;
   /** Whether another process has yet to accept or refuse it. */
   #isDialling = false;
+  /** Whether it has met a server that hangs. Otherwise connecting takes no time, however far fake timers move. */
+  #isStalled = false;
   #referenced = true;
   #holding = false;
   #idleMs = 0;
@@ -155,7 +158,15 @@ export class MemorySocket extends EventEmitter {
     leaveProcessToRunner();
     this.#isDialling = dialElsewhere(address, () => this.#distantPeer(address));
     if (this.#isDialling) this.#updateHold();
+    else if (stall(address, () => nextTurn(() => this.#connect(address)))) this.#stall();
     else this.#open(address, dial(address, this.#peer()));
+  }
+
+  #stall(): void {
+    if (this.destroyed || this.#isStalled) return;
+    this.#isDialling = this.#isStalled = true;
+    this.#updateHold();
+    this.#restartIdleTimer();
   }
 
   #open(address: Address, connection: ClientConnection | undefined): void {
@@ -168,6 +179,7 @@ export class MemorySocket extends EventEmitter {
     }
     this.#updateHold();
     this.connecting = false;
+    if (this.#isStalled) this.#restartIdleTimer();
     if ('host' in address) {
       this.remoteAddress = ipOf(address.host);
       this.remotePort = address.port;
@@ -226,6 +238,7 @@ export class MemorySocket extends EventEmitter {
     return {
       connected: (connection) =>
         void (isOver() || this.#context.runInAsyncScope(() => this.#open(address, connection))),
+      stalled: () => void (isOver() || this.#stall()),
       receive: (chunk) => void (isOver() || this.#raise(() => emitData(chunk))),
       close: () => void (isOver() || close()),
       idle: () => void (isOver() || idle?.()),
@@ -277,7 +290,7 @@ export class MemorySocket extends EventEmitter {
 
   #restartIdleTimer(): void {
     if (this.#idleTimer) clearTimeout(this.#idleTimer);
-    const watched = this.#idleMs > 0 && !this.connecting && this.listenerCount('timeout') > 0;
+    const watched = this.#idleMs > 0 && (!this.connecting || this.#isStalled) && this.listenerCount('timeout') > 0;
     this.#idleTimer = watched ? asNodeTimer(setTimeout(() => this.emit('timeout'), this.#idleMs)).unref() : undefined;
   }
 }

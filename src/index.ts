@@ -1,21 +1,21 @@
 import { checkOptions } from './data/usage';
+import { handleOf, SERVER_OPTIONS, serverAt, setUp, type ServerOptions } from './handles';
 import { addressKey, DEFAULT_PORT, parseAddress } from './network/address';
-import { expectSentinels } from './network/announce';
-import { ensureCluster } from './network/cluster';
-import { toShape, type ClusterShape } from './network/cluster-shape';
+import { destinationOf } from './network/clients';
 import type { Endpoint } from './network/endpoint';
-import { addTo, defaults, Options, SHARED_OPTIONS, toSetup, type Setup } from './network/options';
-import { allEndpoints, endpointAt, findEndpoint, ownEndpoint, resetAll as resetUsed } from './network/registry';
-import { RedisDouble } from './redis-double';
+import { addTo, defaults, Options, SHARED_OPTIONS, toSetup } from './network/options';
+import { allEndpoints, ownEndpoint, resetAll as resetUsed } from './network/registry';
+import type { RedisDouble } from './redis-double';
 import { passedThrough } from './transports/home';
 
 export { connectServer } from './remote-server';
-export type { Options, RedisDouble };
+export type { Options, RedisDouble, ServerOptions };
 export type { RemoteServer } from './remote-server';
 export type { Argument, CallResult } from './controls/call';
 export type { Delay, Failure, FaultTarget, Undo } from './controls/faults';
 export type { DatabaseChoice, Dump, PlainData, PlainValue } from './controls/shapes';
-export type { RecordedCommand } from './controls/record';
+export type { HistoryEntry, HistoryReply, RecordedCommand } from './network/history-shapes';
+export type { StubFunction, StubReply } from './controls/stubs';
 export type { Snapshot } from './controls/snapshot';
 export type {
   ClockControls,
@@ -27,42 +27,30 @@ export type {
 } from './controls/handle-types';
 export type { Expiring } from './data/plain/shapes';
 
-export interface ServerOptions extends Options {
-  /** Makes it a cluster now, without waiting for a cluster client. `replicas` are for each master. */
-  cluster?: boolean | Partial<ClusterShape>;
-  /** Makes it a sentinel now, and gives the controls of the master that has this name. */
-  sentinel?: string;
+/**
+ * The server that a client talks to, or the one at an address: `'cache:6380'`, a port or a `redis://` URL. By default
+ * it is the one at localhost:6379.
+ */
+export function getServer(
+  target: string | number | URL | object = DEFAULT_PORT,
+  options: ServerOptions = {},
+): RedisDouble {
+  return serverAt(destinationOf(target), options);
 }
 
-const handles = new WeakMap<Endpoint, RedisDouble>();
-
-function handleOf(endpoint: Endpoint, { cluster, sentinel }: ServerOptions, setup: Setup): RedisDouble {
-  // Before it becomes a cluster or a sentinel, so that a refusal changes nothing.
-  if (cluster || sentinel !== undefined) endpoint.deployment.prepare(setup, 'own');
-  if (cluster) ensureCluster([endpoint.address], cluster === true ? undefined : toShape(cluster));
-  const master = sentinel === undefined ? endpoint : endpointAt(expectSentinels([endpoint.address], sentinel));
-  const target = master.deployment === endpoint.deployment ? endpoint : master;
-  let handle = handles.get(target);
-  if (!handle) handles.set(target, (handle = new RedisDouble(target.address)));
-  target.deployment.prepare(setup, 'own')();
-  return handle;
-}
-
-const OPTIONS = [...SHARED_OPTIONS, 'cluster', 'sentinel'];
-
-/** The server that clients reach at an address: `'cache:6380'`, a port or a `redis://` URL; by default localhost:6379. */
-export function getServer(address: string | number | URL = DEFAULT_PORT, options: ServerOptions = {}): RedisDouble {
-  checkOptions('getServer', options, OPTIONS);
-  const place = parseAddress(address);
-  const setup = toSetup(options, findEndpoint(place)?.deployment.own);
-  return handleOf(endpointAt(place), options, setup);
+/** Every server in use, the oldest first. A cluster, or a master with its sentinels, is one. */
+export function servers(): RedisDouble[] {
+  const firsts = new Map<object, Endpoint>();
+  for (const endpoint of allEndpoints())
+    if (!firsts.has(endpoint.deployment)) firsts.set(endpoint.deployment, endpoint);
+  return [...firsts.values()].map(handleOf);
 }
 
 /** A new server at an address of its own, for a test that shares nothing. */
 export function createServer(options: ServerOptions = {}): RedisDouble {
-  checkOptions('createServer', options, OPTIONS);
+  checkOptions('createServer', options, SERVER_OPTIONS);
   const setup = toSetup(options);
-  return handleOf(ownEndpoint(), options, setup);
+  return setUp(ownEndpoint(), options, setup);
 }
 
 /** Sets options for all servers, present and to come, except where one was given its own. Calls add up. */

@@ -1,17 +1,17 @@
-// Node 20 leaves these out of the contexts that Jest runs tests in, where `using` would then throw.
 import type { Argument, CallResult } from './controls/call';
 import type { Delay, Failure, FaultTarget, Undo } from './controls/faults';
-import { clockControls, clusterControls, sentinelControls } from './controls/handle-parts';
+import { clockControls, clusterControls, sentinelControls, undoOf } from './controls/handle-parts';
 import type { ClockControls, ClusterControls, SentinelControls } from './controls/handle-types';
 import { performerFor, type Perform } from './controls/operations';
-import type { RecordedCommand } from './controls/record';
 import { localHolder } from './controls/scope';
 import type { DatabaseChoice, Dump, Seed } from './controls/shapes';
 import type { Snapshot } from './controls/snapshot';
 import { checkOptions, misuse } from './data/usage';
 import { hostAndPort } from './data/hosts';
+import { checkCanTravel, type StubFunction, type StubReply } from './controls/stubs';
 import { describeAddress, type Address } from './network/address';
 import type { Endpoint } from './network/endpoint';
+import type { HistoryEntry, RecordedCommand } from './network/history-shapes';
 import { endpointAt, forget, isOwn } from './network/registry';
 import { dialledHost } from './transports/gate';
 import { upstash } from './transports/heavy';
@@ -20,6 +20,7 @@ import { withFile } from './transports/load';
 import { openPorts } from './transports/node-ports';
 import type { Port } from './transports/tcp';
 
+// Node 20 leaves these out of the contexts that Jest runs tests in, where `using` would then throw.
 for (const name of ['dispose', 'asyncDispose']) {
   if (!(name in Symbol)) Reflect.set(Symbol, name, Symbol.for(`nodejs.${name}`));
 }
@@ -29,7 +30,7 @@ const endpoints = new WeakMap<RedisDouble, Endpoint>();
 /** For a handle on a server of this process. */
 export const endpointOf = (handle: RedisDouble): Endpoint => endpoints.get(handle) as Endpoint;
 
-/** A test's hold on a server. At the address of a cluster or a sentinel, it acts on all the nodes that hold data. */
+/** A server's controls. At the address of a cluster or a sentinel, they act on all the nodes that hold data. */
 export class RedisDouble {
   readonly host!: string;
   readonly port!: number;
@@ -72,11 +73,13 @@ export class RedisDouble {
 
   /** Slots and failovers, once a cluster client has named this address. */
   get cluster(): ClusterControls {
+    this.#perform('cluster.masters'); // Throws if there is no cluster.
     return clusterControls(this.#perform);
   }
 
   /** Failovers, once a client has named this address as a sentinel's. */
   get sentinel(): SentinelControls {
+    this.#perform('sentinel.describe'); // Throws if there is no sentinel.
     return sentinelControls(this.#perform);
   }
 
@@ -110,9 +113,14 @@ export class RedisDouble {
     this.#perform('restore', snapshot);
   }
 
-  /** Clears data, scripts, settings, faults and the clock. Connected clients stay usable. */
+  /** Clears data, scripts, settings, faults, the history and the clock. Connected clients stay usable. */
   reset(): void {
     this.#perform('reset');
+  }
+
+  /** The latest commands with their replies, errors and faults, the oldest first. Passwords are hidden. */
+  history(): HistoryEntry[] {
+    return this.#perform('history');
   }
 
   /** A live array of the commands that run from now on, those from Lua included. */
@@ -122,17 +130,23 @@ export class RedisDouble {
 
   /** Answers matching commands with an error, without running them. */
   fail(failure: Failure = {}): Undo {
-    return this.#undoing(this.#perform('fail', failure));
+    return undoOf(this.#perform, this.#perform('fail', failure));
   }
 
   /** Holds matching commands back for a time, and with them the later ones of their connection. */
   delay(delay: Delay): Undo {
-    return this.#undoing(this.#perform('delay', delay));
+    return undoOf(this.#perform, this.#perform('delay', delay));
   }
 
   /** Runs matching commands, then drops the connection before the reply. */
   loseReply(target: FaultTarget = {}): Undo {
-    return this.#undoing(this.#perform('loseReply', target));
+    return undoOf(this.#perform, this.#perform('loseReply', target));
+  }
+
+  /** Answers matching commands with a reply of your own, or with what a function returns, without running them. */
+  stub(target: FaultTarget, reply: StubReply | StubFunction): Undo {
+    if (elsewhere()) checkCanTravel(reply);
+    return undoOf(this.#perform, this.#perform('stub', target, reply));
   }
 
   /** Closes every connection. Clients may connect again at once. */
@@ -145,7 +159,12 @@ export class RedisDouble {
     this.#perform('stop');
   }
 
-  /** Accepts connections again. */
+  /** Stops answering, as a frozen server does: connecting and replies stall until `start`. */
+  hang(): void {
+    this.#perform('hang');
+  }
+
+  /** Ends `stop` or `hang`. */
   start(): void {
     this.#perform('start');
   }
@@ -204,9 +223,5 @@ export class RedisDouble {
 
   #show(address: Address): void {
     Object.assign(this, describeAddress(address));
-  }
-
-  #undoing(ticket: object): Undo {
-    return () => this.#perform('undo', ticket);
   }
 }

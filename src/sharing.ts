@@ -1,9 +1,11 @@
 // The public functions as the package exports them: they act on this process's servers, or on those that it shares.
 import { misuse } from './data/usage';
+import { serverAt } from './handles';
 import * as local from './index';
-import { addressKey, DEFAULT_PORT, parseAddress, type Address } from './network/address';
+import { addressKey, DEFAULT_PORT, type Address } from './network/address';
 import * as announce from './network/announce';
-import { dial } from './network/registry';
+import { destinationOf } from './network/clients';
+import { dial, stall } from './network/registry';
 import { endpointOf, RedisDouble } from './redis-double';
 import { linking, upstash } from './transports/heavy';
 import { ancestorPortAt, elsewhere, moveListeners, passesThrough } from './transports/home';
@@ -15,8 +17,9 @@ import type { GuestRequests } from './transports/upstash/linked';
 /** Whether the same tests are being run on a real server. */
 export const isOff = (): boolean => process.env.REDIS_DOUBLE?.trim().toLowerCase() === 'off';
 
-const { connectServer, passthrough, ...controls } = local;
-const SHARED = { ...controls, ...announce };
+const { configure, connectServer, createServer, passthrough, resetAll, servers } = local;
+const controls = { configure, createServer, resetAll, servers };
+const SHARED = { ...controls, ...announce, serverAt };
 type SharedName = keyof typeof SHARED;
 
 const runHere = (name: SharedName, args: unknown[]): unknown => Reflect.apply(SHARED[name], undefined, args);
@@ -42,7 +45,7 @@ function fromSent(result: unknown): unknown {
 }
 
 /** What sets servers up. It is done again for those that take their place, as when a data file changes hands. */
-const SETS_UP = new Set<SharedName>(['configure', 'expectCluster', 'expectSentinels', 'getServer']);
+const SETS_UP = new Set<SharedName>(['configure', 'expectCluster', 'expectSentinels', 'serverAt']);
 const setUps = new Map<string, () => unknown>();
 moveListeners.add(() => [...setUps.values()].forEach((setUp) => setUp()));
 
@@ -56,9 +59,7 @@ function run(name: SharedName, args: unknown[]): unknown {
 }
 
 /** A server of our own at such an address would be one that no client reaches. */
-function checkReach(target: unknown = DEFAULT_PORT): void {
-  if (typeof target === 'object' && !(target && 'href' in target)) return;
-  const address = parseAddress(target as string);
+function checkReach(address: Address): void {
   if (passesThrough(address)) throw misuse(`${addressKey(address)} is passed through to a real server`);
   if (ancestorPortAt(address))
     throw misuse(`${addressKey(address)} is served by another process or set-up; control it with connectServer(url)`);
@@ -72,12 +73,18 @@ const shared =
   (name: SharedName) =>
   (...args: unknown[]): unknown => {
     checkIsOn(name);
-    if (name === 'getServer') checkReach(args[0]);
     return run(name, args);
   };
 
 export const publicApi = {
   ...(Object.fromEntries(Object.keys(controls).map((name) => [name, shared(name as SharedName)])) as typeof controls),
+  // A client cannot go to another process, so its address does.
+  getServer(target: string | number | URL | object = DEFAULT_PORT, options = {}) {
+    checkIsOn('getServer');
+    const destination = destinationOf(target);
+    checkReach(destination.address);
+    return run('serverAt', [destination, options]) as RedisDouble;
+  },
   passthrough,
   async connectServer(url: string | number | URL) {
     checkIsOn('connectServer');
@@ -102,6 +109,7 @@ function serviceForGuest(): Service {
   let requests: GuestRequests | undefined;
   return {
     dial,
+    stall,
     answer(name, args, session) {
       if (Object.hasOwn(SHARED, name)) return toSent(runHere(name as SharedName, args));
       if (name === 'upstash') return (requests ??= new (upstash().GuestRequests)()).answer(args);

@@ -1,6 +1,14 @@
-// Tells the core of a cluster or of sentinels before the client dials them.
+// Tells the core of a cluster or of sentinels before the client dials them, and which server each client is for.
 // Our nodes announce addresses that can be dialled, so `nodeAddressMap` is given no effect.
-import { DEFAULT_PORT, expectCluster, expectSentinels, parseAddress, type Address } from '../../src/core';
+import {
+  DEFAULT_PORT,
+  expectCluster,
+  expectSentinels,
+  locateClientsOf,
+  parseAddress,
+  type Address,
+  type Destination,
+} from '../../src/core';
 import { dialledAddress, type ConnectOptions } from '../runtime/network';
 import { aroundConstructor, type ClassFile, type Hooks } from './wrap';
 
@@ -37,7 +45,11 @@ function hookCluster(file: ClassFile<[ClusterOptions | undefined, ...unknown[]]>
   });
 }
 
-function hookSentinel(file: { default: { factory(config: unknown): (options: SentinelOptions) => unknown } }): void {
+interface SentinelFile {
+  default: { factory(config: unknown): (options: SentinelOptions) => unknown };
+}
+
+function hookSentinel(file: SentinelFile): void {
   const { factory } = file.default;
   file.default.factory = (config) => {
     const create = factory.call(file.default, config);
@@ -49,7 +61,63 @@ function hookSentinel(file: { default: { factory(config: unknown): (options: Sen
   };
 }
 
+interface Made<Options> {
+  /** What `create` gives inherits from this, as do the results of `withTypeMapping` and its like. */
+  _self?: object;
+  duplicate?(overrides?: Options): Made<Options>;
+}
+
+interface Maker<Options> {
+  create(options?: Options, ...rest: unknown[]): Made<Options>;
+  prototype: Made<Options>;
+}
+
+/** For the classes that keep their options private, which are therefore noted as each instance is made. */
+function locateMade<Options>(maker: Maker<Options>, locate: (options: Options) => Destination | undefined): void {
+  const { create, prototype } = maker;
+  const { duplicate } = prototype;
+  const given = new WeakMap<object, Options>();
+  const note = (made: Made<Options>, options = {} as Options): Made<Options> => {
+    given.set(made._self ?? made, options);
+    locateClientsOf(made._self ?? made, () => locate(options));
+    return made;
+  };
+  maker.create = (options, ...rest) => note(create.call(maker, options, ...rest), options);
+  if (!duplicate) return;
+  prototype.duplicate = function (overrides) {
+    return note(duplicate.call(this, overrides), { ...given.get(this._self ?? this), ...overrides } as Options);
+  };
+}
+
+const locateNode = (options: NodeOptions): Destination => ({ address: addressOfNode(options) });
+
+const locateCluster = ({ rootNodes, defaults }: ClusterOptions): Destination | undefined =>
+  rootNodes?.[0] && { address: addressOfNode(rootNodes[0], defaults) };
+
+const locateSentinel = ({ sentinelRootNodes: nodes, name }: SentinelOptions): Destination | undefined =>
+  nodes?.[0] && { address: dialledAddress(nodes[0]), sentinel: name };
+
+interface Redis3Client {
+  options: { stream?: unknown };
+  connection_options: ConnectOptions;
+}
+
 export const nodeRedisHooks: Hooks = {
+  'index.js': (file: { RedisClient: { prototype: object } }) =>
+    locateClientsOf(file.RedisClient.prototype, ({ options, connection_options }: Redis3Client) =>
+      options.stream ? undefined : { address: dialledAddress(connection_options) },
+    ),
+  // By now the client has merged its `url` into `socket`.
+  'dist/lib/client/index.js': (file: { default: { prototype: object } }) =>
+    locateClientsOf(file.default.prototype, ({ options }: { options?: NodeOptions }) =>
+      locateNode({ socket: options?.socket }),
+    ),
+  'dist/lib/client/pool.js': (file: { RedisClientPool: Maker<NodeOptions> }) =>
+    locateMade(file.RedisClientPool, locateNode),
+  'dist/lib/cluster/index.js': (file: { default: Maker<ClusterOptions> }) => locateMade(file.default, locateCluster),
   'dist/lib/cluster/cluster-slots.js': hookCluster,
-  'dist/lib/sentinel/index.js': hookSentinel,
+  'dist/lib/sentinel/index.js'(file: SentinelFile & { default: Maker<SentinelOptions> }) {
+    hookSentinel(file);
+    locateMade(file.default, locateSentinel);
+  },
 };

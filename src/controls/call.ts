@@ -1,9 +1,9 @@
 import { misuse } from '../data/usage';
 import type { Deployment } from '../network/deployment';
 import type { Endpoint } from '../network/endpoint';
-import { fromBuffer, fromText, toText } from '../protocol/bytes';
-import { formatDouble } from '../protocol/double';
-import type { Bytes, Reply } from '../protocol/reply';
+import { fromBuffer, fromText } from '../protocol/bytes';
+import type { Bytes } from '../protocol/reply';
+import { toResult } from '../protocol/result';
 
 export type Argument = string | number | bigint | Uint8Array;
 
@@ -17,19 +17,8 @@ function toBytes(argument: Argument): Bytes {
   throw misuse(`expected a string, a number or a Buffer, not ${argument === null ? 'null' : typeof argument}`);
 }
 
-function toResult(reply: Reply): CallResult {
-  if (typeof reply === 'string') return toText(reply);
-  if (reply === null || typeof reply === 'number') return reply;
-  if (typeof reply === 'boolean') return Number(reply);
-  if (typeof reply === 'bigint') return Number.isSafeInteger(Number(reply)) ? Number(reply) : `${reply}`;
-  if (Array.isArray(reply)) return reply.map(toResult);
-  if (!('kind' in reply)) return toText(fromBuffer(reply));
-  if (reply.kind === 'error') throw Object.assign(new Error(toText(reply.message)), { name: 'ReplyError' });
-  if (reply.kind === 'null-array') return null;
-  if (reply.kind === 'double') return reply.text ?? formatDouble(reply.value);
-  if ('text' in reply) return toText(reply.text);
-  const items = reply.items.map(toResult);
-  return reply.kind === 'keyed' ? items.flatMap((item, i) => (i % 2 === 0 ? [[item, items[i + 1]]] : [])) : items;
+function throwError(message: string): never {
+  throw Object.assign(new Error(message), { name: 'ReplyError' });
 }
 
 function toCommand(args: Argument[]): Bytes[] {
@@ -38,7 +27,10 @@ function toCommand(args: Argument[]): Bytes[] {
 }
 
 const run = ({ server, client }: Endpoint, args: Bytes[]): CallResult =>
-  toResult(server.turn(() => server.dispatch(client, args)));
+  toResult(
+    server.turn(() => server.dispatch(client, args)),
+    throwError,
+  );
 
 /** The nodes that a command concerns: its key's master, or else those that its tips name. */
 function nodesFor({ layout, nodes }: Deployment, args: Bytes[]): readonly Endpoint[] {

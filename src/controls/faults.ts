@@ -1,23 +1,26 @@
 import { isRegExp } from 'node:util/types';
 import { globFilter } from '../data/glob';
 import { checkMilliseconds, checkOptions, misuse } from '../data/usage';
-import { transactionOf } from '../features/transactions/transactions';
+import { transactionOf, Transactions } from '../features/transactions/transactions';
 import { BLOCKED } from '../kernel/blocking';
 import type { Command } from '../kernel/commands/command';
 import type { CommandTable } from '../kernel/commands/table';
+import type { Note } from '../kernel/history';
 import type { Server } from '../kernel/server';
 import type { Call } from '../kernel/dispatch';
 import type { Deployment } from '../network/deployment';
+import type { FaultName } from '../network/history-shapes';
 import { fromText, toText } from '../protocol/bytes';
 import { ReplyError, type Bytes, type Reply } from '../protocol/reply';
+import { replierOf, type StubFunction, type StubReply } from './stubs';
 
-/** Which commands a fault strikes. */
+/** Which commands a fault or a stub applies to. */
 export interface FaultTarget {
   /** A name such as `SET` or `CLIENT LIST`, or several. By default, all but MULTI and those that clients send on connecting. */
   command?: string | readonly string[];
   /** A glob as for KEYS, or a regular expression, that one of the command's keys must match. */
   key?: string | RegExp;
-  /** How often it strikes. By default, until it is undone. */
+  /** How many commands it applies to. By default there is no limit. */
   times?: number;
 }
 
@@ -30,7 +33,12 @@ export interface Delay extends FaultTarget {
   ms: number;
 }
 
-export type Undo = () => void;
+/** Removes a fault or a stub. */
+export interface Undo {
+  (): void;
+  /** How many commands it has applied to so far. */
+  readonly hits: number;
+}
 
 const TARGET_OPTIONS = ['command', 'key', 'times'];
 const HANDSHAKE = ['auth', 'client', 'cluster', 'hello', 'info', 'quit', 'readonly', 'select'];
@@ -59,36 +67,49 @@ function keyFilter(pattern: string | RegExp): (key: Bytes) => boolean {
   return (key) => toText(key).search(pattern) >= 0;
 }
 
-/** Faults of one kind, the oldest first. */
-class Rules<Effect> {
-  private readonly rules = new Set<{
-    effect: Effect;
-    remaining: number;
-    matches: (command: Command, args: Bytes[]) => boolean;
-  }>();
+export interface Rule {
+  hits: number;
+  undo(): void;
+}
 
-  constructor(private readonly server: Server) {}
+type Sent = Pick<Call, 'command' | 'args'>;
 
-  add({ command, key, times = Infinity }: FaultTarget, effect: Effect): Undo {
+/** Faults of one kind, the oldest first. An effect that gives undefined lets the command pass. */
+class Rules<Outcome> {
+  private readonly rules = new Set<(sent: Sent) => Outcome | undefined>();
+
+  constructor(
+    private readonly server: Server,
+    private readonly name: FaultName,
+  ) {}
+
+  add({ command, key, times = Infinity }: FaultTarget, effect: (args: Bytes[]) => Outcome | undefined): Rule {
     if (times !== Infinity && !(Number.isInteger(times) && times >= 0))
       throw misuse('times must be a whole number, 0 or more');
     const isNamed = commandFilter(this.server.commands, { command, key });
     const isKey = key === undefined ? undefined : keyFilter(key);
-    const matches = (command: Command, args: Bytes[]): boolean =>
+    const matches = ({ command, args }: Sent): boolean =>
       isNamed(command) &&
       command.accepts(args.length) &&
       (!isKey || (command.locateKeys(args) ?? []).some(({ index }) => isKey(args[index])));
-    const rule = { effect, remaining: times, matches };
-    if (times > 0) this.rules.add(rule);
-    return () => void this.rules.delete(rule);
+    const rule: Rule = { hits: 0, undo: () => void this.rules.delete(apply) };
+    const apply = (sent: Sent): Outcome | undefined => {
+      const outcome = matches(sent) ? effect(sent.args) : undefined;
+      if (outcome !== undefined && ++rule.hits === times) rule.undo();
+      return outcome;
+    };
+    if (times > 0) this.rules.add(apply);
+    return rule;
   }
 
-  /** The effect of the first rule that matches, which is used up once. */
-  strike({ command, args }: Pick<Call, 'command' | 'args'>): Effect | undefined {
+  /** The outcome of the first rule that applies, which the history notes on the client's latest command. */
+  apply(call: Call, sent: Sent = call): Outcome | undefined {
     for (const rule of this.rules) {
-      if (!rule.matches(command, args)) continue;
-      if (--rule.remaining === 0) this.rules.delete(rule);
-      return rule.effect;
+      const outcome = rule(sent);
+      if (outcome === undefined) continue;
+      const note = call.client.note as Note;
+      if (!note.faults?.includes(this.name)) (note.faults ??= []).push(this.name);
+      return outcome;
     }
     return undefined;
   }
@@ -98,31 +119,52 @@ class Faults {
   private readonly failures: Rules<Bytes>;
   private readonly delays: Rules<number>;
   private readonly losses: Rules<true>;
+  private readonly stubs: Rules<Reply>;
   /** Each runs a command that is being delayed. */
   private readonly postponed = new Set<() => void>();
 
   constructor(server: Server) {
-    this.failures = new Rules(server);
-    this.delays = new Rules(server);
-    this.losses = new Rules(server);
+    this.failures = new Rules(server, 'fail');
+    this.delays = new Rules(server, 'delay');
+    this.losses = new Rules(server, 'loseReply');
+    this.stubs = new Rules(server, 'stub');
   }
 
-  fail(failure: Failure): Undo {
+  fail(failure: Failure): Rule {
     checkOptions('fail', failure, [...TARGET_OPTIONS, 'error']);
     const { error = 'ERR failure injected by redis-double' } = failure;
     const message = typeof error === 'string' ? error : error?.message;
     if (!message) throw misuse("error must be an error reply's text, such as 'READONLY no writes'");
-    return this.failures.add(failure, fromText(message));
+    return this.failures.add(failure, () => fromText(message));
   }
 
-  delay(delay: Delay): Undo {
+  delay(delay: Delay): Rule {
     checkOptions('delay', delay, [...TARGET_OPTIONS, 'ms']);
-    return this.delays.add(delay, checkMilliseconds('ms', delay.ms));
+    const milliseconds = checkMilliseconds('ms', delay.ms);
+    return this.delays.add(delay, () => milliseconds);
   }
 
-  loseReply(target: FaultTarget): Undo {
+  loseReply(target: FaultTarget): Rule {
     checkOptions('loseReply', target, TARGET_OPTIONS);
-    return this.losses.add(target, true);
+    return this.losses.add(target, () => true);
+  }
+
+  stub(target: FaultTarget, reply: StubReply | StubFunction): Rule {
+    checkOptions('stub', target, TARGET_OPTIONS);
+    return this.stubs.add(target, replierOf(reply));
+  }
+
+  /** A stub stands where the handler does: behind ACLs and redirections, and for a queued command within EXEC. */
+  answer(call: Call): Reply {
+    const { client, command, source } = call;
+    if (!client.origin.link || source === 'resumed' || source === 'served') return call.proceed();
+    const { current } = client.server;
+    const reply = this.stubs.apply(call);
+    // The stub's function may have used `server.call`.
+    client.server.current = current;
+    if (reply === undefined) return call.proceed();
+    if (command.name === 'exec' || command.name === 'discard') client.server.get(Transactions).release(client);
+    return reply;
   }
 
   /** A transaction's commands meet the faults as they are queued, and `server.call` never does. */
@@ -131,7 +173,7 @@ class Faults {
     if (!client.origin.link) return call.proceed();
     const isSent = call.source === 'sent';
     if (isSent && !call.isRetry && this.postpone(call)) return BLOCKED;
-    const message = this.failures.strike(call);
+    const message = this.failures.apply(call);
     if (message !== undefined) return call.refuse(new ReplyError(message));
     // The connection drops in place of the reply, which a blocking command may give much later.
     if (isSent && this.losesReply(call)) client.reply = () => client.close();
@@ -147,12 +189,12 @@ class Faults {
   private losesReply(call: Call): boolean {
     const transaction = transactionOf(call.client);
     if (transaction && call.command.name !== 'exec') return false;
-    return [call, ...(transaction?.queue ?? [])].some((each) => this.losses.strike(each));
+    return [call, ...(transaction?.queue ?? [])].some((each) => this.losses.apply(call, each));
   }
 
   /** Returns whether it did. The client's later commands wait too, which keeps replies in order. */
   private postpone(call: Call): boolean {
-    const milliseconds = this.delays.strike(call);
+    const milliseconds = this.delays.apply(call);
     if (!milliseconds) return false;
     const { server } = call.client;
     const release = call.postpone();
@@ -175,11 +217,14 @@ export function faultsOf(deployment: Deployment): Faults {
   const known = active.get(deployment);
   if (known) return known;
   const faults = new Faults(deployment.layout.masters[0].server);
-  const unhook = deployment.around('inject', (call) => faults.inject(call));
+  const unhooks = [
+    deployment.around('inject', (call) => faults.inject(call)),
+    deployment.around('measure', (call) => faults.answer(call)),
+  ];
   active.set(deployment, faults);
   deployment.beforeReset(() => {
     active.delete(deployment);
-    unhook();
+    for (const unhook of unhooks) unhook();
     // Delayed commands run first, so that none writes into the next test.
     faults.hurry();
   });

@@ -1,3 +1,5 @@
+// Written once for both handles. For `connectServer`, each operation gives a promise, and so does each `then`.
+import type { Undo } from './faults';
 import type {
   ClockControls,
   ClusterControls,
@@ -9,6 +11,14 @@ import type {
 } from './handle-types';
 import type { Perform } from './operations';
 import type { MasterDescription, NodeDescription } from './topologies';
+
+/** Goes on with an operation's result. */
+export type Then = <Result, Next>(result: Result, next: (result: Result) => Next) => Next;
+
+const atOnce: Then = (result, next) => next(result);
+
+export const undoOf = (perform: Perform, ticket: object): Undo =>
+  Object.defineProperty(() => perform('undo', ticket), 'hits', { get: () => perform('hits', ticket) }) as Undo;
 
 export const clockControls = (perform: Perform): ClockControls => ({
   now: () => perform('clock.now'),
@@ -23,6 +33,7 @@ const nodeControls = (perform: Perform, { host, port, key }: NodeDescription): N
   call: (...args) => perform('node.call', key, args),
   dropConnections: () => perform('node.dropConnections', key),
   stop: () => perform('node.stop', key),
+  hang: () => perform('node.hang', key),
   start: () => perform('node.start', key),
 });
 
@@ -33,42 +44,41 @@ const replicaControls = (perform: Perform, node: NodeDescription): ReplicaContro
 });
 
 /** Without the methods of a master that `masters` gave. */
-export const plainChoice = (choice?: MasterChoice): MasterChoice | undefined =>
+const plainChoice = (choice?: MasterChoice): MasterChoice | undefined =>
   choice && (typeof choice === 'object' ? { host: choice.host, port: choice.port } : choice);
 
-/** Throws if there is no cluster. */
-export function clusterControls(perform: Perform): ClusterControls {
+export function clusterControls(perform: Perform, then = atOnce): ClusterControls {
   const master = (node: MasterDescription): ClusterMaster => ({
     ...nodeControls(perform, node),
     slots: node.slots,
     replicas: node.replicas.map((replica) => replicaControls(perform, replica)),
   });
-  perform('cluster.masters');
   return {
     get masters() {
-      return perform('cluster.masters').map(master);
+      return then(perform('cluster.masters'), (nodes) => nodes.map(master));
     },
     get replicas() {
-      return perform('cluster.masters').flatMap((node) => master(node).replicas);
+      return then(perform('cluster.masters'), (nodes) => nodes.flatMap((node) => master(node).replicas));
     },
     slotOf: (key) => perform('cluster.slotOf', key),
-    masterOf: (slotOrKey) => master(perform('cluster.masterOf', slotOrKey)),
+    masterOf: (slotOrKey) => then(perform('cluster.masterOf', slotOrKey), master),
     moveSlot: (slotOrKey, to) => perform('cluster.moveSlot', slotOrKey, plainChoice(to)),
     failover: (choice) => perform('cluster.failover', plainChoice(choice)),
   };
 }
 
-/** Throws if there is no sentinel. */
-export const sentinelControls = (perform: Perform): SentinelControls => ({
-  name: perform('sentinel.describe').name,
+export const sentinelControls = (perform: Perform, then = atOnce): SentinelControls => ({
+  get name() {
+    return then(perform('sentinel.describe'), ({ name }) => name);
+  },
   get master() {
-    return nodeControls(perform, perform('sentinel.describe').master);
+    return then(perform('sentinel.describe'), ({ master }) => nodeControls(perform, master));
   },
   get replicas() {
-    return perform('sentinel.describe').replicas.map((node) => replicaControls(perform, node));
+    return then(perform('sentinel.describe'), ({ replicas }) => replicas.map((node) => replicaControls(perform, node)));
   },
   get sentinels() {
-    return perform('sentinel.describe').sentinels.map((node) => nodeControls(perform, node));
+    return then(perform('sentinel.describe'), ({ sentinels }) => sentinels.map((node) => nodeControls(perform, node)));
   },
   failover: () => perform('sentinel.failover'),
 });

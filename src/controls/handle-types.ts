@@ -22,6 +22,7 @@ export interface NodeControls {
   call(...args: Argument[]): CallResult;
   dropConnections(): void;
   stop(): void;
+  hang(): void;
   start(): void;
 }
 

@@ -1,15 +1,17 @@
 import { misuse } from '../data/usage';
 import type { Endpoint } from '../network/endpoint';
+import type { HistoryEntry, RecordedCommand } from '../network/history-shapes';
 import { toSetup } from '../network/options';
 import { call, type Argument, type CallResult } from './call';
 import { CLOCK_OPERATIONS } from './clock';
 import { dump } from './dump';
-import { faultsOf, type Delay, type Failure, type FaultTarget, type Undo } from './faults';
-import { recorder, type RecordedCommand } from './record';
+import { faultsOf, type Delay, type Failure, type FaultTarget, type Rule } from './faults';
+import { history, record } from './history';
 import type { Holder, Scope } from './scope';
 import { seed } from './seed';
 import type { DatabaseChoice, Dump } from './shapes';
 import { Contents, loadRdb, type Snapshot } from './snapshot';
+import type { StubFunction, StubReply } from './stubs';
 import { TOPOLOGY_OPERATIONS } from './topologies';
 
 /** Stands for a fault until it is undone. */
@@ -37,13 +39,10 @@ const OPERATIONS = {
 
   /** The array grows for as long as anyone holds it or the ticket. */
   record({ deployment, holder }: Scope): { entries: RecordedCommand[] } {
-    const entries: RecordedCommand[] = [];
-    const end: () => void = deployment.around(
-      'observe',
-      recorder(entries, () => end()),
-    );
+    const entries = record(deployment);
     return holder.hold({ entries }, entries);
   },
+  history: ({ deployment }: Scope): HistoryEntry[] => history(deployment),
 
   fail: ({ deployment, holder }: Scope, failure: Failure): FaultTicket =>
     holder.hold({}, faultsOf(deployment).fail(failure)),
@@ -51,10 +50,15 @@ const OPERATIONS = {
     holder.hold({}, faultsOf(deployment).delay(delay)),
   loseReply: ({ deployment, holder }: Scope, target: FaultTarget): FaultTicket =>
     holder.hold({}, faultsOf(deployment).loseReply(target)),
-  undo: ({ holder }: Scope, ticket: FaultTicket): void => (holder.redeem(ticket) as Undo)(),
+  /** A function is the one argument that cannot come from another process. */
+  stub: ({ deployment, holder }: Scope, target: FaultTarget, reply: StubReply | StubFunction): FaultTicket =>
+    holder.hold({}, faultsOf(deployment).stub(target, reply)),
+  undo: ({ holder }: Scope, ticket: FaultTicket): void => (holder.redeem(ticket) as Rule).undo(),
+  hits: ({ holder }: Scope, ticket: FaultTicket): number => (holder.redeem(ticket) as Rule).hits,
 
   dropConnections: ({ deployment }: Scope): void => deployment.nodes.forEach((node) => node.dropConnections()),
   stop: ({ deployment }: Scope): void => deployment.nodes.forEach((node) => node.stop()),
+  hang: ({ deployment }: Scope): void => deployment.nodes.forEach((node) => node.hang()),
   start: ({ deployment }: Scope): void => deployment.nodes.forEach((node) => node.start()),
 
   randomSeed: ({ deployment }: Scope): number => deployment.randomSeed,

@@ -2,9 +2,14 @@
 import type { Undo } from './faults';
 import type { ClusterControls, NodeControls, SentinelControls } from './handle-types';
 
+export interface RemoteUndo {
+  (): Promise<void>;
+  readonly hits: Promise<number>;
+}
+
 /** A result, where that has controls of its own. */
 type Remote<Result> = Result extends Undo
-  ? () => Promise<void>
+  ? RemoteUndo
   : Result extends NodeControls
     ? Promised<Result>
     : Result extends (infer Node extends NodeControls)[]

@@ -82,6 +82,7 @@ export const TOPOLOGY_OPERATIONS = {
   'node.call': (scope: Scope, key: string, args: Argument[]): CallResult => callOn(nodeAt(scope, key), args),
   'node.dropConnections': (scope: Scope, key: string): void => nodeAt(scope, key).dropConnections(),
   'node.stop': (scope: Scope, key: string): void => nodeAt(scope, key).stop(),
+  'node.hang': (scope: Scope, key: string): void => nodeAt(scope, key).hang(),
   'node.start': (scope: Scope, key: string): void => nodeAt(scope, key).start(),
   'replica.lag': (scope: Scope, key: string): void => setLag(scope, key, 'lag'),
   'replica.catchUp': (scope: Scope, key: string): void => setLag(scope, key, 'catchUp'),

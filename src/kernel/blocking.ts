@@ -74,6 +74,7 @@ export class Blocking {
   answer(client: Client, reply: Reply): void {
     if (client.blocked) this.server.stats.countCall(client.blocked.command, reply);
     this.release(client);
+    this.server.history.answer(client, reply);
     client.reply(reply);
     this.server.wake(client);
   }

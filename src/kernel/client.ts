@@ -2,6 +2,7 @@ import type { Bytes, Protocol, Reply } from '../protocol/reply';
 import { BLOCKED, type Block, type BlockRequest } from './blocking';
 import type { Command } from './commands/command';
 import type { Database } from './database';
+import type { Note } from './history';
 import type { Server } from './server';
 
 const FIRST_EPHEMERAL_PORT = 49152;
@@ -38,6 +39,8 @@ export class Client {
   args: Bytes[] = [];
   /** The last command that it sent itself, as opposed to one that its EXEC ran. */
   lastCommand?: Command = undefined;
+  /** The history's note of that command. */
+  note?: Note = undefined;
   /** Set on a script's client while the script runs. */
   script?: ScriptRun = undefined;
   readonly createdAt: number;
@@ -153,6 +156,7 @@ export class Client {
     this.isClosed = true;
     this.leaveModes();
     this.server.blocking.release(this);
+    this.server.history.abandon(this);
     this.server.clients.delete(this.id);
     this.link?.close();
   }

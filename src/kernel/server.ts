@@ -12,6 +12,7 @@ import { Database } from './database';
 import { Call, Pipeline, type Around, type Source, type Stage } from './dispatch';
 import { checkNameAndArity, enter, runHandler, UNKNOWN_COMMAND } from './execution';
 import { Expiry } from './expiry';
+import { History } from './history';
 import { Keyspace } from './keyspace';
 import type { Profile } from './module';
 import { ModuleSet } from './module-set';
@@ -41,6 +42,7 @@ export class Server {
   sleptMilliseconds = 0;
   random = new Random();
   stats = new Stats();
+  readonly history = new History();
 
   readonly databases: Database[] = [];
   readonly expiry = new Expiry(this);
@@ -170,9 +172,11 @@ export class Server {
   /** Takes a command through the stages of its source. */
   call(client: Client, command: Command, args: Bytes[], source: Source, isRetry = false): Reply {
     const call = new Call(client, command, args, source, this.pipeline.chainFor(source), isRetry);
+    this.history.begin(call);
     let reply = call.proceed();
     if (this.profile.reviseReply && reply !== BLOCKED) reply = this.profile.reviseReply(reply, call);
     if (call.isRefused) this.stats.countRefusal(command === UNKNOWN_COMMAND ? undefined : command, reply as ReplyError);
+    this.history.end(call, reply);
     return reply;
   }
 
@@ -224,6 +228,7 @@ export class Server {
     this.readClock();
     this.expiry.isActive = true;
     this.settings.reset();
+    this.history.clear();
     this.resetStats();
     for (const attachment of this.attachments.all()) attachment.reset?.();
   }

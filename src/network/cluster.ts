@@ -84,7 +84,7 @@ function form(addresses: Address[], shape: ClusterShape): Deployment {
   for (const node of others) deployment.add(node);
   while (masters.length < shape.masters) masters.push(spawn(deployment, masters[0]));
   deployment.layout = new ClusterLayout(deployment, masters, shape);
-  if (masters[0].isStopped) for (const node of deployment.nodes) node.stop();
+  for (const node of deployment.nodes) node.shareOutage(masters[0]);
   handOver(deployment);
   return deployment;
 }

@@ -3,9 +3,11 @@ import type { Setting } from '../kernel/config/definitions';
 import { Connection, type Peer } from '../kernel/connection';
 import type { Profile } from '../kernel/module';
 import { Server } from '../kernel/server';
+import { Sleep } from '../kernel/sleep';
 import { Feed } from '../kernel/switchboard';
 import type { Address } from './address';
 import { Deployment } from './deployment';
+import { logIfAsked } from './history';
 import { profileOf } from './options';
 import { checkFit, type Presets } from './presets';
 
@@ -27,6 +29,8 @@ export class Endpoint {
   /** Told whenever something may change, so that `resetAll` can pass over the servers that nothing has touched. */
   onUse?: () => void = undefined;
   private ownClient?: Client;
+  /** While it hangs: for each client that is connecting, what has it dial again. */
+  private stalled?: (() => void)[] = undefined;
 
   constructor(
     /** It changes only when a stand-alone server has learnt its port. */
@@ -37,6 +41,7 @@ export class Endpoint {
     server.settings.keep(server.modules.settings.get('port') as Setting, `${this.port}`);
     server.turnEnds.add(() => this.onUse?.()).set(true);
     this.deployment = new Deployment(this);
+    logIfAsked(this);
   }
 
   get host(): string {
@@ -68,13 +73,33 @@ export class Endpoint {
     this.isStopped = true;
     this.gates.forEach((gate) => gate.shut());
     this.dropConnections();
-    this.server.sleep?.end();
+    this.wake();
+  }
+
+  /** As a frozen process does, it keeps its connections, and reads what they have sent once it goes on. */
+  hang(): void {
+    if (this.isStopped) this.start();
+    this.onUse?.();
+    this.stalled ??= [];
+    (this.server.sleep ??= new Sleep(this.server)).makeEndless();
+  }
+
+  /** Returns whether it hangs. If so, `redial` is called when that is over. */
+  stall(redial: () => void): boolean {
+    return this.stalled?.push(redial) !== undefined;
   }
 
   start(): void {
+    if (this.stalled) this.wake();
     if (!this.isStopped) return;
     this.isStopped = false;
     this.gates.forEach((gate) => gate.open());
+  }
+
+  /** Stops or hangs if another node does. */
+  shareOutage({ isStopped, stalled }: Endpoint): void {
+    if (isStopped) this.stop();
+    else if (stalled) this.hang();
   }
 
   /** Throws if the settings cannot be given to the server as it is. */
@@ -89,5 +114,12 @@ export class Endpoint {
     this.ownClient = undefined;
     this.server.turn(() => this.server.reset());
     this.start();
+  }
+
+  private wake(): void {
+    const { stalled = [] } = this;
+    this.stalled = undefined;
+    this.server.sleep?.end();
+    for (const redial of stalled) redial();
   }
 }

@@ -83,3 +83,6 @@ export function dial(address: Address, peer: Peer): Connection | undefined {
   // A server that was disposed of must not come back, empty, when its clients reconnect.
   return (isOwn(address) ? findEndpoint(address) : endpointAt(address))?.accept(peer);
 }
+
+/** Asked before `dial`. Returns whether the server hangs; if so, `redial` is called when that is over. */
+export const stall = (address: Address, redial: () => void): boolean => findEndpoint(address)?.stall(redial) ?? false;

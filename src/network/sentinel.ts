@@ -56,8 +56,8 @@ function form(name: string, sentinel: Endpoint): Deployment {
   }
   const shard = new Shard(master);
   shard.add(spawn(deployment, master));
-  if (isFirst && sentinel.isStopped) {
-    for (const node of shard.nodes) node.stop();
+  if (isFirst) {
+    for (const node of shard.nodes) node.shareOutage(sentinel);
     sentinel.start();
   }
   deployment.layout = new SentinelLayout(name, shard);

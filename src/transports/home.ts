@@ -13,6 +13,8 @@ export type ClientConnection = Pick<Connection, 'submit' | 'receive' | 'close' |
 export interface DistantPeer extends Pick<Peer, 'close' | 'idle'> {
   /** Undefined means ECONNREFUSED. */
   connected(connection: ClientConnection | undefined): void;
+  /** The server hangs, so `connected` may be long in coming. */
+  stalled(): void;
   receive(chunk: Buffer): void;
 }
 

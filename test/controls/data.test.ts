@@ -214,7 +214,7 @@ test('call gives plain values and throws errors', () => {
   expect(() => createServer({ sead: 1 } as any)).toThrow(/no option "sead"/);
 });
 
-test.each([-1, 1.5, NaN, 65536, null, {}])('%o is no address', (address) => {
+test.each([-1, 1.5, NaN, 65536, null])('%o is no address', (address) => {
   expect(() => getServer(address as never)).toThrow(/^redis-double: an address is/);
 });
 

@@ -79,6 +79,16 @@ test('an application stores and seeds a slice', () => {
   });
 });
 
+test('the history keeps no large argument, reply or error', () => {
+  const server = createServer();
+  expectLittleKept((round) => {
+    server.call('SET', 'large', large(round));
+    server.call('GET', 'large');
+    server.call('MGET', 'large', ...Array.from({ length: 1000 }, (_, i) => `${round} ${i}`.padEnd(100)));
+    expect(() => server.call('EVAL', 'return { err = ARGV[1] }', 0, large(round))).toThrow();
+  });
+});
+
 const bulk = `*1\r\n$${SHORT.length}\r\n${SHORT}`;
 
 test.for([

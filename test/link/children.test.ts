@@ -62,6 +62,29 @@ describe.concurrent('under register', () => {
     expect(await node(main)).toBe('6\n');
   });
 
+  test("a child finds its parent's servers, reads their history, stubs them and hangs them", async (context) => {
+    const { node } = await createApp(context, {
+      'child.mjs': `${HEAD}
+        import { servers } from 'redis-double';
+        const redis = new Redis(url);
+        const server = getServer(redis);
+        assert.deepEqual(servers().map(({ url }) => url), [url]);
+        assert.equal(await redis.get('k'), 'from the parent');
+        assert.throws(() => server.stub({ command: 'TTL' }, () => 1), /pass the reply itself/);
+        const stub = server.stub({ command: 'TTL' }, 42);
+        assert.deepEqual([await redis.ttl('k'), stub.hits, server.history().at(-1).faults], [42, 1, ['stub']]);
+        server.hang();
+        const late = new Redis(url, { connectTimeout: 20, retryStrategy: () => 1 }).on('error', () => {});
+        assert.equal((await once(late, 'error'))[0].code, 'ETIMEDOUT');
+        server.start();
+        console.log(await late.ping());`,
+      'main.mjs': `${HEAD}
+        getServer(url).stub({ command: 'GET' }, () => 'from the parent');
+        process.exitCode = (await once(cp.fork('child.mjs'), 'exit'))[0];`,
+    });
+    expect(await node(main)).toBe('PONG\n');
+  });
+
   test('a child has pub/sub, blocking commands, the clock, the faults and the controls', async (context) => {
     const { node } = await createApp(context, {
       'child.mjs': `${HEAD}

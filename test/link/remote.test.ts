@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import Redis from 'ioredis';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { connectServer, createServer, type ServerOptions } from '../../src';
 import { startCanary } from '../package/app/canary';
 import { eventually, runBin, scratchFolder, startBin } from '../support/stand-alone';
@@ -93,6 +93,31 @@ describe('connectServer', () => {
     await expect(remote.seed({ bad: new Date() } as never)).rejects.toThrow('cannot seed "bad"');
     await expect(remote.seed({ bad() {} } as never)).rejects.toThrow(TypeError);
     await expect(remote.cluster.masters).rejects.toThrow('is no cluster yet');
+  });
+
+  test('has the history, stubs, hits and hang()', async () => {
+    const server = await listening();
+    const remote = await control(server.url);
+    const redis = client(server.url);
+    await expect(remote.stub({ command: 'GET' }, (() => 1) as never)).rejects.toThrow('pass the reply itself');
+    const stub = await remote.stub({ command: 'GET' }, 'stubbed');
+    expect([await redis.get('k'), await stub.hits]).toEqual(['stubbed', 1]);
+    await stub();
+    await remote.hang();
+    const count = redis.incr('n');
+    await (await control(server.url)).seed({ n: 5 });
+    await remote.start();
+    expect(await count).toBe(6);
+    expect(await remote.history()).toStrictEqual(server.history());
+  });
+
+  test('the stand-alone server logs with REDIS_DOUBLE_LOG', async () => {
+    vi.stubEnv('REDIS_DOUBLE_LOG', '1');
+    const starting = startBin(scratchFolder(), '--save', '');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const server = await starting;
+    await server.ask('SET k v');
+    await eventually(() => expect(server.output.stderr).toContain(`:${server.port} client 1 db 0] SET k v -> "OK"\n`));
   });
 
   test('answers while the server is faulted, paused or asleep, and is none of its clients', async () => {

@@ -71,7 +71,7 @@ describe.each([
 
     test('passes under node:test, which ends by itself', async () => {
       const args = ['--import', 'redis-double/register', '--test', '--test-reporter=tap', 'node/register.test.mjs'];
-      expect(await node(args, app)).toContain('# pass 9');
+      expect(await node(args, app)).toContain('# pass 11');
     });
 
     test('sees each export of both clients, from ESM and CommonJS', async () => {

@@ -15,7 +15,7 @@ export type GuestFrame =
 
 export type HostFrame =
   | { kind: 'answer' | 'error' | 'grown'; id: number; value: Packed }
-  | { kind: 'opened' | 'closed' | 'data'; id: number }
+  | { kind: 'opened' | 'stalled' | 'closed' | 'data'; id: number }
   /** `writes` counts those that the server has had. */
   | { kind: 'idle'; id: number; writes: number; waiting: Connection['waiting'] }
   | { kind: 'fatal'; id: number; message: string };

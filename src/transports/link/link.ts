@@ -164,6 +164,8 @@ export class Link implements WireEnd, Tickets {
       case 'opened':
         if (connection) connection.isOpen = true;
         return connection?.peer.connected(connection);
+      case 'stalled':
+        return connection?.peer.stalled();
       case 'closed':
         this.connections.delete(id);
         return connection?.end();

@@ -14,6 +14,8 @@ const SMALL_BODY = 1 << 14;
 /** What one guest may do. */
 export interface Service {
   dial(address: Address, peer: Peer): Connection | undefined;
+  /** Returns whether the server hangs. If so, `redial` is called when that is over. */
+  stall?(address: Address, redial: () => void): boolean;
   /** It may give a promise. */
   answer(name: string, args: unknown[], session: Session): unknown;
   /** The guest has gone. */
@@ -79,6 +81,7 @@ export class Session implements WireEnd, Tickets {
   /** Set while frames are being gathered. */
   private output?: Bytes[] = undefined;
   private isGrowthDue = false;
+  private isOver = false;
   /** One client's writes that came together, which the server takes as one, as it would from a socket. */
   private input: { id: number; chunks: Bytes[] } = { id: 0, chunks: [] };
 
@@ -100,6 +103,7 @@ export class Session implements WireEnd, Tickets {
   }
 
   ended(): void {
+    this.isOver = true;
     for (const { connection } of this.peers.values()) connection?.close();
     for (const number of this.tickets.keys()) this.release(number);
     this.service.end?.();
@@ -186,6 +190,8 @@ export class Session implements WireEnd, Tickets {
   }
 
   private dial(id: number, address: Address): void {
+    if (this.service.stall?.(address, () => this.isOver || this.dial(id, address)))
+      return this.send({ kind: 'stalled', id });
     const peer = new LinkedPeer(this, id);
     try {
       peer.connection = this.service.dial(address, peer);

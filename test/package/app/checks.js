@@ -16,6 +16,19 @@ module.exports = function checks({ test, stores, createServer, timers }) {
       assert.equal(await send('EVAL', 'return redis.call("STRLEN", KEYS[1])', '1', 'greeting'), 6);
     });
 
+    test(`${name} meets a stub and a hang, and shows in the history`, async () => {
+      const server = createServer();
+      const send = await connect(server.url);
+      const stub = server.stub({ command: 'GET' }, ([, key]) => `stub of ${key}`);
+      server.hang();
+      const reply = send('GET', 'k');
+      assert.equal(stub.hits, 0);
+      server.start();
+      assert.equal(await reply, 'stub of k');
+      assert.equal(stub.hits, 1);
+      assert.equal(server.history().at(-1).reply, 'stub of k');
+    });
+
     test(`${name} waits out a blocking timeout`, async () => {
       const send = await connect(createServer().url);
       assert.equal(await send('BLPOP', 'jobs', '0.02'), null);

@@ -1,7 +1,7 @@
 // Compiled as both CommonJS and an ES module: the entries' types must be the installed clients' own.
 import type { Redis as RealRedis } from 'ioredis';
 import type { createClient as realCreateClient } from 'redis';
-import { createServer, type RedisDouble } from 'redis-double';
+import { createServer, getServer, servers, type HistoryEntry, type RedisDouble } from 'redis-double';
 import { Cluster, Redis, type RedisOptions } from 'redis-double/ioredis';
 import { createClient, type RedisClientType } from 'redis-double/redis';
 import 'redis-double/register';
@@ -30,3 +30,6 @@ export const create: typeof realCreateClient = createClient;
 const client: RedisClientType = createClient({ url: server.url });
 // @ts-expect-error GET needs a key.
 void client.get();
+
+export const history: HistoryEntry[] = [getServer(client), getServer(ioredis), ...servers()][0].history();
+export const hits: number = server.stub({ command: 'GET' }, ([, key]) => (key === 'a' ? { b: [1] } : undefined)).hits;
