@@ -97,8 +97,10 @@ export class ModuleSet implements Loader {
 
   private add(module: Module): void {
     for (const declared of module.commands ?? []) {
-      const definition = this.revise(declared, declared.name);
-      if (definition) this.commands.add(new Command(definition, module.name));
+      this.commands.add(declared.name, () => {
+        const definition = this.revise(declared, declared.name);
+        return definition && new Command(definition, module.name);
+      });
     }
     for (const type of module.types ?? []) this.types.add(type);
     this.settings.add(module.settings ?? {}, this.profile.reviseSetting);

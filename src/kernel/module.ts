@@ -53,7 +53,7 @@ export interface Module {
 /** A module whose code is read only when one of its names is met. */
 export interface HeavyModule {
   readonly name: string;
-  /** Matches its commands, plain tags, type names, kinds of extras and settings. An unknown setting loads every module. */
+  /** Matches its commands, plain tags, type names, RDB layouts, kinds of extras and settings. An unknown setting loads every module. */
   readonly owns?: RegExp;
   /** Its name and version in MODULE LIST, if Redis has it as a module too. */
   readonly listedAs?: readonly [name: string, version: number];

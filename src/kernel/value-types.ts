@@ -55,6 +55,8 @@ export interface ValueType<T extends Value = Value> {
   expireElements?(db: Database, key: Bytes, value: T): void;
 }
 
+const nameOfLayout = (layout: number): string => Object.entries(TYPE).find(([, byte]) => byte === layout)?.[0] ?? '';
+
 /** The types of a profile. */
 export class ValueTypes {
   private readonly byName = new Map<string, ValueType>();
@@ -91,6 +93,7 @@ export class ValueTypes {
   /** Reads the value that follows a layout's byte. Throws an RdbError. */
   read(input: Input, layout: number, config: Config): Value {
     if (layout === TYPE.module) return this.readFromModule(new ModuleInput(input));
+    if (!this.layouts[layout]) this.loader.loadOwnerOf(nameOfLayout(layout));
     const read = this.layouts[layout];
     if (!read && layout === TYPE.array) throw new RdbError('it holds an array, which needs Redis 8.8');
     if (!read) throw unrepresentable(`a record of the unknown type ${layout}`);

@@ -2,10 +2,15 @@
 import inertSettings from '../features/config/inert';
 import scripting from '../features/scripting';
 import search from '../features/search';
+import sort from '../features/sort';
+import bitmaps from '../types/bitmap';
 import bloom from '../types/bloom';
 import countMin from '../types/count-min';
 import cuckoo from '../types/cuckoo';
+import geo from '../types/geo';
+import hyperLogLogs from '../types/hyperloglog';
 import json from '../types/json';
+import streams from '../types/stream';
 import tDigest from '../types/t-digest';
 import timeSeries from '../types/time-series';
 import topK from '../types/top-k';
@@ -13,6 +18,11 @@ import vectorSets from '../types/vector-set';
 import type { HeavyModule } from '../kernel/module';
 
 export const HEAVY_MODULES: readonly HeavyModule[] = [
+  { name: 'geo', owns: /^geo/, load: () => geo },
+  { name: 'stream', owns: /^(x[a-z]+$|\$?stream)/, load: () => streams },
+  { name: 'bitmap', owns: /^(bit|[gs]etbit$)/, load: () => bitmaps },
+  { name: 'hyperloglog', owns: /^(pf|hll-)/, load: () => hyperLogLogs },
+  { name: 'sort', owns: /^sort(_ro)?$/, load: () => sort },
   { name: 'scripting', owns: /^((eval|evalsha|fcall)(_ro)?|script|function)$/, load: () => scripting },
   { name: 'json', owns: /^(json\.|\$json(Text)?$|ReJSON-RL$)/, listedAs: ['ReJSON', 80001], load: () => json },
   { name: 'bloom', owns: /^(bf[.-]|\$bloom$|MBbloom--$)/, listedAs: ['bf', 80001], load: () => bloom },

@@ -14,27 +14,21 @@ import { persistence } from '../features/persistence';
 import { pubsub } from '../features/pubsub';
 import { replication } from '../features/replication';
 import { slowlog } from '../features/slowlog';
-import { sort } from '../features/sort';
 import { tracking } from '../features/tracking';
 import { transactions } from '../features/transactions';
 import type { Profile } from '../kernel/module';
-import { bitmaps } from '../types/bitmap';
-import { geo } from '../types/geo';
 import { hashes } from '../types/hash';
-import { hyperLogLogs } from '../types/hyperloglog';
 import { lists } from '../types/list';
 import { sets } from '../types/set';
 import { sortedSets } from '../types/sorted-set';
-import { streams } from '../types/stream';
 import { strings } from '../types/string';
 import { HEAVY_MODULES } from './heavy';
 
-const TYPES = [strings, hashes, lists, sets, sortedSets, geo, streams, bitmaps, hyperLogLogs];
+const TYPES = [strings, hashes, lists, sets, sortedSets];
 
 /** In this order, a key's event comes before its invalidation, and a failed save is reported before missing replicas. */
 const FEATURES = [
   keys,
-  sort,
   acl,
   connection,
   pubsub,

@@ -4,23 +4,27 @@ const POLYNOMIAL_LOW = 0xac4bc9b5;
 
 export const CHECKSUM_LENGTH = 8;
 
-// Four tables of 256 entries, so that four bytes are taken in one step.
+// Four tables of 256 entries, so that four bytes are taken in one step. They are filled on first use.
 const HIGH = new Int32Array(1024);
 const LOW = new Int32Array(1024);
-for (let index = 0; index < 1024; index++) {
-  let high = index < 256 ? 0 : HIGH[index - 256];
-  let low = index < 256 ? index : LOW[index - 256];
-  for (let bit = 0; bit < 8; bit++) {
-    const mask = -(low & 1);
-    low = ((low >>> 1) | (high << 31)) ^ (POLYNOMIAL_LOW & mask);
-    high = (high >>> 1) ^ (POLYNOMIAL_HIGH & mask);
+
+function fillTables(): void {
+  for (let index = 0; index < 1024; index++) {
+    let high = index < 256 ? 0 : HIGH[index - 256];
+    let low = index < 256 ? index : LOW[index - 256];
+    for (let bit = 0; bit < 8; bit++) {
+      const mask = -(low & 1);
+      low = ((low >>> 1) | (high << 31)) ^ (POLYNOMIAL_LOW & mask);
+      high = (high >>> 1) ^ (POLYNOMIAL_HIGH & mask);
+    }
+    HIGH[index] = high;
+    LOW[index] = low;
   }
-  HIGH[index] = high;
-  LOW[index] = low;
 }
 
 /** The checksum of some chunks taken as one, as it is stored. */
 export function crc64(chunks: readonly Uint8Array[]): Buffer {
+  if (LOW[1] === 0) fillTables();
   let high = 0;
   let low = 0;
   for (const bytes of chunks) {

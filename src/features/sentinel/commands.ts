@@ -110,7 +110,7 @@ const SHARED_COMMANDS = [
 
 export function sentinelTable({ modules }: Server): CommandTable {
   const table = new CommandTable();
-  for (const command of SHARED_COMMANDS.flatMap((name) => modules.commands.named(name) ?? [])) table.add(command);
-  table.add(new Command(sentinelCommand, 'sentinel'));
+  for (const name of SHARED_COMMANDS) table.add(name, () => modules.commands.named(name));
+  table.add('sentinel', () => new Command(sentinelCommand, 'sentinel'));
   return table;
 }

@@ -1,4 +1,4 @@
 import type { Module } from '../../kernel/module';
 import { sortCommands } from './sort';
 
-export const sort: Module = { name: 'sort', group: 'generic', commands: sortCommands };
+export default { name: 'sort', group: 'generic', commands: sortCommands } satisfies Module;

@@ -2,16 +2,21 @@ import type { Bytes } from '../../protocol/reply';
 import type { Loader } from '../module-set';
 import type { Command } from './command';
 
+/** Makes a command, unless the profile lacks it. */
+type Maker = () => Command | undefined;
+
 /** The commands that a server knows. */
 export class CommandTable {
-  private readonly commands = new Map<Bytes, Command>();
-  /** Spares the usual spellings a change of case on each call. */
-  private readonly upperCase = new Map<Bytes, Command>();
+  /** A test uses few of them, so each is made when it is first asked for. */
+  private readonly makers = new Map<Bytes, Maker>();
+  /** By the two usual spellings, which spares them a change of case on each call. */
+  private readonly made = new Map<Bytes, Command>();
 
   constructor(private readonly loader?: Loader) {}
 
-  add(command: Command): void {
-    this.commands.set(command.name.toLowerCase(), command);
+  add(name: string, make: Maker): void {
+    const earlier = this.makers.get(name.toLowerCase());
+    this.makers.set(name.toLowerCase(), earlier ? () => make() ?? earlier() : make);
   }
 
   /** The command or subcommand that the arguments name, whatever their number. */
@@ -30,7 +35,7 @@ export class CommandTable {
   /** The top-level commands. */
   all(): Command[] {
     this.loader?.loadAll();
-    return [...this.commands.values()];
+    return [...this.makers.keys()].flatMap((name) => this.topLevel(name) ?? []);
   }
 
   /** Subcommands too. */
@@ -39,12 +44,13 @@ export class CommandTable {
   }
 
   private topLevel(name: Bytes): Command | undefined {
-    let command = this.commands.get(name) ?? this.upperCase.get(name);
-    if (command) return command;
-    const lowerCase = name.toLowerCase();
-    if (!this.commands.has(lowerCase)) this.loader?.loadOwnerOf(lowerCase);
-    command = this.commands.get(lowerCase);
-    if (command) this.upperCase.set(lowerCase.toUpperCase(), command);
+    return this.made.get(name) ?? this.make(name.toLowerCase());
+  }
+
+  private make(name: Bytes): Command | undefined {
+    if (!this.makers.has(name)) this.loader?.loadOwnerOf(name);
+    const command = this.made.get(name) ?? this.makers.get(name)?.();
+    if (command) this.made.set(name, command).set(name.toUpperCase(), command);
     return command;
   }
 }

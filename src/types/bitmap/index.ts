@@ -1,4 +1,4 @@
 import type { Module } from '../../kernel/module';
 import { bitmapCommands } from './commands';
 
-export const bitmaps: Module = { name: 'bitmap', commands: bitmapCommands };
+export default { name: 'bitmap', commands: bitmapCommands } satisfies Module;

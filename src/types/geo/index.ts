@@ -1,4 +1,4 @@
 import type { Module } from '../../kernel/module';
 import { geoCommands } from './commands';
 
-export const geo: Module = { name: 'geo', commands: geoCommands };
+export default { name: 'geo', commands: geoCommands } satisfies Module;

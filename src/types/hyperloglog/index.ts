@@ -11,4 +11,4 @@ declare module '../../kernel/config/definitions' {
   interface Config extends ValuesOf<typeof SETTINGS> {}
 }
 
-export const hyperLogLogs: Module = { name: 'hyperloglog', commands: hyperLogLogCommands, settings: SETTINGS };
+export default { name: 'hyperloglog', commands: hyperLogLogCommands, settings: SETTINGS } satisfies Module;

@@ -45,10 +45,10 @@ const type: ValueType<Stream> = {
       : undefined,
 };
 
-export const streams: Module = {
+export default {
   name: 'stream',
   commands: streamCommands,
   types: [type],
   settings: SETTINGS,
   attach: () => new MarksByDatabase(),
-};
+} satisfies Module;
