@@ -19,6 +19,8 @@ const lazyImports = (...ids: string[]): Omit<SpeedUp, 'file'> => ({
   quick: 'var $1 = $$$$lazy.module(() => ($1 = $2));',
 });
 
+const SENTINEL = './connectors/SentinelConnector';
+
 export const SPEED_UPS = {
   ioredisArguments: {
     file: 'command.js',
@@ -59,8 +61,14 @@ export const SPEED_UPS = {
     quick: 'const lines = _this.options.Connector ? res.split("\\r\\n") : res.match(/^(loading|role).*/gm) ?? [];',
   },
   ioredisVersion: { file: 'index.js', slow: 'await fs_1.promises.readFile(', quick: 'await fs_1.readFileSync(' },
-  ioredisLazyInIndex: { file: 'index.js', ...lazyImports('./cluster', './ScanStream') },
-  ioredisLazyInClient: { file: 'redis.js', ...lazyImports('./cluster', './ScanStream') },
+  ioredisLazyInIndex: { file: 'index.js', ...lazyImports('./cluster', './ScanStream', './Pipeline', SENTINEL) },
+  ioredisLazyInClient: { file: 'redis.js', ...lazyImports('./cluster', './ScanStream', SENTINEL) },
+  ioredisLazyInTransaction: { file: 'transaction.js', ...lazyImports('./Pipeline') },
+  ioredisLazySentinel: {
+    file: 'index.js',
+    slow: /^const SentinelConnector_1 = (require\("\.\/SentinelConnector"\));\nexports\.SentinelConnector = .*/m,
+    quick: '\nObject.defineProperty(exports, "SentinelConnector", { enumerable: true, get: () => $1.default });',
+  },
   ioredisLazyInScript: { file: 'script.js', ...lazyImports('crypto') },
   ioredisLazyCluster: {
     file: 'redis.js',

@@ -20,6 +20,9 @@ type Index = [writes: number, scripts: [file: string, source: number, length: nu
 const { Buffer } = builtin('node:buffer') as typeof import('node:buffer');
 const HEAD_BYTES = 8;
 
+/** V8 would copy code that does not start at a multiple of eight. */
+const aligned = (offset: number): number => offset + (-offset & 7);
+
 export const checksum = (data: string | Buffer): number =>
   (builtin('node:zlib') as typeof import('node:zlib')).crc32(data);
 
@@ -43,8 +46,10 @@ export function readCacheFile(file: string): CacheFile {
     if (!bytes || bytes.readUInt32LE(0) !== checksum(bytes.subarray(4))) return { writes: 0, scripts };
     let at = HEAD_BYTES + bytes.readUInt32LE(4);
     const [writes, entries] = JSON.parse(bytes.toString('utf8', HEAD_BYTES, at)) as Index;
-    for (const [name, source, length] of entries)
+    for (const [name, source, length] of entries) {
+      at = aligned(at);
       scripts.set(name, { source, code: bytes.subarray(at, (at += length)) });
+    }
     return { writes, scripts };
   } catch {
     return { writes: 0, scripts };
@@ -54,7 +59,8 @@ export function readCacheFile(file: string): CacheFile {
 function encode({ writes, scripts }: CacheFile): Buffer {
   const index: Index = [writes, Array.from(scripts, ([name, { source, code }]) => [name, source, code.length])];
   const text = Buffer.from(JSON.stringify(index));
-  const bytes = Buffer.concat([Buffer.alloc(HEAD_BYTES), text, ...Array.from(scripts.values(), ({ code }) => code)]);
+  const parts = [Buffer.alloc(HEAD_BYTES), text, ...Array.from(scripts.values(), ({ code }) => code)];
+  const bytes = Buffer.concat(parts.map((part) => Buffer.concat([part], aligned(part.length))));
   bytes.writeUInt32LE(text.length, 4);
   bytes.writeUInt32LE(checksum(bytes.subarray(4)), 0);
   return bytes;

@@ -2,7 +2,7 @@
 // V8 compiles a function when it is first called, so the code is taken at the end of the process, after use.
 import type { Script, ScriptOptions } from 'node:vm';
 import { type CacheFile, cacheFolderIn, checksum, readCacheFile, updateCacheFile } from './cache-file';
-import { builtin, path, processCache, vm } from './host';
+import { builtin, fs, path, processCache, vm } from './host';
 
 /** The outermost `node_modules` is the project's own, and the innermost has the package. */
 const INSTALLED_FILE = /^(.*?[\\/]node_modules)(?:[\\/].*node_modules)?[\\/]((?:@[^\\/]+[\\/])?[^\\/]+)/;
@@ -28,6 +28,8 @@ function write(cacheFile: string): void {
       // In a long run V8 forgets the code that is no longer called.
       if (old?.source !== source || old.code.length <= code.length) contents.scripts.set(file, { source, code });
     }
+    // An upgrade renames some files.
+    for (const file of contents.scripts.keys()) if (!fs.existsSync(file)) contents.scripts.delete(file);
     contents.writes++;
   });
 }
@@ -66,6 +68,8 @@ if (toWrite.size > 0) writeAtEnd();
 const opened = new Map<string, CacheFile>();
 let engine: string | undefined;
 
+const keys = new Map<string, string>();
+
 /** V8's code begins with marks of its version and of its flags, and suits no other. */
 const describeEngine = (): string =>
   `${process.version} ${process.arch} ${new vm.Script('').createCachedData().toString('hex', 0, 16)}`;
@@ -83,13 +87,22 @@ function open(cacheFile: string): CacheFile {
   return contents;
 }
 
+/** A file this long has a cache file to itself, so that a process that does not load it does not read its code. */
+const LONG_TEXT = 50_000;
+
+function keyOf(subject: string): string {
+  let key = keys.get(subject);
+  if (!key) keys.set(subject, (key = checksum(`${(engine ??= describeEngine())} ${subject}`).toString(16)));
+  return key;
+}
+
 /** `new vm.Script`, but quicker the next time. One file may be compiled in several ways, and `variant` names this one. */
 export function compileScript(text: string, variant: string, options: ScriptOptions & { filename: string }): Script {
   const file = options.filename;
   const [root, nodeModules, name] = (isEnabled && INSTALLED_FILE.exec(file)) || [];
   if (!root) return new vm.Script(text, options);
 
-  const key = checksum(`${(engine ??= describeEngine())} ${root} ${variant}`).toString(16);
+  const key = keyOf(`${text.length > LONG_TEXT ? file : root} ${variant}`);
   const cacheFile = `${cacheFolderIn(nodeModules)}${path.sep}${name.replace(path.sep, '+')}-${key}`;
   const cached = open(cacheFile).scripts.get(file);
   const source = checksum(text);
