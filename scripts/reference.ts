@@ -55,7 +55,8 @@ export function commandsPage(): string {
   const commands = server.commands.all();
   const core = commands.filter((command) => !isOfModule(command));
   const working = core.filter(works);
-  const families = [...new Set(commands.map(sectionOf))];
+  const inOrder = server.modules.all().flatMap(({ name }) => commands.filter(({ family }) => family === name));
+  const families = [...new Set(inOrder.map(sectionOf))];
   return `${NOTICE}
 
 # Commands

@@ -17,11 +17,14 @@ import topK from '../types/top-k';
 import vectorSets from '../types/vector-set';
 import type { HeavyModule } from '../kernel/module';
 
-export const HEAVY_MODULES: readonly HeavyModule[] = [
+export const HEAVY_TYPES: readonly HeavyModule[] = [
   { name: 'geo', owns: /^geo/, load: () => geo },
   { name: 'stream', owns: /^(x[a-z]+$|\$?stream)/, load: () => streams },
   { name: 'bitmap', owns: /^(bit|[gs]etbit$)/, load: () => bitmaps },
   { name: 'hyperloglog', owns: /^(pf|hll-)/, load: () => hyperLogLogs },
+];
+
+export const HEAVY_MODULES: readonly HeavyModule[] = [
   { name: 'sort', owns: /^sort(_ro)?$/, load: () => sort },
   { name: 'scripting', owns: /^((eval|evalsha|fcall)(_ro)?|script|function)$/, load: () => scripting },
   { name: 'json', owns: /^(json\.|\$json(Text)?$|ReJSON-RL$)/, listedAs: ['ReJSON', 80001], load: () => json },

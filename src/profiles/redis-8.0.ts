@@ -22,7 +22,7 @@ import { lists } from '../types/list';
 import { sets } from '../types/set';
 import { sortedSets } from '../types/sorted-set';
 import { strings } from '../types/string';
-import { HEAVY_MODULES } from './heavy';
+import { HEAVY_MODULES, HEAVY_TYPES } from './heavy';
 
 const TYPES = [strings, hashes, lists, sets, sortedSets];
 
@@ -64,5 +64,5 @@ export const REDIS_8_0: Profile = {
   categories: `keyspace read write set sortedset list hash string bitmap hyperloglog geo stream pubsub admin fast slow
     blocking dangerous connection transaction scripting`.split(/\s+/),
   bundled: Object.keys(REDIS_MODULES),
-  modules: [...TYPES, ...FEATURES, ...HEAVY_MODULES],
+  modules: [...TYPES, ...HEAVY_TYPES, ...FEATURES, ...HEAVY_MODULES],
 };

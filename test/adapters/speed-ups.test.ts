@@ -9,7 +9,14 @@ const named = (prefix: string, except: string[] = []) =>
   Object.keys(SPEED_UPS).filter((name) => name.startsWith(prefix) && !except.includes(name));
 
 const MEANT_FOR = {
-  ioredis4: ['ioredisMethods', 'ioredisPipelineLength', 'ioredisFlags', 'ioredisLazyInIndex', 'ioredisLazyInScript'],
+  ioredis4: [
+    'ioredisMethods',
+    'ioredisPipelineLength',
+    'ioredisFlags',
+    'ioredisLazyInIndex',
+    'ioredisLazyInScript',
+    'ioredisLazySentinel',
+  ],
   ioredis5: named('ioredis'),
   ioredis: named('ioredis', ['ioredisVersion']),
   iovalkey: named('ioredis', ['ioredisVersion']),
