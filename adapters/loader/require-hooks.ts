@@ -9,7 +9,9 @@ const { cache } = nodeRequire(__filename);
 let known: { require: unknown; isHooked: boolean } | undefined;
 
 function isRequireHooked(): boolean {
-  const { require } = Module.prototype;
+  // In Vitest's vm pools it is a getter, which works only on a module, and no hook can replace it.
+  const require: unknown = Object.getOwnPropertyDescriptor(Module.prototype, 'require')?.value;
+  if (!require) return false;
   // Node's own begins by checking its argument.
   if (known?.require !== require) known = { require, isHooked: !String(require).includes('validateString(') };
   return known.isHooked;
