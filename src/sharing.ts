@@ -60,9 +60,14 @@ function run(name: SharedName, args: unknown[]): unknown {
 
 /** A server of our own at such an address would be one that no client reaches. */
 function checkReach(address: Address): void {
-  if (passesThrough(address)) throw misuse(`${addressKey(address)} is passed through to a real server`);
+  if (passesThrough(address))
+    throw misuse(
+      `${addressKey(address)} was given to passthrough(), so clients reach a real server there, which has no controls`,
+    );
   if (ancestorPortAt(address))
-    throw misuse(`${addressKey(address)} is served by another process or set-up; control it with connectServer(url)`);
+    throw misuse(
+      `${addressKey(address)} is served by another process or by a global set-up; control it with connectServer(url)`,
+    );
 }
 
 function checkIsOn(name: string): void {

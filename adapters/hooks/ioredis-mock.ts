@@ -29,7 +29,7 @@ function withPlainStreams(data: object): Map<string, unknown> {
     if (!isStream(value)) continue;
     const $stream = Object.fromEntries(value);
     if (Object.keys($stream).length < value.length) {
-      throw new TypeError(`redis-double: cannot seed ${JSON.stringify(name)}: a stream id comes twice`);
+      throw new TypeError(`redis-double: cannot seed ${JSON.stringify(name)}: two stream entries have the same id`);
     }
     keys.set(name, { $stream });
     for (const [id] of value) {
@@ -42,7 +42,7 @@ function withPlainStreams(data: object): Map<string, unknown> {
 
 function seed(address: string, data: object, { keyPrefix, db }: Placement): void {
   if (typeof data !== 'object' || Array.isArray(data)) {
-    throw new TypeError('redis-double: the data option is an object of keys and their values');
+    throw new TypeError('redis-double: the data option must be an object of keys and their values');
   }
   const prefixed = Array.from(withPlainStreams(data), ([key, value]) => [`${keyPrefix ?? ''}${key}`, value]);
   getServer(address).seed(Object.fromEntries(prefixed) as PlainData, { db: db ?? 0 });
@@ -51,7 +51,7 @@ function seed(address: string, data: object, { keyPrefix, db }: Placement): void
 /** The setting is the server's, so each client adds its flags to those that other clients asked for. */
 function addEvents(address: string, flags: string): void {
   if (typeof flags !== 'string') {
-    throw new TypeError("redis-double: the notifyKeyspaceEvents option is a string of flags, such as 'KEA'");
+    throw new TypeError("redis-double: the notifyKeyspaceEvents option must be a string of flags, such as 'KEA'");
   }
   const [, current] = getServer(address).call('CONFIG', 'GET', EVENTS) as string[];
   getServer(address, { config: { [EVENTS]: current + flags } });
@@ -85,7 +85,7 @@ export function refuseMockInternals(prototype: object): void {
       get(this: object) {
         // Mocking libraries read all that a class has.
         if (!Object.hasOwn(this, 'options')) return undefined;
-        throw new TypeError(`redis-double: redis.${name} is ioredis-mock's own. Use ${counterpart}.`);
+        throw new TypeError(`redis-double: redis.${name} exists only in ioredis-mock. Use ${counterpart}.`);
       },
       set(this: object, value: unknown) {
         Object.defineProperty(this, name, { value, configurable: true, enumerable: true, writable: true });

@@ -18,7 +18,7 @@ export function upstashFrom(directives: Directive[]): UpstashPort | undefined {
   if (!port) return undefined;
   if (!/^\d+$/.test(port.values.join(' ')) || Number(port.values[0]) > MAX_PORT)
     throw usageError(port.origin, `it takes a port, from 0 to ${MAX_PORT}`);
-  if (cluster) throw usageError(port.origin, 'it is for a lone server, not for --cluster');
+  if (cluster) throw usageError(port.origin, 'it is for a single server, not for --cluster');
   if (!token) throw usageError(port.origin, 'it needs --upstash-token');
   if (!/^[!-~]+$/.test(token.values.join(' ')))
     throw usageError(token.origin, 'it takes one word, of printable ASCII characters');

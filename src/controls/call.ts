@@ -14,7 +14,7 @@ function toBytes(argument: Argument): Bytes {
   if (typeof argument === 'string') return fromText(argument);
   if (typeof argument === 'number' || typeof argument === 'bigint') return `${argument}`;
   if (ArrayBuffer.isView(argument)) return fromBuffer(argument);
-  throw misuse(`expected a string, a number or a Buffer, not ${argument === null ? 'null' : typeof argument}`);
+  throw misuse(`call() takes strings, numbers and Buffers, not ${argument === null ? 'null' : typeof argument}`);
 }
 
 function throwError(message: string): never {

@@ -37,7 +37,9 @@ export interface ServiceDescription {
 
 function layoutOf({ url, deployment: { layout } }: Scope, kind: 'cluster' | 'sentinel'): Layout {
   if (layout.kind === kind) return layout;
-  throw misuse(`${url} is no ${kind} yet; make a ${kind} client for it first, or pass the ${kind} option`);
+  throw misuse(
+    `${url} is not a ${kind} yet; create a ${kind} client for it first, or pass the ${kind} option to getServer() or createServer()`,
+  );
 }
 
 const clusterOf = (scope: Scope): ClusterLayout => layoutOf(scope, 'cluster') as ClusterLayout;
@@ -61,7 +63,7 @@ function nodeAt({ deployment: { nodes, layout } }: Scope, key: string): Endpoint
 function setLag(scope: Scope, key: string, change: 'lag' | 'catchUp'): void {
   const node = nodeAt(scope, key);
   const { role, shard } = topologyOf(node.server) as Replication;
-  if (change === 'lag' && role !== 'replica') throw misuse(`${key} is no replica now, so it cannot lag`);
+  if (change === 'lag' && role !== 'replica') throw misuse(`${key} is not a replica now, so it cannot lag`);
   shard[change](node);
 }
 

@@ -32,6 +32,6 @@ export function destinationOf(target: string | number | URL | object): Destinati
   if (destination) return destination;
   throw misuse(
     'getServer() takes an address or a client, and this is not a client that redis-double has replaced. ' +
-      'If it is a Redis client, it talks to a real server: load redis-double/register before it',
+      "An ioredis or node-redis client is replaced when redis-double/register loads first. For Upstash's, pass its URL",
   );
 }

@@ -21,7 +21,9 @@ export function spawn(deployment: Deployment, { host, port: after }: Pick<Endpoi
 export function checkKind({ deployment, address }: Endpoint, wanted: string): void {
   const { kind } = deployment.layout;
   if (kind !== 'standalone' && kind !== wanted)
-    throw misuse(`${addressKey(address)} is part of a ${kind} set-up, so it cannot be in a ${wanted} one`);
+    throw misuse(
+      `${addressKey(address)} is already used by a ${kind}, so a ${wanted} cannot use it; give each its own address`,
+    );
 }
 
 /**

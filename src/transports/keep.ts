@@ -92,7 +92,9 @@ class Keeper {
     this.tellOfNewerData();
     this.save();
     if (this.mayWrite() && allEndpoints().some((endpoint) => mastersNamedBy(endpoint) > 1))
-      console.error("redis-double: of the masters that a sentinel names, only the first one's data is kept");
+      console.error(
+        "redis-double: this sentinel has several masters, and REDIS_DOUBLE_FILE saves only the first one's data",
+      );
   }
 
   /** The addresses that have become one cluster, or one master's sentinels. The first one's file holds it all. */

@@ -60,10 +60,14 @@ export class NodePorts {
     const keepsPorts = first === endpoint.port && nodes.every(({ host }) => host === endpoint.host);
     const port = keepsPorts ? node.port : first + index;
     if (first + index > MAX_PORT)
-      throw misuse(`a cluster of ${nodes.length} nodes needs as many ports from ${first} on`);
+      throw misuse(
+        `a cluster of ${nodes.length} nodes needs ${nodes.length} ports in a row, and there are too few from ${first} on; choose a lower port`,
+      );
     const other = findEndpoint({ host: 'localhost', port });
     if (other && other !== node && nodes.includes(other))
-      throw misuse(`port ${port} is another node's address; listen on ${endpoint.port}, or further away`);
+      throw misuse(
+        `port ${port} is another node's address; listen on ${endpoint.port}, or on a port well away from it`,
+      );
     return port;
   }
 
@@ -85,7 +89,7 @@ export async function openPorts(
   { port = 0, host }: { port?: number; host?: string },
 ): Promise<Port> {
   if (endpoint.deployment.layout.kind === 'sentinel')
-    throw misuse('listen() serves a lone server or a cluster, not a sentinel set-up');
+    throw misuse('listen() can serve a single server or a cluster, but not sentinels or their master');
   const ports = new NodePorts(endpoint);
   try {
     return { ...(await ports.listen(port, host)), close: () => ports.close() };

@@ -73,7 +73,9 @@ describe.each(['ioredis4', 'ioredis5', 'ioredis', 'iovalkey'])('%s', (name) => {
     const redis = new Redis({ host: host('stream'), keyPrefix: 'app:', data });
     expect(await redis.xrange('log', '-', '+')).toEqual(entries);
     expect((await redis.keys('*')).sort()).toEqual(['app:log', 'app:stream:log:2-0']);
-    expect(() => new Redis({ data: { log: [entries[0], entries[0]] } })).toThrow(/"log": a stream id comes twice/);
+    expect(() => new Redis({ data: { log: [entries[0], entries[0]] } })).toThrow(
+      /"log": two stream entries have the same id/,
+    );
   });
 
   test('adds up the flags of notifyKeyspaceEvents, which outlast a reset', async () => {

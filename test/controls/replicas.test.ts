@@ -109,7 +109,7 @@ test('a failover takes the replica that has the most, and loses what that one la
   expect(server.cluster.masterOf('b').port).toBe(master.replicas[1].port);
   master.call('READONLY');
   expect([server.call('GET', 'b'), master.call('GET', 'b'), replica.call('GET', 'b')]).toEqual(['2', '2', '1']);
-  expect(() => master.replicas[1].lag()).toThrow('is no replica now');
+  expect(() => master.replicas[1].lag()).toThrow('is not a replica now');
 });
 
 test('a read from a replica evicts nothing', () => {

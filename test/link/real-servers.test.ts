@@ -28,7 +28,7 @@ test.concurrent('passthrough dials one address, in children too, until it is und
         await client.quit();
       }
       execSync('node child.cjs');
-      assert.throws(() => getServer(url), /is passed through/);
+      assert.throws(() => getServer(url), /was given to passthrough/);
       undo();
       console.log(await new Redis(url).incr('n'));`,
   });

@@ -92,7 +92,7 @@ describe('connectServer', () => {
     await expect(remote.call('INCR', 'ranks')).rejects.toMatchObject({ name: 'ReplyError' });
     await expect(remote.seed({ bad: new Date() } as never)).rejects.toThrow('cannot seed "bad"');
     await expect(remote.seed({ bad() {} } as never)).rejects.toThrow(TypeError);
-    await expect(remote.cluster.masters).rejects.toThrow('is no cluster yet');
+    await expect(remote.cluster.masters).rejects.toThrow('is not a cluster yet');
   });
 
   test('has the history, stubs, hits and hang()', async () => {

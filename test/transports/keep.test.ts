@@ -148,7 +148,7 @@ test("a write from the application's own exit listener is kept", async () => {
 test("a sentinel's second master is not lost in silence", async () => {
   const body = `for (const name of 'ab') await new Redis({ sentinels: [{ host: 's', port: 26379 }], name }).incr('n');`;
   const { ended, output } = runApp(scratchFolder(), body);
-  expect([await ended, output.stderr]).toEqual([0, expect.stringContaining("only the first one's data is kept")]);
+  expect([await ended, output.stderr]).toEqual([0, expect.stringContaining("saves only the first one's data")]);
 });
 
 test("a file of Redis's goes to the first address, and reading leaves it as it is", async () => {

@@ -49,7 +49,7 @@ test.each([
 
 test('a cluster is refused', async () => {
   await expect(createServer({ cluster: true }).listen({ protocol: 'upstash', token: 't' })).rejects.toThrow(
-    /lone server/,
+    /single server/,
   );
 });
 

@@ -67,7 +67,8 @@ export class FrameReader<Frame> {
       const { input } = this;
       const headEnd = PREFIX_LENGTH + Number(`0x${input.slice(0, DIGITS)}`);
       this.needed = headEnd + Number(`0x${input.slice(DIGITS, PREFIX_LENGTH)}`);
-      if (Number.isNaN(this.needed)) throw new Error('redis-double: the link has carried something else than frames');
+      if (Number.isNaN(this.needed))
+        throw new Error('redis-double: the connection to another process received data that it cannot read');
       const end = this.needed;
       if (input.length < end) return;
       this.input = input.slice(end);

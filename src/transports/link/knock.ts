@@ -45,7 +45,7 @@ const links = new Map<ServedPort, Promise<Link | undefined>>();
 
 async function linkTo(served: ServedPort): Promise<Link | undefined> {
   const { host, port, name } = served;
-  const forget = (): string => (links.delete(served), 'redis-double: the port has closed');
+  const forget = (): string => (links.delete(served), 'redis-double: the server has stopped listening on its port');
   try {
     // Something else may have the port by now.
     const socket = await (isRunning(parseInt(name, 10)) ? knock({ host, port }, { name }) : Promise.reject());
@@ -59,7 +59,9 @@ async function linkTo(served: ServedPort): Promise<Link | undefined> {
     forget();
     if (error instanceof NoAnswer) {
       const why = 'A process that listens cannot answer during a *Sync call; use spawn, exec or fork.';
-      throwAtTopLevel(new Error(`redis-double: the ancestor that serves port ${port} gave ${error.message}. ${why}`));
+      throwAtTopLevel(
+        new Error(`redis-double: the parent process that serves port ${port} gave ${error.message}. ${why}`),
+      );
     }
     return undefined;
   }

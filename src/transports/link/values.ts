@@ -20,7 +20,8 @@ export function pack(value: unknown, tickets: Tickets, depth = 0): Packed {
   if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
   if (typeof value === 'number')
     return Object.is(value, -0) ? ['Number', '-0'] : Number.isFinite(value) ? value : ['Number', `${value}`];
-  if (depth > MAX_DEPTH) throw misuse(`a value that is nested over ${MAX_DEPTH} deep cannot go to another process`);
+  if (depth > MAX_DEPTH)
+    throw misuse(`a value that is nested over ${MAX_DEPTH} deep cannot be sent to a server in another process`);
   const all = (items: Iterable<unknown>): Packed[] => Array.from(items, (item) => pack(item, tickets, depth + 1));
   const kind = kindOf(value);
   switch (kind) {
@@ -48,7 +49,7 @@ export function pack(value: unknown, tickets: Tickets, depth = 0): Packed {
     }
     default:
       if (ArrayBuffer.isView(value)) return ['Bytes', fromBuffer(value as Uint8Array)];
-      throw misuse(`a ${kind} cannot go to another process`);
+      throw misuse(`a ${kind} cannot be sent to a server in another process`);
   }
 }
 

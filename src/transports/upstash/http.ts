@@ -85,7 +85,7 @@ export async function openHttpPort(
   if (typeof token !== 'string' || !/^[!-~]+$/.test(token))
     throw misuse("Upstash's protocol needs a token, of printable ASCII characters and with no spaces");
   if (endpoint.deployment.nodes.length > 1)
-    throw misuse("Upstash's protocol is for a lone server, not a cluster or a sentinel set-up");
+    throw misuse("Upstash's protocol is for a single server, not for a cluster or sentinels");
   const admits = admitsOnly(token);
   const first = await listen(endpoint, admits, wanted, host);
   const { port } = first;
