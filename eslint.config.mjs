@@ -83,5 +83,14 @@ export default [
       ],
     },
   },
+  {
+    // Jest's test files share these layers, so their own globals are not the application's.
+    files: [`src/{${LAYERS.slice(LAYERS.findIndex(([folder]) => folder === 'profiles')).flat()}}/**/*.ts`],
+    ignores: ['src/data/realms.ts'],
+    rules: {
+      'no-restricted-globals': ['error', 'globalThis', 'console', 'setTimeout', 'setInterval', 'setImmediate'],
+      'no-restricted-properties': ['error', { object: 'process', property: 'env' }],
+    },
+  },
   ...layerRules,
 ];

@@ -3,6 +3,7 @@ import type { Deployment } from '../network/deployment';
 import { toEntry, toRecorded } from '../network/history';
 import type { HistoryEntry, RecordedCommand } from '../network/history-shapes';
 import { SentinelLayout } from '../network/sentinel';
+import { adopt } from './own-realm';
 
 /** The latest commands of all its nodes and sentinels, the oldest first. */
 export function history({ nodes, layout }: Deployment): HistoryEntry[] {
@@ -19,7 +20,7 @@ export function record(deployment: Deployment): RecordedCommand[] {
   const reference = new WeakRef(entries);
   const end: () => void = deployment.around('observe', (call) => {
     const log = reference.deref();
-    if (log) log.push(toRecorded(noteOf(call.client, call.command, call.args)));
+    if (log) log.push(adopt(toRecorded(noteOf(call.client, call.command, call.args))));
     else end();
     return call.proceed();
   });

@@ -7,6 +7,7 @@ import { CLOCK_OPERATIONS } from './clock';
 import { dump } from './dump';
 import { faultsOf, type Delay, type Failure, type FaultTarget, type Rule } from './faults';
 import { history, record } from './history';
+import { adopting } from './own-realm';
 import type { Holder, Scope } from './scope';
 import { seed } from './seed';
 import type { DatabaseChoice, Dump } from './shapes';
@@ -94,4 +95,6 @@ export const isOperation = (name: string): name is OperationName => Object.hasOw
 export const performerFor =
   (endpoint: Endpoint, url: string, holder: Holder): Perform =>
   (name, ...args) =>
-    Reflect.apply(OPERATIONS[name], undefined, [{ url, deployment: endpoint.deployment, holder }, ...args]);
+    adopting(() =>
+      Reflect.apply(OPERATIONS[name], undefined, [{ url, deployment: endpoint.deployment, holder }, ...args]),
+    );

@@ -2,6 +2,7 @@ import { kindOf } from '../data/plain/text';
 import { misuse } from '../data/usage';
 import { fromBuffer, fromText, toText } from '../protocol/bytes';
 import { bignum, double, map, ReplyError, set, status, type Bytes, type Reply } from '../protocol/reply';
+import { adopt } from './own-realm';
 
 /** An object or a Map is a RESP3 map, and a flat array in RESP2. An Error is an error reply. */
 export type StubReply =
@@ -64,7 +65,7 @@ export function replierOf(reply: StubReply | StubFunction): Replier {
   }
   return (args) => {
     try {
-      const value = reply(args.map(toText));
+      const value = reply(adopt(args.map(toText)));
       return value === undefined ? undefined : toReply(value);
     } catch (thrown) {
       return toReply(kindOf(thrown) === 'Error' ? thrown : new Error(String(thrown)));

@@ -1,5 +1,7 @@
+import { realms } from './realms';
+
 /** For a control that was called wrongly. */
-export const misuse = (message: string): TypeError => new TypeError(`redis-double: ${message}`);
+export const misuse = (message: string): TypeError => new realms.application.TypeError(`redis-double: ${message}`);
 
 /** Catches a misspelt option, which would otherwise be ignored. */
 export function checkOptions(control: string, options: object, known: readonly string[]): void {

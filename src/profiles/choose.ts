@@ -1,3 +1,4 @@
+import { realms } from '../data/realms';
 import { misuse } from '../data/usage';
 import type { HeavyModule, Module, Profile } from '../kernel/module';
 import { REDIS_8_0, REDIS_MODULES } from './redis-8.0';
@@ -53,6 +54,6 @@ export function chooseProfile(name: string = REDIS_8_0.name, modules?: readonly 
 
 /** The version that REDIS_DOUBLE_EMULATE names, if any. */
 export function versionFromEnvironment(): string | undefined {
-  const name = process.env.REDIS_DOUBLE_EMULATE;
+  const name = realms.application.process.env.REDIS_DOUBLE_EMULATE;
   return name ? checkVersion(name, 'REDIS_DOUBLE_EMULATE') : undefined;
 }

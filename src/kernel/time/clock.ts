@@ -1,4 +1,5 @@
 import { IdIndex } from '../../data/id-index';
+import { realms } from '../../data/realms';
 import { applicationNow, dateIsReal, dateIsSpied, realNow, realTimers, unspiedNow, type HostTimers } from './host-time';
 import { Microseconds, type PreciseTime } from './microseconds';
 
@@ -170,7 +171,7 @@ export class Clock {
   }
 
   private arm(timer: Timer, now: number): void {
-    if (this.frozenAt === undefined) timer.arm(timer.at - now, this.isFollowing ? globalThis : realTimers);
+    if (this.frozenAt === undefined) timer.arm(timer.at - now, this.isFollowing ? realms.application : realTimers);
     else timer.disarm();
   }
 

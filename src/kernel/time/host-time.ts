@@ -1,7 +1,10 @@
 import * as timers from 'node:timers';
+import { realms } from '../../data/realms';
 
 /** With the marks of sinon's fake timers (which Jest and Vitest use too) and of node:test's. */
 type MaybeFakeDate = { now?: (() => unknown) & { mock?: unknown }; clock?: { now: number }; isMock?: boolean };
+
+const applicationDate = (): MaybeFakeDate => realms.application.Date;
 
 const isNative = (now: unknown): now is () => number =>
   typeof now === 'function' && /^function now\(\) \{\s*\[native code/.test(Function.prototype.toString.call(now));
@@ -15,7 +18,7 @@ export function realNow(): number {
 }
 
 export function dateIsReal(): boolean {
-  const { now } = Date as MaybeFakeDate;
+  const { now } = applicationDate();
   if (now === nativeNow) return now !== undefined;
   if (!isNative(now)) return false;
   nativeNow = now;
@@ -25,21 +28,22 @@ export function dateIsReal(): boolean {
 /** Whether the application has put a function of its own in place of `Date.now`, and so can tell when it is called. */
 export function dateIsSpied(): boolean {
   if (dateIsReal()) return false;
-  const { now, clock, isMock } = Date as MaybeFakeDate;
+  const { now, clock, isMock } = applicationDate();
   if (typeof now !== 'function' || now.mock !== undefined || 'isSinonProxy' in now) return true;
   return !clock && !isMock;
 }
 
 /** The time beneath any spy: that of fake timers, or the system's. */
 export function unspiedNow(): number {
-  if (!dateIsSpied()) return Math.floor(Date.now());
-  const time = (Date as MaybeFakeDate).clock?.now;
+  if (dateIsReal()) return realNow();
+  if (!dateIsSpied()) return Math.floor(realms.application.Date.now());
+  const time = applicationDate().clock?.now;
   return typeof time === 'number' ? Math.floor(time) : realNow();
 }
 
 /** What the application's `Date.now` says, if that is a time. */
 export function applicationNow(): number {
-  const time = (Date as MaybeFakeDate).now?.();
+  const time = applicationDate().now?.();
   return typeof time === 'number' && Number.isSafeInteger(Math.floor(time)) ? Math.floor(time) : unspiedNow();
 }
 

@@ -4,3 +4,4 @@ require('../checks')({
   createServer: require('redis-double').createServer,
   timers: { install: jest.useFakeTimers, advance: jest.advanceTimersByTime, restore: jest.useRealTimers },
 });
+require('./realm');
