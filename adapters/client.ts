@@ -4,6 +4,7 @@ import { ioredisHooks } from './hooks/ioredis';
 import { lazy } from './hooks/lazy';
 import { nodeRedisHooks } from './hooks/node-redis';
 import { speedUp } from './hooks/speed-ups';
+import { upstashHooks } from './hooks/upstash';
 import type { Hooks } from './hooks/wrap';
 import { path, runnerRequire } from './loader/host';
 import { createEnvironment, type Environment, ModuleLoader } from './loader/modules';
@@ -63,7 +64,7 @@ function environmentOf(file: string): Environment {
 const HOOKS: Record<ClientPackage['family'], [plain: Hooks, withShortCut: Hooks]> = {
   ioredis: [ioredisHooks, { ...ioredisHooks, ...ioredisShortCut }],
   'node-redis': [nodeRedisHooks, { ...nodeRedisHooks, ...nodeRedisShortCut }],
-  upstash: [{}, {}],
+  upstash: [upstashHooks, upstashHooks],
 };
 
 function runHooks(file: string, exports: unknown): unknown {

@@ -4,6 +4,7 @@ const { once } = require('node:events');
 const { createServer } = require('node:net');
 const { tmpdir } = require('node:os');
 const { dirname, join } = require('node:path');
+const { TOKEN } = require('./upstash.cjs');
 
 const children = new Set();
 process.on('exit', () => children.forEach((child) => child.kill('SIGKILL')));
@@ -48,6 +49,11 @@ async function startServers() {
   return {
     real: await startServer(process.env.REDIS_SERVER || 'redis-server', flags, 'Ready to accept'),
     ours: await startServer(process.execPath, (port) => [bin, ...flags(port)], 'redis://'),
+    upstash: await startServer(
+      process.execPath,
+      (port) => [bin, ...flags(0), '--upstash-port', `${port}`, '--upstash-token', TOKEN],
+      'http://',
+    ),
     peer: await startServer(process.execPath, peer, 'ready'),
   };
 }

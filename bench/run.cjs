@@ -6,6 +6,7 @@ const modules = require('./modules.cjs');
 const { startServers } = require('./processes.cjs');
 const { printTable, writeTable } = require('./tables.cjs');
 const testFiles = require('./test-files.cjs');
+const { upstash } = require('./upstash.cjs');
 
 const TABLES = {
   files: testFiles.files,
@@ -20,6 +21,7 @@ const TABLES = {
   'warm-redis-6': commands.warm('redis 6'),
   'warm-redis-3': commands.warm('redis 3'),
   'warm-tcp': commands.warm('TCP'),
+  upstash,
   ...modules,
 };
 

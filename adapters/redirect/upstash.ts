@@ -1,6 +1,7 @@
 // Upstash's client may be an ES module, or part of a bundle, and no loader can replace those. So register looks at each
 // call of `fetch`, and takes the ones that are meant for an Upstash database.
 import { DEFAULT_PORT, passesThroughOverHttp } from '../../src/core';
+import { locateUpstashClients } from '../hooks/upstash';
 import { answerFetch, splitClientUrl } from '../runtime/fetch';
 import type { Intercept } from './intercept';
 
@@ -56,4 +57,5 @@ export function redirectFetch(intercept: Intercept): void {
     return answerFetch({ input, init, base, target: url.slice(base.length), isDirect: false, proceed });
   });
   const ours = globalThis.fetch;
+  locateUpstashClients(() => true);
 }

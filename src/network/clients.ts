@@ -16,12 +16,17 @@ const locators = new WeakMap<object, Locate>();
 /** `owner` is a client, or the prototype of many. */
 export const locateClientsOf = (owner: object, locate: Locate): void => void locators.set(owner, locate);
 
+const recognizers = new Set<Locate>();
+
+/** For clients that are known by their shape. `locate` is shown any object that is no other client. */
+export const recognizeClients = (locate: Locate): void => void recognizers.add(locate);
+
 function findDestination(client: object): Destination | undefined {
   for (let owner: object | null = client; owner; owner = Object.getPrototypeOf(owner) as object | null) {
     const locate = locators.get(owner);
     if (locate) return locate(client as never);
   }
-  return undefined;
+  return [...recognizers].map((locate) => locate(client as never)).find(Boolean);
 }
 
 /** Reads the first argument of `getServer`. */

@@ -1,4 +1,4 @@
-import type * as Upstash from '@upstash/redis';
+import * as Upstash from '@upstash/redis';
 import { afterEach, expect, test, vi } from 'vitest';
 import entry from '../../adapters/upstash';
 import { getServer, resetAll } from '../../src/index';
@@ -107,6 +107,25 @@ test('the controls act on it', async () => {
   await expect(redis.get('k')).rejects.toMatchObject({ message: 'fetch failed', cause: { code: 'ECONNREFUSED' } });
   resetAll();
   expect(await redis.ping()).toBe('PONG');
+});
+
+test('a server that hangs answers once it starts, and its history and stubs apply', async () => {
+  server.stub({ command: 'GET' }, () => 'stubbed');
+  server.hang();
+  const reply = connect().get('k');
+  expect(await Promise.race([reply, new Promise((resolve) => setTimeout(resolve, 5, 'nothing'))])).toBe('nothing');
+  server.start();
+  expect(await reply).toBe('stubbed');
+  expect(server.history()).toMatchObject([{ reply: 'stubbed' }]);
+});
+
+test('getServer takes a client, but not a real one', () => {
+  for (const client of [connect(), connect({ enableAutoPipelining: false }), connect().pipeline()])
+    expect(getServer(client)).toBe(server);
+  expect(getServer(connect({ url: undefined }))).toBe(getServer());
+  expect(() => getServer(new Upstash.Redis({ url, token: 'any' }))).toThrow(
+    'not a client that redis-double has replaced',
+  );
 });
 
 test('the client sends a command again when its reply is lost', async () => {

@@ -237,6 +237,9 @@ describe.each(['in memory', 'over HTTP'])('%s', (way) => {
     expect(await post('', ['eval', `${KEY_LOCKING}return redis.call('flushdb')`, 0])).toEqual(failed(/Database-wide/));
     expect(await post('/multi-exec', [['eval', script, 0, 'k']])).toEqual([200, [{ result: 2 }]]);
 
+    expect(await post('', ['eval_ro', `${KEY_LOCKING}return redis.call('get', KEYS[1])`, 1, 'k'])).toEqual(ok('2'));
+    expect(await post('', ['eval_ro', script, 1, 'k', 'k'])).toEqual(failed(/Write commands are not allowed/));
+
     const library = `#!lua name=lib\nredis.register_function{function_name='f', flags={'allow-key-locking'},
       callback=function(keys, args) return redis.call('incr', args[1]) end}`;
     expect(await post('', ['function', 'load', library])).toEqual(ok('lib'));

@@ -34,7 +34,7 @@ test('every form of the client is redirected, whatever its options', async () =>
     Object.assign(process.env, { KV_REST_API_URL: url, KV_REST_API_TOKEN: token });
     await require('@vercel/kv').kv.incr('n');
     await (await import('@vercel/kv')).kv.incr('n');
-    console.log(getServer(url).dump().n, require('redis-double/upstash') === require('@upstash/redis'));`);
+    console.log(getServer((await import('@vercel/kv')).kv).dump().n, require('redis-double/upstash') === require('@upstash/redis'));`);
   expect([output, received]).toEqual(['10 true\n', []]);
 });
 

@@ -120,7 +120,10 @@ export class Sandbox {
     if (flags?.includes('no-cluster') && isInCluster(caller.server)) {
       throw error("Can not run script on cluster, 'no-cluster' flag is set.");
     }
-    gateway.isReadonly = flags ? flags.includes('no-writes') : isReadonlyCommand;
+    // Upstash lets a read-only command run any script, until that tries to write.
+    gateway.isReadonly = flags
+      ? flags.includes('no-writes') || (isReadonlyCommand && caller.isRestRequest)
+      : isReadonlyCommand;
     if (isReadonlyCommand && !gateway.isReadonly)
       throw error('Can not execute a script with write flag using *_ro command.');
     client.script = { caller, flags };

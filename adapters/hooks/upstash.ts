@@ -1,0 +1,22 @@
+// Tells the core which server an Upstash client talks to. Its class does not show, as it is often behind a Proxy.
+import { DEFAULT_PORT, parseAddress, recognizeClients } from '../../src/core';
+import type { Hooks } from './wrap';
+
+interface Client {
+  /** What makes its requests. */
+  client?: { baseUrl?: unknown; request?: unknown };
+}
+
+export function locateUpstashClients(isRedirected: (requester: object) => boolean): void {
+  recognizeClients(({ client }: Client) =>
+    typeof client?.baseUrl === 'string' && client.request && isRedirected(client)
+      ? { address: parseAddress(client.baseUrl || DEFAULT_PORT) }
+      : undefined,
+  );
+}
+
+/** The class that makes the requests is not exported, so a new client has to show it. */
+const hook = ({ Redis }: { Redis: new (options: object) => Client }): void =>
+  locateUpstashClients((requester) => requester.constructor === new Redis({}).client?.constructor);
+
+export const upstashHooks: Hooks = { 'nodejs.js': hook, 'cloudflare.js': hook };
