@@ -6,7 +6,7 @@ import { nodeRedisHooks } from './hooks/node-redis';
 import { speedUp } from './hooks/speed-ups';
 import { upstashHooks } from './hooks/upstash';
 import type { Hooks } from './hooks/wrap';
-import { path, runnerRequire } from './loader/host';
+import { path, runnerRequire, withRealDisk } from './loader/host';
 import { createEnvironment, type Environment, ModuleLoader } from './loader/modules';
 import { showToRequireHooks } from './loader/require-hooks';
 import { resolve } from './loader/resolve';
@@ -38,6 +38,10 @@ const sharedModules = Object.fromEntries(SHARED.map((id) => [id, (from: string) 
 /** The private copy of the `debug` package could be turned on only by its variable. */
 const silentDebug = { default: () => Object.assign(() => {}, { enabled: false }) };
 
+/** Upstash's client needs it only to hash a script, and it takes milliseconds to load. */
+const loadUncrypto = (from: string): object =>
+  lazy.module(() => withRealDisk(() => loader.load(resolve('uncrypto', from))) as object);
+
 const environments = new Map<string | undefined, Environment>();
 
 function createClientEnvironment(client: ClientPackage | undefined): Environment {
@@ -48,6 +52,7 @@ function createClientEnvironment(client: ClientPackage | undefined): Environment
       ...networkModules(client?.family === 'node-redis' && hasShortCut(client)),
       ...timerModules,
       ...sharedModules,
+      uncrypto: loadUncrypto,
       ...(process.env.DEBUG ? {} : { debug: () => silentDebug }),
     },
     speedUp,

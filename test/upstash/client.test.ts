@@ -32,6 +32,7 @@ test.each([{}, { enableAutoPipelining: false }, { responseEncoding: 'base64' }, 
         .exec(),
     ).toEqual(['OK', { a: [1] }]);
     expect(await redis.scan(0, { match: 'h', withType: true })).toEqual(['0', [{ key: 'h', type: 'hash' }]]);
+    expect(await redis.createScript('return ARGV[1]').exec([], ['hashed'])).toBe('hashed');
     await expect(redis.incr('h')).rejects.toThrow(errors.UpstashError);
     await expect(redis.set('k', undefined)).rejects.toThrow('ERR null args are not supported');
   },

@@ -129,7 +129,7 @@ describe.each(['in memory', 'over HTTP'])('%s', (way) => {
 
   test('a bad request gets 400 or 405', async () => {
     expect(await ask('/get')).toEqual([400, { error: "ERR wrong number of arguments for 'get' command" }]);
-    for (const body of ['', '{"a":1}', '["get"', '['.repeat(100_000) + ']'.repeat(100_000)])
+    for (const body of ['', '{"a":1}', '["get"', `${'['.repeat(100_000)}1.0${']'.repeat(100_000)}`])
       expect(await post('', body)).toEqual(failed(/^ERR failed to parse command/));
     expect(await post('/pipeline', ['get', 'k'])).toEqual(failed(/^ERR failed to parse pipeline command/));
     expect(await post('/multi-exec', [])).toEqual(failed(/^ERR empty transaction/));

@@ -29,6 +29,9 @@ function formatOf({ headers }: RestRequest): Format {
   return format;
 }
 
+/** Any other number is spelled the same after parsing. */
+const FRAGILE_NUMBER = /[,[]\s*(-0|-?\d+[.e]|-?\d{16})/i;
+
 /** For valid JSON. */
 function withNumbersQuoted(json: string): string {
   let isInString = false;
@@ -43,7 +46,8 @@ function parseList(body: string | Buffer, what: string): unknown[] {
   const json = body.toString().replace(/^\uFEFF/, '');
   try {
     const list: unknown = JSON.parse(json);
-    if (Array.isArray(list)) return JSON.stringify(list) === json ? list : JSON.parse(withNumbersQuoted(json));
+    const isExact = !FRAGILE_NUMBER.test(json) || JSON.stringify(list) === json;
+    if (Array.isArray(list)) return isExact ? list : JSON.parse(withNumbersQuoted(json));
   } catch {
     // It gets the same answer as JSON that is no array.
   }
