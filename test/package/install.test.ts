@@ -3,11 +3,16 @@ import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symli
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { ROOT, run, succeed } from '../support/run';
+import { startCanary } from './app/canary';
 
 const SLOW = 300_000;
 const NPM_INSTALL = ['install', '--prefer-offline', '--no-audit', '--no-fund'];
+const TSC_OPTIONS = [
+  ...['--noEmit', '--strict', '--skipLibCheck', '--module', 'node16', '--types', 'node'],
+  ...['--typeRoots', join(ROOT, 'node_modules/@types')],
+];
 
 const scratch = mkdtempSync(join(tmpdir(), 'redis-double-'));
 const source = join(scratch, 'source');
@@ -19,9 +24,9 @@ const outputOf = async (command: string, args: string[], cwd = ROOT) =>
   (await succeed(command, args, { cwd, timeout: SLOW })).output;
 const node = (args: string[], cwd: string) => outputOf(process.execPath, args, cwd);
 
-function createApp(name: string, dependencies: Record<string, string>): string {
+function createApp(name: string, dependencies: Record<string, string>, template = 'app'): string {
   const app = join(scratch, name);
-  cpSync(join(import.meta.dirname, 'app'), app, { recursive: true });
+  cpSync(join(import.meta.dirname, template), app, { recursive: true });
   writeFileSync(join(app, 'package.json'), JSON.stringify({ name: 'app', private: true, dependencies }));
   return app;
 }
@@ -97,10 +102,77 @@ describe.each([
     test('compiles against the clients’ own types', async () => {
       const files = ['types/usage.cts', 'types/usage.mts'];
       for (const file of files) cpSync(join(app, 'types/usage.ts'), join(app, file));
-      const options = ['--noEmit', '--strict', '--skipLibCheck', '--module', 'node16', '--types', 'node'];
-      const typeRoots = ['--typeRoots', join(ROOT, 'node_modules/@types')];
-      expect(await node([tool('tsc'), ...options, ...typeRoots, ...files, 'types/default-import.cts'], app)).toBe('');
+      expect(await node([tool('tsc'), ...TSC_OPTIONS, ...files, 'types/default-import.cts'], app)).toBe('');
     });
+  });
+});
+
+describe('Upstash', { timeout: SLOW }, () => {
+  let app: string;
+
+  beforeAll(async () => {
+    const versions = ['@upstash/redis', '@upstash/ratelimit', '@vercel/kv'].map((name) => [name, versionOf(name)]);
+    app = createApp('upstash', { 'redis-double': `file:${tarball}`, ...Object.fromEntries(versions) }, 'upstash');
+    cpSync(join(import.meta.dirname, 'app/canary.js'), join(app, 'canary.js'));
+    await outputOf('npm', NPM_INSTALL, app);
+  }, SLOW);
+
+  test('passes under Jest, with CommonJS and ES modules', async () => {
+    const output = await node(['--experimental-vm-modules', tool('jest'), '--detectOpenHandles', '--no-cache'], app);
+    expect(output).toContain('Test Suites: 6 passed, 6 total');
+    expect(output).not.toMatch(/open handle|did not exit|console\./);
+  });
+
+  test('passes under Vitest', async () => {
+    expect(await node([tool('vitest'), 'run'], app)).toMatch(/Test Files +3 passed/);
+  });
+
+  test('passes under node:test, which ends by itself', async () => {
+    const args = ['--import', 'redis-double/register', '--test', '--test-reporter=tap', 'node/register.test.mjs'];
+    expect(await node(args, app)).toContain('# pass 4');
+  });
+
+  test('compiles against the client’s own types', async () => {
+    const files = ['usage.cts', 'usage.mts'];
+    for (const file of files) cpSync(join(app, 'usage.ts'), join(app, file));
+    expect(await node([tool('tsc'), ...TSC_OPTIONS, ...files], app)).toBe('');
+  });
+});
+
+describe('the recipes', { timeout: SLOW }, () => {
+  let app: string;
+  const dependencies = {
+    'redis-double': `file:${tarball}`,
+    ioredis: versionOf('ioredis'),
+    '@nestjs/testing': '12.8.0',
+  };
+
+  /** The tests find the canary's address in REDIS_URL. */
+  async function outputBesideCanary(...args: string[]): Promise<string> {
+    const canary = await startCanary();
+    onTestFinished(canary.close);
+    const env = { REDIS_URL: `redis://127.0.0.1:${canary.port}` };
+    const { output } = await succeed(process.execPath, args, { cwd: app, env, timeout: SLOW });
+    expect(canary.received).toEqual([]);
+    return output;
+  }
+
+  beforeAll(async () => {
+    app = createApp('recipes', dependencies, 'recipes');
+    await outputOf('npm', NPM_INSTALL, app);
+  }, SLOW);
+
+  test('NestJS, and an alias for ioredis-mock, under Vitest', async () => {
+    expect(await outputBesideCanary(tool('vitest'), 'run')).toMatch(/Tests +3 passed/);
+  });
+
+  test('ioredis-mock is mapped under Jest', async () => {
+    expect(await outputBesideCanary(tool('jest'), '--no-cache')).toMatch(/Tests: +1 passed/);
+  });
+
+  test('a local package takes the name of ioredis-mock', async () => {
+    await outputOf('npm', [...NPM_INSTALL, '--save-dev', './shims/ioredis-mock'], app);
+    expect(await outputBesideCanary('--test', '--test-reporter=tap', 'mapped/node.test.mjs')).toContain('# pass 1');
   });
 });
 

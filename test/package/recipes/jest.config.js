@@ -1,0 +1,6 @@
+module.exports = {
+  moduleNameMapper: { '^ioredis-mock(/jest)?$': 'redis-double/ioredis' },
+
+  testMatch: ['**/old.test.js'],
+  transform: {},
+};

@@ -1,0 +1,4 @@
+import { kv } from '@vercel/kv';
+import check from './checks.mjs';
+
+check(kv);
