@@ -45,7 +45,8 @@ const CLIENTS: ClientEntry[] = [
 
 const SUBPATHS = ['ioredis', 'redis', 'register'];
 
-const load = (entry: string): string => `require('./boot.js').loadEntry('${entry}');`;
+/** Without the parentheses, Node would take an entry for a re-export of boot.js, and add that file's names to it. */
+const load = (entry: string): string => `(require('./boot.js')).loadEntry('${entry}');`;
 const reexport = (id: string, hasDefault?: boolean): string =>
   `export * from '${id}';${hasDefault ? `\nexport { default } from '${id}';` : ''}`;
 

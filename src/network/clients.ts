@@ -37,6 +37,6 @@ export function destinationOf(target: string | number | URL | object): Destinati
   if (destination) return destination;
   throw misuse(
     'getServer() takes an address or a client, and this is not a client that redis-double has replaced. ' +
-      "An ioredis or node-redis client is replaced when redis-double/register loads first. For Upstash's, pass its URL",
+      'A client is replaced when redis-double/register loads first',
   );
 }
