@@ -28,7 +28,8 @@ const manifests = processCache<string>('manifests');
 function readManifest(root: string): string {
   try {
     const { name, version } = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8')) as ClientPackage;
-    return `${name}\n${version}`;
+    // Most releases of Upstash's client have a version such as v1.34.3.
+    return `${name}\n${String(version).replace(/^v/, '')}`;
   } catch {
     // node_modules also holds caches and generated code.
     return '';

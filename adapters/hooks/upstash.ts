@@ -15,8 +15,16 @@ export function locateUpstashClients(isRedirected: (requester: object) => boolea
   );
 }
 
+const ANY_DATABASE = { url: 'https://any.invalid', token: 'any' };
+
 /** The class that makes the requests is not exported, so a new client has to show it. */
 const hook = ({ Redis }: { Redis: new (options: object) => Client }): void =>
-  locateUpstashClients((requester) => requester.constructor === new Redis({}).client?.constructor);
+  locateUpstashClients((requester) => requester.constructor === new Redis(ANY_DATABASE).client?.constructor);
 
-export const upstashHooks: Hooks = { 'nodejs.js': hook, 'cloudflare.js': hook };
+/** The early releases have their files in a folder. */
+export const upstashHooks: Hooks = Object.fromEntries(
+  ['nodejs.js', 'cloudflare.js', 'script/platforms/nodejs.js', 'script/platforms/cloudflare.js'].map((file) => [
+    file,
+    hook,
+  ]),
+);

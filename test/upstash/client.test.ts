@@ -1,8 +1,12 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import * as Upstash from '@upstash/redis';
 import { afterEach, expect, test, vi } from 'vitest';
+import { assertSupported, clientAt } from '../../adapters/packages';
 import entry from '../../adapters/upstash';
 import { getServer, resetAll } from '../../src/index';
 import { ioredis } from '../support/clients';
+import { scratchFolder } from '../support/stand-alone';
 
 const { Redis, errors } = entry as typeof Upstash;
 const url = 'https://cache.invalid';
@@ -140,4 +144,11 @@ test('a signal ends a request that is being delayed', async () => {
     name: 'TimeoutError',
   });
   expect(server.call('CLIENT', 'LIST')).toBe('');
+});
+
+test('a release whose version begins with v is supported', () => {
+  const root = join(scratchFolder(), 'node_modules/@upstash/redis');
+  mkdirSync(root, { recursive: true });
+  writeFileSync(join(root, 'package.json'), '{ "name": "@upstash/redis", "version": "v1.34.3" }');
+  expect(() => assertSupported(clientAt(root)!)).not.toThrow();
 });
