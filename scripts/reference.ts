@@ -85,15 +85,15 @@ ${versionTable()}
 
 const NOTES: Record<string, string | undefined> = {
   appendonly: 'Only the [stand-alone server](server.md#the-append-only-folder) writes a folder for it.',
-  'client-output-buffer-limit': 'Only the hard limit for `pubsub`.',
+  'client-output-buffer-limit': 'Only the hard limit for `pubsub` applies.',
   'enable-debug-command':
-    "Redis's default is `no`, and so is the `redis-double` command's. A connection in memory is local.",
-  'latency-monitor-threshold': 'Setting it starts the timing of commands.',
+    'The default is `no` in Redis and in the stand-alone server. An in-memory connection counts as local.',
+  'latency-monitor-threshold': 'Commands are timed once you set it.',
   'ts-encoding': 'As in Redis, it applies only to the series that `ts-compaction-policy` makes.',
   'ts-num-threads': 'It has no effect.',
   'repl-backlog-size': 'Changes only what INFO says.',
-  maxmemory: 'Against an estimate: 1 MB, plus the MEMORY USAGE of each key.',
-  'slowlog-log-slower-than': 'Changing it starts the timing of commands. Until then only DEBUG is timed.',
+  maxmemory: 'It is compared with an estimate: 1 MB, plus the MEMORY USAGE of each key.',
+  'slowlog-log-slower-than': 'Commands are timed once you change it. Until then only DEBUG is timed.',
 };
 
 function settingsTable(list: Setting[]): string {
@@ -115,8 +115,9 @@ export function configurationPage(): string {
 
 # Configuration
 
-\`CONFIG GET\` and \`CONFIG SET\` know every setting of Redis 8.0, with its default and its checks. The \`redis-double\` command
-takes the same settings as flags. \`server.reset()\` undoes \`CONFIG SET\`.
+\`CONFIG GET\` and \`CONFIG SET\` support every setting of Redis 8.0, with the same defaults and the same validation.
+\`server.reset()\` undoes \`CONFIG SET\`. To keep a setting across resets, pass it in the
+[\`config\` option](controls.md#options). The [stand-alone server](server.md) takes the same settings as flags.
 
 \`\`\`js
 const assert = require('node:assert');
@@ -134,13 +135,13 @@ assert.equal(server.call('SET', 'k', 'v'), 'OK');
 
 ${settingsTable(all.filter((setting) => !inert.includes(setting) && !forProcess.includes(setting)))}
 
-These matter only to the \`redis-double\` command or to TCP connections:
+These apply only to the stand-alone server or to TCP connections:
 
 ${settingsTable(forProcess)}
 
 ## Settings that have no effect
 
-These are checked, kept and shown by \`CONFIG GET\`. They tune what only a real Redis process has.
+You can set these, and \`CONFIG GET\` shows them, but they change nothing. They tune parts that only a real Redis has.
 
 ${inert.map(({ name }) => code(name)).join(' ')}
 `;
