@@ -51,11 +51,18 @@ export function asNetworkEvent(task: Task): void {
   else timers.setImmediate(dispatchRaised);
 }
 
-/** For a task that an immediate runs. The next immediate comes after a poll, so an event needs one, and not two. */
-export function runPastPoll(task: Task): void {
+function runPastPoll(task: Task): void {
   isPastPoll = true;
-  afterPromiseJobs(dispatchRaised);
   task();
+}
+
+/**
+ * Gives each task an immediate, and adds one that follows their promise jobs. Whatever that one sets comes after a
+ * poll, so an event that the tasks raise needs one turn of the loop, and not two.
+ */
+export function setImmediates(tasks: Task[]): NodeJS.Immediate {
+  for (let i = 0; i < tasks.length; i++) timers.setImmediate(runPastPoll, tasks[i]);
+  return timers.setImmediate(dispatchRaised);
 }
 
 function dispatchRaised(): void {
@@ -63,12 +70,9 @@ function dispatchRaised(): void {
   if (raised.length === 0) return;
   const tasks = raised;
   raised = [];
-  const isFaked = timersAreFaked();
-  for (const task of tasks) {
-    if (isFaked && withoutLoop.length === 0) soon(runWithoutLoop);
-    if (isFaked) withoutLoop.push(task);
-    else timers.setImmediate(runPastPoll, task);
-  }
+  if (!timersAreFaked()) return void setImmediates(tasks);
+  if (withoutLoop.length === 0) soon(runWithoutLoop);
+  for (const task of tasks) withoutLoop.push(task);
 }
 
 function runWithoutLoop(): void {

@@ -4,12 +4,11 @@ import type { Globals } from '../loader/realm';
 import type { ClientPackage } from '../packages';
 import { endWithFile, isFileOver } from './jest-file';
 import { leaveProcessToRunner } from './keep-alive';
-import { nextTick, nextTurn, runPastPoll, timersAreFaked } from './scheduling';
+import { nextTick, nextTurn, setImmediates, timersAreFaked } from './scheduling';
 
 type Callback = (...args: unknown[]) => void;
 
 const realm = globalThis;
-const timers = builtin('node:timers') as typeof import('node:timers');
 
 /** Takes each timer that is set for a client. jsdom's are numbers, while the clients call Node's methods on theirs. */
 export function asNodeTimer(timer: NodeJS.Timeout | number): NodeJS.Timeout {
@@ -35,7 +34,7 @@ function setImmediate(callback: Callback, ...args: unknown[]): void {
 
 /** node-redis puts off each write; it must reach the server before the test moves its fake clock. */
 function setImmediateForWrites(callback: Callback, ...args: unknown[]): NodeJS.Immediate | void {
-  return timersAreFaked() ? callback(...args) : timers.setImmediate(runPastPoll, () => callback(...args));
+  return timersAreFaked() ? callback(...args) : setImmediates([() => callback(...args)]);
 }
 
 /** The globals through which a client would otherwise wait on a fake timer for a plain command. */
