@@ -79,3 +79,11 @@ test('deny lists', async () => {
   expect(await limiter.limit('user', { ip: '192.0.2.1' })).toMatchObject({ success: false, deniedValue: '192.0.2.1' });
   expect(await limiter.limit('user', { ip: '192.0.2.2' })).toMatchObject({ success: true });
 });
+
+test('with its list of addresses disabled, the library downloads nothing', async () => {
+  const fetch = vi.spyOn(globalThis, 'fetch');
+  const limiter = single(Ratelimit.fixedWindow(5, '10 s'), { enableProtection: true });
+  await IpDenyList.disableIpDenyList(redis, '@upstash/ratelimit');
+  expect(await attempts(limiter, 1)).toEqual([true]);
+  expect(fetch).not.toHaveBeenCalled();
+});

@@ -2,9 +2,12 @@
 import { createServer as createHttpServer } from 'node:http';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { createServer } from '../../src/index';
-import { run } from '../support/run';
+import { ROOT, run } from '../support/run';
+import { scratchFolder } from '../support/stand-alone';
 
 let received: string[];
 const canary = createHttpServer((request, response) => {
@@ -49,6 +52,22 @@ test('a wrapper of fetch gets a real Response, and a plain fetch of the database
     process.env.UPSTASH_REDIS_REST_URL = url;
     console.log(await (await inner(url + '/incr/n?_token=any')).text(), (await inner(new URL('/get/n', url))).status);`);
   expect([output, received]).toEqual(['{"result":3} 401\n', []]);
+});
+
+test('a client in a minified bundle is redirected', async () => {
+  const outfile = join(scratchFolder(), 'bundle.cjs');
+  buildSync({
+    entryPoints: ['@upstash/redis'],
+    absWorkingDir: ROOT,
+    bundle: true,
+    minify: true,
+    platform: 'node',
+    outfile,
+  });
+  const output = await node(
+    `console.log(await new (require(${JSON.stringify(outfile)}).Redis)({ url, token }).incr('n'));`,
+  );
+  expect([output, received]).toEqual(['1\n', []]);
 });
 
 test('other requests are left alone, and so is an address that is passed through', async () => {

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { isLoopback } from '../../data/hosts';
+import { hostAndPort, isLoopback } from '../../data/hosts';
 import { misuse } from '../../data/usage';
 import { addressKey } from '../../network/address';
 import type { Endpoint } from '../../network/endpoint';
@@ -32,12 +32,13 @@ function serve(endpoint: Endpoint, admits: Admits, message: IncomingMessage, res
   const head = { method, target, headers: headers as RestRequest['headers'] };
   if (!admits(tokenOf(head), endpoint.server)) return write(response, rejectionResponse(unauthorized()));
 
+  const address = hostAndPort(message.socket.remoteAddress, message.socket.remotePort);
   const chunks: Buffer[] = [];
   let size = 0;
   const run = (): void => {
     const request = { ...head, body: Buffer.concat(chunks.splice(0)) };
     const cancel = exchange(
-      (peer) => endpoint.accept(peer),
+      (peer) => endpoint.accept(Object.assign(peer, { address })),
       () => true,
       request,
       (event) => write(response, event),
