@@ -143,14 +143,20 @@ export function searchCommand(dice: Dice, { isJson }: Schema): string[] {
   ];
 }
 
+/** Given a text that another function has just made, the module's `to_str` answers with nil or rubbish. */
+const MAKES_TEXT = /^(upper|substr|timefmt|format|to_str)\((?:[^()]|\([^()]*\))*\)$/;
+
 function expression(dice: Dice, depth: number): string {
   if (depth === 0) return dice.pick(['@n', '@m', '@m', '2', '0.5', '-3']);
   const inner = () => expression(dice, depth - 1);
   return dice.oneOf(
     () => `${inner()} ${dice.pick(['+', '-', '*', '/', '%', '&&', '||'])} ${inner()}`,
     () => `(${inner()} ${dice.pick(['<', '>=', '==', '!='])} ${inner()})`,
-    () =>
-      `${dice.pick(['floor', 'ceil', 'abs', 'sqrt', 'day', 'year', 'dayofweek', 'month', 'to_str', '!'])}(${inner()})`,
+    () => {
+      const name = dice.pick(['floor', 'ceil', 'abs', 'sqrt', 'day', 'year', 'dayofweek', 'month', 'to_str', '!']);
+      const argument = inner();
+      return name === 'to_str' && MAKES_TEXT.test(argument) ? argument : `${name}(${argument})`;
+    },
     () =>
       dice.pick([
         'upper(@h)',

@@ -8,16 +8,16 @@ import { Catalog } from '../catalog';
 import type { Cursor } from '../cursors';
 import { explain } from '../query/explain';
 import { Aggregation } from '../results/aggregate';
-import { parseRequest } from '../results/options';
+import { parseRequest, type Purpose } from '../results/options';
 import { prepare, type Prepared } from '../results/prepare';
 import { profileOf } from '../results/profile';
 import { labelled, pageReply, type Page } from '../results/reply';
 import { search } from '../results/search';
 import { declare, READS } from './declare';
 
-function prepareQuery(client: Client, name: Bytes, words: Bytes[], isSearch: boolean): Prepared {
+function prepareQuery(client: Client, name: Bytes, words: Bytes[], purpose: Purpose): Prepared {
   const index = Catalog.indexFor(client, name, `No such index ${name}`);
-  return prepare(index, parseRequest(words, isSearch, client.server.config), client.protocol);
+  return prepare(index, parseRequest(words, purpose, client.server.config), client.protocol);
 }
 
 function run({ server: { random }, protocol }: Client, prepared: Prepared): Page {
@@ -37,8 +37,8 @@ function readCursor(client: Client, cursor: Cursor): Reply {
   }
 }
 
-function query(client: Client, args: Bytes[], isSearch: boolean): Reply {
-  const prepared = prepareQuery(client, args[1], args.slice(2), isSearch);
+function query(client: Client, args: Bytes[], purpose: Purpose): Reply {
+  const prepared = prepareQuery(client, args[1], args.slice(2), purpose);
   const { index, request } = prepared;
   if (!request.cursor) return pageReply(run(client, prepared), request, client.protocol);
   return readCursor(
@@ -71,10 +71,10 @@ function cursorCommand(client: Client, words: Bytes[]): Reply {
 
 function explainQuery(client: Client, args: Bytes[]): Bytes {
   const index = Catalog.indexFor(client, args[1]);
-  return explain(
-    prepare(index, parseRequest(args.slice(2), false, client.server.config), client.protocol).query,
-    index,
-  );
+  const prepared = prepare(index, parseRequest(args.slice(2), 'explain', client.server.config), client.protocol);
+  // Setting up the steps checks them.
+  new Aggregation(prepared, client.server.random);
+  return explain(prepared.query, index);
 }
 
 function profile(client: Client, words: Bytes[]): Reply {
@@ -84,7 +84,7 @@ function profile(client: Client, words: Bytes[]): Reply {
   if (!isSearch && !args.take('AGGREGATE')) fail('No `SEARCH` or `AGGREGATE` provided');
   args.take('LIMITED');
   if (!args.take('QUERY')) fail('The QUERY keyword is expected');
-  const prepared = prepareQuery(client, words[1], args.rest(), isSearch);
+  const prepared = prepareQuery(client, words[1], args.rest(), isSearch ? 'search' : 'aggregate');
   if (prepared.request.cursor) fail('FT.PROFILE does not support cursor');
   const page = run(client, prepared);
   const [results, report] = [pageReply(page, prepared.request, client.protocol), profileOf(prepared, page)];
@@ -94,8 +94,8 @@ function profile(client: Client, words: Bytes[]): Reply {
 const QUERY = { flags: READS, acl: ['read'], least: 3 };
 
 export const queryCommands: CommandDefinition[] = [
-  declare('search', QUERY, (client, args) => query(client, args, true)),
-  declare('aggregate', QUERY, (client, args) => query(client, args, false)),
+  declare('search', QUERY, (client, args) => query(client, args, 'search')),
+  declare('aggregate', QUERY, (client, args) => query(client, args, 'aggregate')),
   declare('cursor', { ...QUERY, least: 4 }, cursorCommand),
   declare('profile', { ...QUERY, least: 5 }, profile),
   declare('explain', { flags: READS, least: 3 }, explainQuery),

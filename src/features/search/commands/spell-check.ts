@@ -8,6 +8,7 @@ import { labelled } from '../results/reply';
 import { parseDialect } from '../results/request';
 import type { SearchIndex } from '../store/search-index';
 import { withinEdits } from '../text/likeness';
+import { lowerCase } from '../text/words';
 
 const MAX_DISTANCE = 4;
 
@@ -43,15 +44,18 @@ function parseOptions(args: Arguments, { dictionaries }: Catalog, dialect: numbe
 /** The words that are close, each with how many documents have it, the most common first. */
 function corrections({ text }: SearchIndex, word: Bytes, fields: bigint, options: Options): [Bytes, number][] {
   const isClose = withinEdits(toText(word), options.distance);
-  const found = new Map<Bytes, number>();
+  const found = new Map<Bytes, [Bytes, number]>();
   for (const term of text.terms.find('', (other) => isClose(toText(other.text)))) {
     const isInFields = term.ids.some((_, place) => text.fieldSets.masks[term.fieldSetAt(place)] & fields);
-    if (isInFields) found.set(term.text, term.ids.length);
+    if (isInFields) found.set(term.text, [term.text, term.ids.length]);
   }
   for (const dictionary of options.INCLUDE) {
-    for (const other of dictionary) if (!found.has(other) && isClose(toText(other))) found.set(other, 0);
+    for (const other of [...dictionary].sort()) {
+      const lowered = lowerCase(other);
+      if (!found.has(lowered) && isClose(toText(lowered))) found.set(lowered, [other, 0]);
+    }
   }
-  return [...found].sort(([a, x], [b, y]) => y - x || (a < b ? -1 : 1));
+  return [...found.values()].sort(([a, x], [b, y]) => y - x || (a < b ? -1 : 1));
 }
 
 export function spellCheck(client: Client, args: Bytes[]): Reply {
@@ -59,10 +63,11 @@ export function spellCheck(client: Client, args: Bytes[]): Reply {
   const index = Catalog.indexFor(client, args[1]);
   const options = parseOptions(new Arguments(args, 3), catalog, client.server.config['search-default-dialect']);
   const total = options.givesCounts ? 1 : index.byKey.size || 1;
+  const excluded = new Set(options.EXCLUDE.flatMap((dictionary) => [...dictionary].map(lowerCase)));
   const results: [word: Bytes, corrections: [Bytes, number][]][] = [];
   parseQuery(args[2], options.dialect, { index, stopWords: new Set() })?.forEach(({ content, fields }) => {
     if (content.kind !== 'word' || index.text.terms.get(content.text)) return;
-    if (options.EXCLUDE.some((dictionary) => dictionary.has(content.text))) return;
+    if (excluded.has(content.text)) return;
     results.push([content.text, corrections(index, content.text, fields, options)]);
   });
 

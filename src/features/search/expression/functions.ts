@@ -1,4 +1,4 @@
-import type { Bytes } from '../../../protocol/reply';
+import { ReplyError, type Bytes } from '../../../protocol/reply';
 import { distanceBetween } from '../../../types/geo/distance';
 import { decodePosition, type Position } from '../../../types/geo/geohash';
 import { fail } from '../arguments';
@@ -11,6 +11,8 @@ import { dayOfYear, formatTime, parseTime } from './time';
 export interface Scope {
   readonly values: (Value | undefined)[];
   readonly matchedTerms?: Bytes[];
+  /** An error that lets the expression go on. It fails the command only if it comes before the first result. */
+  complaint?: Bytes;
 }
 
 type Run = (args: Value[], scope: Scope) => Value;
@@ -63,10 +65,14 @@ const ofTwoTexts = (name: string, operate: (a: Bytes, b: Bytes) => Value): Built
 const ofTime = (operate: (date: Date, seconds: number) => number): Builtin =>
   takes(1, 1, ([value]) => {
     const seconds = toNumber(value) ?? -1;
-    return seconds < 0 ? null : operate(new Date(1000 * floor(seconds)), seconds);
+    return seconds < 0 ? null : operate(new Date(1000 * floor(seconds || 0)), seconds);
   });
 
-const startOf = (unit: number): Builtin => ofTime((_, seconds) => unit * floor(seconds / unit));
+/** In seconds. Redis takes every fourth year for a leap year here, which shows for a time that is in milliseconds. */
+function startOfDay(date: Date): number {
+  const year = date.getUTCFullYear();
+  return 86_400 * (365 * (year - 1970) + floor((year - 1969) / 4) + dayOfYear(date));
+}
 
 function substring(args: Value[]): Bytes {
   const text = plain(args[0]);
@@ -86,7 +92,7 @@ function format(args: Value[]): Bytes {
     if (letter === '') fail('Bad format string!');
     if (next === args.length) fail('Not enough arguments for format');
     if (letter !== 's') fail('Unknown format specifier passed');
-    const value = plain(args[next++]);
+    const value = args[next++];
     return value === null ? '(null)' : toBytes(value);
   });
 }
@@ -112,16 +118,30 @@ function countOccurrences(text: Bytes, part: Bytes): number {
   return count;
 }
 
+function positionIn(text: Bytes, scope: Scope): Position | undefined {
+  try {
+    return parsePosition(text);
+  } catch (error) {
+    if (!(error instanceof ReplyError)) throw error;
+    scope.complaint ??= error.message;
+    return undefined;
+  }
+}
+
 /** Each of the two places is a text, a SORTABLE field's geohash, or two numbers. */
-function geoDistance(args: Value[]): number {
+function geoDistance(args: Value[], scope: Scope): number {
   const one = (value: Value): Position | undefined =>
-    typeof value === 'string' ? parsePosition(value) : typeof value === 'number' ? decodePosition(value) : undefined;
+    typeof value === 'string'
+      ? positionIn(value, scope)
+      : typeof value === 'number'
+        ? decodePosition(value)
+        : undefined;
   const two = (at: number): Position | undefined => {
     const [longitude, latitude] = [toNumber(args[at]), toNumber(args[at + 1])];
     return longitude === undefined || latitude === undefined ? undefined : { longitude, latitude };
   };
-  const startsWithTwo =
-    args.length === 4 || (args.length === 3 && typeof args[0] === 'number' && Math.abs(args[0]) <= 180);
+  const first = plain(args[0]);
+  const startsWithTwo = args.length === 4 || (args.length === 3 && typeof first === 'number' && Math.abs(first) <= 180);
   const from = startsWithTwo ? two(0) : one(args[0]);
   const at = startsWithTwo ? 2 : 1;
   const to = args.length - at === 2 ? two(at) : one(args[at]);
@@ -131,7 +151,7 @@ function geoDistance(args: Value[]): number {
 function timeAsText(args: Value[]): Value {
   const pattern = args.length > 1 ? textAt('time', args, 1, 'TYPE(v, RSValue_String)') : '%FT%TZ';
   const seconds = toNumber(args[0]);
-  return (seconds !== undefined && formatTime(trunc(seconds), pattern)) || null;
+  return (seconds !== undefined && formatTime(trunc(seconds || 0), pattern)) || null;
 }
 
 function matchedTerms([limit]: Value[], scope: Scope): Value {
@@ -158,26 +178,27 @@ export const FUNCTIONS: ReadonlyMap<string, Builtin> = new Map(
     substr: takes(3, 3, substring),
     upper: ofText(upperAscii),
 
-    day: startOf(86_400),
+    day: ofTime(startOfDay),
     dayofmonth: ofTime((date) => date.getUTCDate()),
     dayofweek: ofTime((date) => date.getUTCDay()),
     dayofyear: ofTime(dayOfYear),
-    hour: startOf(3600),
-    minute: startOf(60),
-    month: ofTime((date) => Date.UTC(date.getUTCFullYear(), date.getUTCMonth()) / 1000),
+    hour: ofTime((date) => startOfDay(date) + 3600 * date.getUTCHours()),
+    minute: ofTime((_, seconds) => 60 * floor(seconds / 60)),
+    month: ofTime((date) => startOfDay(date) - 86_400 * (date.getUTCDate() - 1)),
     monthofyear: ofTime((date) => date.getUTCMonth()),
     parsetime: ofTwoTexts('parsetime', parseTime),
     timefmt: takes(1, 2, timeAsText),
     year: ofTime((date) => date.getUTCFullYear()),
 
     exists: takes(1, 1, () => 1),
-    geodistance: takes(2, 4, (args) => geoDistance(args.map(plain))),
+    geodistance: takes(2, 4, geoDistance),
     matched_terms: takes(0, 1, matchedTerms),
     to_number: takes(
       1,
       1,
       ([value]) =>
-        toNumber(value) ?? fail(`to_number: cannot convert string '${typeof value === 'string' ? value : '(null)'}'`),
+        toNumber(value) ??
+        fail(`to_number: cannot convert string '${typeof plain(value) === 'string' ? toBytes(value) : '(null)'}'`),
     ),
     to_str: takes(1, 1, ([value]) => toBytes(value)),
   }),

@@ -53,7 +53,7 @@ export class Dialect1 extends Parser {
 
   private operand(): Parsed {
     const { lexer, kind } = this;
-    if (this.isAtTerm) return this.run(this.term());
+    if (this.isAtTerm) return this.run(this.term(), 'bare');
     if (kind === '%') return this.fuzzy();
     if (kind === 'field') return this.restricted();
     if (kind === '"') return this.quoted();
@@ -67,20 +67,22 @@ export class Dialect1 extends Parser {
     return inner;
   }
 
-  /** Words that follow one another are one operand. A stop word ends it unless two words have come. */
-  private run(first: Bytes, kind: 'and' | 'phrase' = 'and', isVerbatim = false): Node {
-    if (!this.isAtTerm) return this.word(first, isVerbatim);
+  /** Words that follow one another are one operand. A stop word ends it, except in quotes or a tag after two words. */
+  private run(first: Bytes, place: 'bare' | 'quotes' | 'tag'): Node {
+    if (!this.isAtTerm) return this.word(first, place === 'quotes');
+    const kind = place === 'quotes' ? 'phrase' : 'and';
     const words = [this.word(first)];
     while (this.kind === 'word' || (this.kind === 'number' && (kind === 'phrase' || words.length === 1))) {
-      if (this.isAtStopWord) this.lexer.advance();
-      else words.push(this.word(this.term()));
+      if (!this.isAtStopWord) words.push(this.word(this.term()));
+      else if (place === 'bare') break;
+      else this.lexer.advance();
     }
     return new Node({ kind }, words);
   }
 
   private quoted(): Node {
     this.lexer.advance();
-    const node = this.run(this.term(), 'phrase', true);
+    const node = this.run(this.term(), 'quotes');
     this.lexer.expect('"');
     return node;
   }
@@ -104,7 +106,8 @@ export class Dialect1 extends Parser {
       const isTerm = this.isAtTerm;
       const token = lexer.expect('word', 'number', ...AFFIXES);
       if (AFFIXES.includes(token.kind)) tags.push(this.affix(token, token.text));
-      else tags.push(isTerm && this.isAtTerm ? this.run(token.text) : new Node({ kind: 'word', text: token.text }));
+      else
+        tags.push(isTerm && this.isAtTerm ? this.run(token.text, 'tag') : new Node({ kind: 'word', text: token.text }));
       while (lexer.take('}'));
     } while (lexer.take('|'));
     return new Node({ kind: 'tag', field }, tags);

@@ -10,11 +10,11 @@ import { numberIn, Parser, rangeNode } from './parser';
 
 const AFFIXES = ['prefix', 'suffix', 'infix'];
 const NUMBERS = ['number', 'size'];
-const WORDS = ['word', 'empty', 'as', 'parameter', ...NUMBERS];
+const WORDS = ['word', 'empty', 'as', 'ismissing', 'parameter', ...NUMBERS];
 
 /** These join the operand before them, ahead of any `-`, `~` or `@field:` that it has. */
 const CLINGING = new Set(['%', 'pattern', 'parameter', 'as', ...NUMBERS, ...AFFIXES]);
-const TEXT_STARTS = new Set([...CLINGING, 'word', 'empty', 'quoted', '"', '(', '-', '~']);
+const TEXT_STARTS = new Set([...CLINGING, 'word', 'ismissing', 'empty', 'quoted', '"', '(', '-', '~']);
 
 const COMPARISONS: Partial<Record<string, (value: number) => Range>> = {
   '==': (value) => ({ min: value, max: value }),
@@ -90,7 +90,6 @@ export class Dialect2 extends Parser {
       // A third alternative must be text if the first two were. A field may then follow the whole list.
       const staysText = count > 1 && fieldsNamed === this.fieldsNamed;
       left = this.join('or', left, this.conjunction(isTextOnly || staysText), true);
-      if (staysText && this.kind === 'ismissing') this.lexer.refuse();
       if (staysText && !isTextOnly) left = this.continueConjunction(left, false);
     }
     return left;

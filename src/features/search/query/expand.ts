@@ -1,52 +1,47 @@
 import type { Bytes } from '../../../protocol/reply';
 import { fail } from '../arguments';
-import { isSearchableText, type FieldFlag } from '../schema/definition';
 import type { SearchIndex } from '../store/search-index';
 import { SOUND_MARK, STEM_MARK, SYNONYM_MARK } from '../store/terms';
-import { stemOf, type Language } from '../text/languages';
+import type { Language } from '../text/languages';
 import { soundOf } from '../text/sounds';
 import { ALL_FIELDS, Node } from './nodes';
 
 /** The ways in which a word may be widened, for each name that EXPANDER takes. Any other name widens nothing. */
-const EXPANDERS = new Map([
-  ['DEFAULT', ['synonyms', 'sounds', 'stems']],
-  ['SYNONYM', ['synonyms']],
-  ['PHONETIC', ['sounds']],
-  ['SBSTEM', ['stems']],
+const EXPANDERS = new Map<string, { synonyms?: true; sounds?: true; stems?: true }>([
+  ['DEFAULT', { synonyms: true, sounds: true, stems: true }],
+  ['SYNONYM', { synonyms: true }],
+  ['PHONETIC', { sounds: true }],
+  ['SBSTEM', { stems: true }],
 ]);
+
+function expansion(text: Bytes, fields: bigint): Node {
+  const node = new Node({ kind: 'word', text, isExpansion: true });
+  node.fields = fields;
+  return node;
+}
 
 /** Puts in place of each plain word a choice between it and its synonyms, its sound and its stem. */
 export function expand(root: Node, index: SearchIndex, language: Language, expander = 'DEFAULT'): Node {
-  const ways = EXPANDERS.get(expander) ?? [];
-  const texts = index.attributes.filter(({ field }) => isSearchableText(field));
-  const having = (flag: FieldFlag): bigint =>
-    texts.reduce((mask, { field, bit }) => (field.flags.has(flag) ? mask | bit : mask), 0n);
-  const [unstemmed, phonetic] = [having('NOSTEM'), having('PHONETIC')];
+  const ways = EXPANDERS.get(expander) ?? {};
+  const { NOSTEM: unstemmed, PHONETIC: phonetic } = index.textsWith;
 
   function widen(word: Node, text: Bytes): Node {
     const { fields } = word;
     const stemmed = fields === ALL_FIELDS ? fields : fields & ~unstemmed;
     if (stemmed === 0n) return word;
     const choices = [word];
-    const add = (expansion: Bytes, mask = fields): void => {
-      choices.push(new Node({ kind: 'word', text: expansion, isExpansion: true }).restrict(mask));
-    };
-    if (ways.includes('synonyms'))
-      for (const group of index.definition.synonyms.get(text) ?? []) add(SYNONYM_MARK + group);
+    const groups = ways.synonyms && index.definition.synonyms.get(text);
+    if (groups) for (const group of groups) choices.push(expansion(SYNONYM_MARK + group, fields));
     if (word.isPhonetic !== undefined && (fields & phonetic) === 0n) {
       if (word.isPhonetic) fail('field does not support phonetics');
-    } else if (
-      ways.includes('sounds') &&
-      word.isPhonetic !== false &&
-      (expander === 'PHONETIC' || (fields & phonetic) !== 0n)
-    ) {
+    } else if (ways.sounds && word.isPhonetic !== false && (expander === 'PHONETIC' || (fields & phonetic) !== 0n)) {
       const sound = soundOf(text);
-      if (sound !== '') add(SOUND_MARK + sound);
+      if (sound !== '') choices.push(expansion(SOUND_MARK + sound, fields));
     }
-    if (ways.includes('stems') && stemmed !== 0n) {
-      const stem = stemOf(text, language);
-      add(STEM_MARK + stem, stemmed);
-      if (stem !== text) add(stem, stemmed);
+    if (ways.stems) {
+      const stem = index.text.stemOf(text, language);
+      choices.push(expansion(STEM_MARK + stem, stemmed));
+      if (stem !== text) choices.push(expansion(stem, stemmed));
     }
     if (choices.length === 1) return word;
     const choice = new Node({ kind: 'or' }, choices);

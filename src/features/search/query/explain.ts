@@ -69,8 +69,11 @@ export function explain(root: Parsed, index: SearchIndex): Bytes {
       case 'pattern':
         return `WILDCARD{${unescape(content.text)}}`;
       case 'all':
-      case 'keys':
         return '<WILDCARD>';
+      case 'keys': {
+        const ids = content.keys.flatMap((key) => index.byKey.get(key)?.id ?? []).sort((a, b) => a - b);
+        return `IDS {${ids.map((id) => `${id},`).join('')}}`;
+      }
       case 'missing':
         return `ISMISSING{${content.field}}`;
       case 'tag':

@@ -9,7 +9,7 @@ export interface Token {
   readonly offset: number;
   /** As written, without the marks around it. */
   readonly text: Bytes;
-  readonly isParameter?: boolean;
+  readonly isParameter: boolean;
 }
 
 export const END = 'end';
@@ -17,25 +17,33 @@ export const END = 'end';
 const WORD = String.raw`(?:[\w\x80-\xff]|\\[\t-\r -/:-@[-\`{-~])+`;
 const QUOTED = String.raw`"(?:[^"\\]|\\[^])+"|'(?:[^'\\]|\\[^])+'`;
 
+/** Stands for any byte of a word. */
+const WORDLIKE = 'w';
+const NUMERIC = `${WORDLIKE}-+.`;
+const QUOTES = `"'`;
+
 interface Rule {
   readonly kind: string;
+  /** What it can begin with. A pattern that is never tried is never compiled. */
+  readonly starts: string;
   readonly pattern: RegExp;
   /** How many marks are around its text. */
   readonly before: number;
   readonly after: number;
 }
 
-const rule = (kind: string, pattern: string, before = 0, after = 0): Rule => ({
+const rule = (kind: string, starts: string, pattern: string, before = 0, after = 0): Rule => ({
   kind,
+  starts,
   pattern: new RegExp(pattern, 'y'),
   before,
   after,
 });
 
-const affixRules = (stem: string): Rule[] => [
-  rule('prefix', `(?:${stem})\\*`, 0, 1),
-  rule('suffix', `\\*(?:${stem})`, 1, 0),
-  rule('infix', `\\*(?:${stem})\\*`, 1, 1),
+const affixRules = (starts: string, stem: string): Rule[] => [
+  rule('prefix', starts, `(?:${stem})\\*`, 0, 1),
+  rule('suffix', '*', `\\*(?:${stem})`, 1, 0),
+  rule('infix', '*', `\\*(?:${stem})\\*`, 1, 1),
 ];
 
 const SIGN = String.raw`=>|["|(){}:;~*%[\]-]`;
@@ -43,40 +51,45 @@ const NUMBER_1 = String.raw`-?\d+(?:\.\d+)?(?:[eE]-?\d+)?`;
 const NUMBER_2 = String.raw`[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?`;
 
 // The longest match wins, and of equals the first. A byte that nothing matches is passed over.
-const COMMON = [rule('field', `@${WORD}`, 1), rule('parameter', `\\$${WORD}`, 1), rule('', '_')];
+const COMMON = [
+  rule('sign', '="|(){}:;~*%[]-', SIGN),
+  rule('field', '@', `@${WORD}`, 1),
+  rule('parameter', '$', `\\$${WORD}`, 1),
+  rule('', WORDLIKE, '_'),
+];
 
+// In each list, the first rule is the one for digits alone.
 export const RULES_1 = [
-  rule('number', `${NUMBER_1}|[-+]?inf`),
-  rule('sign', SIGN),
+  rule('number', NUMERIC, `${NUMBER_1}|[-+]?inf`),
   ...COMMON,
-  rule('word', WORD),
-  ...affixRules(WORD),
-  ...affixRules(NUMBER_1),
+  rule('word', WORDLIKE, WORD),
+  ...affixRules(WORDLIKE, WORD),
+  ...affixRules(NUMERIC, NUMBER_1),
 ];
 
 export const RULES_2 = [
-  rule('size', String.raw`\d+`),
-  rule('number', `${NUMBER_2}|[-+]?[iI][nN][fF]`),
-  rule('sign', SIGN),
-  rule('sign', String.raw`(?=[!=<>])(?<=@${WORD}\s*)(?:[!=<>]=|[<>])`),
-  rule('as', '[aA][sS]'),
-  rule('ismissing', '[iI][sS][mM][iI][sS][sS][iI][nN][gG]'),
+  rule('size', WORDLIKE, String.raw`\d+`),
+  rule('number', NUMERIC, `${NUMBER_2}|[-+]?[iI][nN][fF]`),
   ...COMMON,
-  rule('empty', `""|''`, 1, 1),
-  rule('word', WORD),
-  rule('quoted', QUOTED, 1, 1),
-  rule('pattern', `w(?:${QUOTED})`, 2, 1),
-  ...affixRules(`\\$?${WORD}`),
-  ...affixRules(NUMBER_2),
-  ...affixRules(QUOTED),
+  rule('sign', '!=<>', String.raw`(?<=@${WORD}\s*)(?:[!=<>]=|[<>])`),
+  rule('as', WORDLIKE, '[aA][sS]'),
+  rule('ismissing', WORDLIKE, '[iI][sS][mM][iI][sS][sS][iI][nN][gG]'),
+  rule('empty', QUOTES, `""|''`, 1, 1),
+  rule('word', WORDLIKE, WORD),
+  rule('quoted', QUOTES, QUOTED, 1, 1),
+  rule('pattern', WORDLIKE, `w(?:${QUOTED})`, 2, 1),
+  ...affixRules(`$${WORDLIKE}`, `\\$?${WORD}`),
+  ...affixRules(NUMERIC, NUMBER_2),
+  ...affixRules(QUOTES, QUOTED),
 ];
 
-/** Most of a query is spaces, brackets and plain words, which need no contest between the rules. */
-const OBVIOUS = / *(?:([|(){}:[\]])|(?!as\b|inf\b|ismissing\b)([a-z]\w*)(?=[ |)}]|$)|@(\w+)(?=:))?/iy;
+/** Most of a query is spaces, brackets and plain words, numbers and names, which need no contest between the rules. */
+const OBVIOUS =
+  / *(?:([|(){}:[\]]|\*(?=$|[)=]))|(?!as\b|inf\b|ismissing\b)([a-z]\w*)(?=[ |)}\]]|$)|@(\w+)(?=[: ])|\$(\w+)(?=[ |)}\]]|$)|(\d+)(?=[ |)}\]]|$))?/iy;
 
 /** Reads a query a token at a time, so that an error names the place that Redis names. */
 export class Lexer {
-  token: Token = { kind: END, offset: 0, text: '' };
+  token: Token = { kind: END, offset: 0, text: '', isParameter: false };
   private near = '';
   private at = 0;
   private readonly text: Bytes;
@@ -92,7 +105,7 @@ export class Lexer {
   /** Gives the token that was current. */
   advance(): Token {
     const { token } = this;
-    this.token = this.scan() ?? { kind: END, offset: token.offset, text: '' };
+    this.token = this.scan() ?? { kind: END, offset: token.offset, text: '', isParameter: false };
     return token;
   }
 
@@ -126,21 +139,30 @@ export class Lexer {
     const { text } = this;
     while (this.at < text.length) {
       OBVIOUS.lastIndex = this.at;
-      const { 0: all, 1: sign, 2: word, 3: field } = OBVIOUS.exec(text)!;
-      this.at += all.length;
-      if (sign) return { kind: sign, offset: this.at - 1, text: '' };
-      if (word) return { kind: 'word', offset: this.at - word.length, text: (this.near = word) };
-      if (field) return { kind: 'field', offset: this.at - field.length - 1, text: (this.near = field) };
+      const { 1: sign, 2: word, 3: field, 4: parameter, 5: digits } = OBVIOUS.exec(text)!;
+      this.at = OBVIOUS.lastIndex;
+      if (sign) return { kind: sign, offset: this.at - 1, text: '', isParameter: false };
+      if (word) return this.justRead('word', word, 0);
+      if (field) return this.justRead('field', field, 1);
+      if (parameter) return this.justRead('parameter', parameter, 1);
+      if (digits) return this.justRead(this.rules[0].kind, digits, 0);
       const token = this.longestMatch();
       if (token) return token;
     }
     return undefined;
   }
 
+  private justRead(kind: string, text: Bytes, marks: number): Token {
+    this.near = text;
+    return { kind, offset: this.at - text.length - marks, text, isParameter: kind === 'parameter' };
+  }
+
   private longestMatch(): Token | undefined {
     const { text, at: offset } = this;
+    const start = /[\w\x80-\xff\\]/.test(text[offset]) ? WORDLIKE : text[offset];
     let best: Rule | undefined;
     for (const candidate of this.rules) {
+      if (!candidate.starts.includes(start)) continue;
       const { pattern } = candidate;
       pattern.lastIndex = offset;
       if (!pattern.test(text) || pattern.lastIndex <= this.at) continue;
@@ -155,7 +177,12 @@ export class Lexer {
     let inner = text.slice(offset + before, this.at - after);
     if (kind === 'sign') {
       if (inner === '=>') this.near = text.slice(offset + 1, offset + 3);
-      return { kind: inner, offset: /^[!=<>]=?$/.test(inner) ? this.token.offset : offset, text: '' };
+      return {
+        kind: inner,
+        offset: /^[!=<>]=?$/.test(inner) ? this.token.offset : offset,
+        text: '',
+        isParameter: false,
+      };
     }
     if (kind === 'field') inner = unescape(inner);
     const isAffix = kind.endsWith('fix');

@@ -4,6 +4,8 @@ import type { Postings } from '../store/vocabulary';
 /** The id of a matcher that has run out. It stays a small integer, which keeps the code quick. */
 export const EXHAUSTED = 2 ** 30 - 1;
 
+const NEVER_COUNTED = ['NOT', 'VECTOR', 'MISSING', 'ID-LIST'];
+
 /**
  * Walks the documents that a part of a query matches, in the order of their ids. Once it stands on one, those of its
  * children that stand there too are the reason, which is what scoring and highlighting look at.
@@ -29,6 +31,11 @@ export abstract class Matcher {
     return this.seek(this.id + 1);
   }
 
+  /** How often the document that it stands on has it. */
+  get frequency(): number {
+    return NEVER_COUNTED.includes(this.type) ? 0 : 1;
+  }
+
   rewind(): void {
     this.id = 0;
     for (const child of this.children) child.rewind();
@@ -51,6 +58,7 @@ export class ListMatcher extends Matcher {
   seek(target: number): number {
     const { ids } = this;
     let low = this.place;
+    if (low + 1 < ids.length && ids[low] < target && ids[low + 1] >= target) return (this.id = ids[++this.place]);
     let high = low;
     for (let step = 1; high < ids.length && ids[high] < target; step *= 2) {
       low = high + 1;
@@ -73,6 +81,9 @@ export class ListMatcher extends Matcher {
 
 /** Matches a word or a tag. */
 export class WordMatcher extends ListMatcher {
+  /** Its scorer works this out once. */
+  rarity = NaN;
+
   constructor(
     readonly postings: Postings,
     weight: number,
@@ -82,6 +93,10 @@ export class WordMatcher extends ListMatcher {
     private readonly accepts?: (fieldSet: number) => boolean,
   ) {
     super(term ? 'TEXT' : 'TAG', postings.ids, weight);
+  }
+
+  override get frequency(): number {
+    return this.term ? this.term.frequencyAt(this.place) : 1;
   }
 
   override seek(target: number): number {
@@ -152,7 +167,9 @@ export class OptionalMatcher extends AllMatcher {
   }
 
   override seek(target: number): number {
-    if (this.children[0].id < target) this.children[0].seek(target);
+    const [child] = this.children;
+    if (child.id < target) child.seek(target);
+    else if (child instanceof AndMatcher && child.leftover === target) child.id = target;
     return super.seek(target);
   }
 
@@ -162,10 +179,14 @@ export class OptionalMatcher extends AllMatcher {
   }
 }
 
-export const leastSize = (matchers: readonly Matcher[]): number =>
+const leastSize = (matchers: readonly Matcher[]): number =>
   matchers.reduce((least, { size }) => Math.min(least, size), EXHAUSTED);
 
 export class AndMatcher extends Matcher {
+  /** The document that it was trying when it ran out. Under `~`, Redis takes that for a match, with what it had found. */
+  leftover = 0;
+  private hasMet = false;
+
   constructor(
     /** The first leads. */
     children: readonly Matcher[],
@@ -186,12 +207,14 @@ export class AndMatcher extends Matcher {
         const child = children[i];
         const found = child.id < id ? child.seek(id) : child.id;
         if (found === id) continue;
+        if (found === EXHAUSTED && i > 0 && this.hasMet && child.type !== 'NOT') this.leftover = id;
         // A negation rules out one document at a time, which decides what the others are asked for.
         const isDenied = found !== EXHAUSTED && child instanceof NotMatcher;
         id = isDenied ? id + 1 : found;
         if (!isDenied) break;
       }
       if (id !== asked) continue;
+      this.hasMet = true;
       if (!passes || passes(children)) break;
       id++;
     }
@@ -221,12 +244,15 @@ export class NearestMatcher extends AndMatcher {
 export class OrMatcher extends Matcher {
   /** A binary heap by id, of places in `children`. Of equals the earlier is on top. */
   private readonly heap: number[];
-  /** Whether just the first child that stands here is a reason. In Redis that is so after any seek that overshoots. */
-  isFirstAlone = false;
+  /** Set where not all the children that stand here are a reason. In Redis that is so after a seek that overshoots. */
+  soleReason?: Matcher = undefined;
+  private soughtFor = 0;
 
   constructor(
     children: readonly Matcher[],
     weight: number,
+    /** What it stands for, as FT.PROFILE names it. */
+    readonly origin = 'UNION',
     /** Whether only the first child that matches counts, as among the words that a prefix stands for. */
     private readonly takesFirst = false,
   ) {
@@ -241,13 +267,17 @@ export class OrMatcher extends Matcher {
 
   seek(target: number): number {
     const id = this.advance(target, false);
-    this.isFirstAlone = this.takesFirst || id > target;
+    const first = this.children[this.heap[0]];
+    this.soughtFor = target;
+    if (id === target) this.soleReason = this.takesFirst ? first : undefined;
+    else this.soleReason = first instanceof OrMatcher && first.soughtFor === target ? first.soleReason : first;
     return id;
   }
 
   override next(): number {
-    this.isFirstAlone = this.takesFirst;
-    return this.advance(this.id + 1, true);
+    const id = this.advance(this.id + 1, true);
+    this.soleReason = this.takesFirst ? this.children[this.heap[0]] : undefined;
+    return id;
   }
 
   private advance(target: number, isStep: boolean): number {
@@ -267,11 +297,6 @@ export class OrMatcher extends Matcher {
     return (this.id = children[heap[0]].id);
   }
 
-  /** The first of the children that stand where it does. */
-  get firstPlace(): number {
-    return this.heap[0];
-  }
-
   override rewind(): void {
     super.rewind();
     this.heap.sort((a, b) => a - b);
@@ -285,8 +310,8 @@ export class OrMatcher extends Matcher {
 
 /** The children that are the reason why a matcher stands where it does. */
 export function reasonsOf(matcher: Matcher): readonly Matcher[] {
-  if (matcher instanceof OrMatcher && matcher.isFirstAlone) return [matcher.children[matcher.firstPlace]];
-  return matcher.children.filter(({ id }) => id === matcher.id);
+  const sole = matcher instanceof OrMatcher && matcher.soleReason;
+  return sole ? [sole] : matcher.children.filter(({ id }) => id === matcher.id);
 }
 
 /** The words and tags that are the reason. */

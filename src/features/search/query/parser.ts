@@ -19,7 +19,7 @@ export interface QueryContext {
   readonly parameters?: ReadonlyMap<Bytes, Bytes>;
 }
 
-export const numberIn = ({ text }: Token): number => Number(text.replace(/inf/i, 'Infinity'));
+export const numberIn = ({ text }: Token): number => Number(text) || Number(text.replace(/inf/i, 'Infinity'));
 
 export function rangeNode(field: Bytes, range: Range): Node {
   return new Node({ kind: 'range', field, range });

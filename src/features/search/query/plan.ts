@@ -3,8 +3,8 @@ import { toText } from '../../../protocol/bytes';
 import type { Bytes } from '../../../protocol/reply';
 import { fail } from '../arguments';
 import type { FieldType } from '../schema/definition';
-import type { NumberStore, Range } from '../store/numbers';
-import type { PlaceStore } from '../store/places';
+import type { NumberStore, Range, Span } from '../store/numbers';
+import { rangesAround, type PlaceStore } from '../store/places';
 import type { SearchIndex } from '../store/search-index';
 import type { ShapeStore } from '../store/shapes';
 import type { TagStore } from '../store/tags';
@@ -17,7 +17,7 @@ import {
   AllMatcher,
   AndMatcher,
   DenseRangeMatcher,
-  leastSize,
+  EXHAUSTED,
   ListMatcher,
   NearestMatcher,
   NotMatcher,
@@ -31,6 +31,7 @@ import {
   ALL_FIELDS,
   distanceColumnOf,
   METERS_PER_UNIT,
+  type Circle,
   type Content,
   type Node,
   type Parsed,
@@ -43,8 +44,6 @@ const SPARSE_SHARE = 1 / 16;
 
 /** Redis keeps numbers in buckets, and counts whole ones when it estimates what a range holds. */
 const RANGE_MARGIN = 16;
-/** A circle is that many ranges. */
-const CELLS = 9;
 
 export interface PlanOptions {
   readonly config: Config;
@@ -57,7 +56,11 @@ export interface PlanOptions {
 
 const nothing = (size = 0): Matcher => new ListMatcher('EMPTY', [], 1, size);
 
-const sorted = (ids: ArrayLike<number>): Int32Array => Int32Array.from(ids).sort();
+const textOf = (content: Content): Bytes => ('text' in content ? content.text : '');
+
+const sorted = (ids: readonly number[]): Int32Array => new Int32Array(ids).sort();
+
+const rank = (child: Matcher): number => (child instanceof AndMatcher ? 0 : child.size);
 
 /** A query, bound to an index's present contents. */
 export class Plan {
@@ -95,23 +98,18 @@ export class Plan {
       case 'affix':
       case 'pattern':
       case 'fuzzy': {
-        const terms = this.termsFor(content, node.fields);
-        return terms.length === 0
-          ? undefined
-          : new OrMatcher(
-              terms.map((term) => this.termMatcher(term, node.fields, 1)),
-              weight,
-              true,
-            );
+        const words = this.termsFor(content, node.fields).flatMap(
+          (term) => this.termMatcher(term, node.fields, 1) ?? [],
+        );
+        return words.length === 0 ? undefined : expansionMatcher(content, words, weight);
       }
       case 'and':
       case 'phrase':
         return this.intersection(node);
-      case 'or':
-        return union(
-          children.map((child) => this.matcherOf(child)),
-          weight,
-        );
+      case 'or': {
+        const found = this.matchersOf(children);
+        return found.length < 2 ? found[0] : new OrMatcher(found, weight);
+      }
       case 'not':
         return new NotMatcher(this.matcherOf(children[0]) ?? nothing(), lastId, weight);
       case 'optional':
@@ -120,8 +118,9 @@ export class Plan {
         return new AllMatcher(lastId);
       case 'tag': {
         const store = this.storeOf<TagStore>(content.field, 'TAG');
-        const found = children.flatMap((child) => (store && this.tagMatcher(store, child, weight)) ?? []);
-        return children.length > 1 && found.length > 0 ? new OrMatcher(found, weight) : found[0];
+        if (!store || children.length === 1) return store && this.tagMatcher(store, children[0], weight);
+        const found = children.flatMap((child) => this.tagMatcher(store, child, weight) ?? []);
+        return found.length > 0 ? new OrMatcher(found, weight, 'TAG') : undefined;
       }
       case 'range': {
         const store = this.storeOf<NumberStore>(content.field, 'NUMERIC');
@@ -129,21 +128,34 @@ export class Plan {
       }
       case 'circle': {
         const meters = content.circle.radius * METERS_PER_UNIT.get(content.circle.unit)!;
-        const ids = this.storeOf<PlaceStore>(content.field, 'GEO')?.idsWithin(content.circle, meters);
-        return ids && new OrMatcher([new ListMatcher('GEO', sorted(ids), 1, ids.length + CELLS * RANGE_MARGIN)], 1);
+        const store = this.storeOf<PlaceStore>(content.field, 'GEO');
+        return store && circleMatcher(store, content.circle, meters);
       }
-      case 'shape':
+      case 'shape': {
+        const ids = this.storeOf<ShapeStore>(content.field, 'GEOSHAPE')!.idsRelated(content.relation, content.text);
         return new ListMatcher(
           'ID-LIST',
-          this.storeOf<ShapeStore>(content.field, 'GEOSHAPE')!.idsRelated(content.relation, content.text),
+          ids.filter((id) => index.docs[id]),
         );
-      case 'missing':
-        return new ListMatcher('MISSING', index.attribute(content.field)!.missing.ids);
+      }
+      case 'missing': {
+        const { ids } = index.attribute(content.field)!.missing;
+        return ids.length === 0 ? undefined : new ListMatcher('MISSING', ids);
+      }
       case 'keys':
         return new ListMatcher('ID-LIST', sorted(content.keys.flatMap((key) => index.byKey.get(key)?.id ?? [])));
       case 'vector':
         return this.vectorMatcher(content, children[0]);
     }
+  }
+
+  private matchersOf(nodes: readonly Node[]): Matcher[] {
+    const found: Matcher[] = [];
+    for (let i = 0; i < nodes.length; i++) {
+      const matcher = this.matcherOf(nodes[i]);
+      if (matcher) found.push(matcher);
+    }
+    return found;
   }
 
   private fieldTest(fields: bigint): ((fieldSet: number) => boolean) | undefined {
@@ -154,8 +166,9 @@ export class Plan {
     return (fieldSet) => (known[fieldSet] ??= (masks[fieldSet] & mask) !== 0n);
   }
 
-  private termMatcher(term: Term, fields: bigint, weight: number): Matcher {
-    return new WordMatcher(term, weight, term, this.fieldTest(fields));
+  private termMatcher(term: Term, fields: bigint, weight: number): Matcher | undefined {
+    const accepts = this.fieldTest(fields);
+    return accepts?.(term.fieldSet) === false ? undefined : new WordMatcher(term, weight, term, accepts);
   }
 
   private termsFor(content: Content & { text: Bytes }, fields: bigint): Term[] {
@@ -166,6 +179,7 @@ export class Plan {
         terms,
         content,
         lowerCase(unescape(content.text)),
+        usesTrie,
         (term) => !usesTrie || term.isInSuffixTrie,
       );
     }
@@ -195,6 +209,7 @@ export class Plan {
     vocabulary: Vocabulary<T>,
     content: Content,
     text: Bytes,
+    usesTrie: boolean,
     isEligible: (entry: T) => boolean,
   ): T[] {
     if (content.kind !== 'affix') {
@@ -208,44 +223,43 @@ export class Plan {
     }
     if (text.length < this.options.config['search-min-prefix']) return [];
     if (!content.isSuffix) return this.limited(vocabulary, text, () => true);
-    const has = content.isPrefix ? (entry: Bytes) => entry.includes(text) : (entry: Bytes) => entry.endsWith(text);
-    return this.limited(vocabulary, '', (entry) => has(entry.text) && isEligible(entry));
+    return this.capped(occurrences(vocabulary, text, !content.isPrefix, usesTrie).filter(isEligible));
   }
 
   private limited<T extends Postings>(vocabulary: Vocabulary<T>, prefix: Bytes, passes: (entry: T) => boolean): T[] {
+    return this.capped(vocabulary.find(prefix, passes, this.options.config['search-max-prefix-expansions'] + 1));
+  }
+
+  private capped<T>(found: T[]): T[] {
     const limit = this.options.config['search-max-prefix-expansions'];
-    const found = vocabulary.find(prefix, passes, limit + 1);
     if (found.length > limit) this.isCutShort = true;
     return found.slice(0, limit);
   }
 
   private intersection(node: Node): Matcher | undefined {
-    const found = node.children.map((child) => this.matcherOf(child));
-    const children = found.filter((child) => child !== undefined);
-    if (children.length < found.length) return found.length > 1 ? nothing(leastSize(children)) : undefined;
+    const children = this.matchersOf(node.children);
+    if (children.length < node.children.length) return node.children.length > 1 ? nothing(EXHAUSTED) : undefined;
     if (children.length < 2) return children[0];
     const isPhrase = node.content.kind === 'phrase';
     const isInOrder = isPhrase || (node.isInOrder ?? this.options.isInOrder);
     const given = isPhrase ? 0 : node.slop >= 0 ? node.slop : this.options.slop;
     const slop = given < 0 ? Infinity : given;
     // The rarest leads. The order shows in scores too.
-    const rank = (child: Matcher): number => child.size / (child instanceof AndMatcher ? child.children.length : 1);
     if (!isInOrder) children.sort((a, b) => rank(a) - rank(b));
     const isTested = (isInOrder || given >= 0) && !this.index.definition.flags.has('NOOFFSETS');
     return new AndMatcher(children, node.weight, isTested ? (all) => areNear(all, slop, isInOrder) : undefined);
   }
 
   private tagMatcher(store: TagStore, { content, children }: Node, weight: number): Matcher | undefined {
-    const textOf = (part: Content): Bytes => ('text' in part ? part.text : '');
     const written = content.kind === 'and' ? children.map((child) => textOf(child.content)).join(' ') : textOf(content);
     const text = store.normalize(unescape(written));
     if (content.kind === 'word' || content.kind === 'and') {
       const postings = store.tags.get(text);
       return postings && new WordMatcher(postings, weight);
     }
-    const found = this.expansions(store.tags, content, text, () => true);
+    const found = this.expansions(store.tags, content, text, store.hasSuffixTrie, () => true);
     const tags = found.map((postings) => new WordMatcher(postings, 1));
-    return tags.length < 2 ? tags[0] : new OrMatcher(tags, weight, true);
+    return tags.length < 2 ? tags[0] : expansionMatcher(content, tags, weight);
   }
 
   private vectorMatcher(search: VectorSearch, filterNode: Parsed): Matcher | undefined {
@@ -263,15 +277,56 @@ export class Plan {
   }
 }
 
-function union(found: (Matcher | undefined)[], weight: number): Matcher | undefined {
-  const children = found.filter((child) => child !== undefined);
-  return children.length < 2 ? children[0] : new OrMatcher(children, weight);
+/**
+ * An entry for each place where it has the text. Redis meets them in the order of what comes up to that place or,
+ * in a suffix trie, of what comes from there on. That decides which ones score, and which are over the limit.
+ */
+function occurrences<T extends Postings>(
+  vocabulary: Vocabulary<T>,
+  text: Bytes,
+  isAtEnd: boolean,
+  usesTrie: boolean,
+): T[] {
+  const found: { entry: T; order: Bytes }[] = [];
+  for (const entry of vocabulary.find('', (one) => (isAtEnd ? one.text.endsWith(text) : one.text.includes(text)))) {
+    const whole = entry.text;
+    for (
+      let at = isAtEnd ? whole.length - text.length : whole.indexOf(text);
+      at >= 0;
+      at = whole.indexOf(text, at + 1)
+    ) {
+      found.push({ entry, order: usesTrie ? whole.slice(at) : whole.slice(0, at + 1) });
+    }
+  }
+  return found
+    .sort((a, b) =>
+      a.order !== b.order ? (a.order < b.order ? -1 : 1) : usesTrie ? a.entry.ids[0] - b.entry.ids[0] : 0,
+    )
+    .map(({ entry }) => entry);
 }
 
-function rangeMatcher(store: NumberStore, range: Range): Matcher {
-  const [entries, start, end] = store.span(range);
+function expansionMatcher(content: Content, words: Matcher[], weight: number): Matcher {
+  const kind = content.kind === 'affix' ? 'PREFIX' : content.kind === 'fuzzy' ? 'FUZZY' : 'WILDCARD';
+  return new OrMatcher(words, weight, `${kind} - ${textOf(content)}`, true);
+}
+
+const estimate = ({ entries, start, end }: Span): number => Math.min(entries.length, end - start + RANGE_MARGIN);
+
+/** To Redis a circle is a choice between ranges of geohashes. */
+function circleMatcher(store: PlaceStore, center: Circle, meters: number): Matcher | undefined {
+  const ranges = rangesAround(center, meters).filter((range) => store.overlaps(range));
+  if (ranges.length === 0) return undefined;
+  const size = ranges.reduce((sum, range) => sum + estimate(store.span(range)), 0);
+  const found = new ListMatcher('GEO', sorted(store.idsWithin(ranges, center, meters)), 1, size);
+  return ranges.length > 1 ? new OrMatcher([found], 1, 'GEO') : found;
+}
+
+function rangeMatcher(store: NumberStore, range: Range): Matcher | undefined {
+  if (!store.overlaps(range)) return undefined;
+  const span = store.span(range);
+  const { entries, start, end } = span;
   const { ids, values } = store;
-  const size = Math.min(entries.length, end - start + RANGE_MARGIN);
+  const size = estimate(span);
   if (end - start <= SPARSE_SHARE * entries.length) {
     return new ListMatcher('NUMERIC', sorted(entries.slice(start, end).map((entry) => ids[entry])), 1, size);
   }

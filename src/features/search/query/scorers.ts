@@ -3,10 +3,10 @@ import { status, type Bytes, type Reply } from '../../../protocol/reply';
 import { fail } from '../arguments';
 import type { Doc } from '../store/doc';
 import type { SearchIndex } from '../store/search-index';
-import { AndMatcher, OptionalMatcher, OrMatcher, reasonsOf, WordMatcher, type Matcher } from './matchers';
+import { OptionalMatcher, OrMatcher, reasonsOf, WordMatcher, type Matcher } from './matchers';
 import { spreadOf } from './nearness';
 
-const { floor, fround, log, log2, max, tanh } = Math;
+const { floor, fround, log, log2, max, min, tanh } = Math;
 
 // The constants of Okapi BM25 (Robertson and Spärck Jones). Redis holds them as 32-bit floats, which shows in a score.
 const K1 = fround(1.2);
@@ -25,18 +25,10 @@ export interface Scorer {
   explain(doc: Doc): Reply;
 }
 
-/** What a part of a query that has no parts adds. `word` is absent for a range, a negation and their like. */
-interface Leaf {
-  readonly word?: WordMatcher;
-  readonly weight: number;
-  readonly isEverything: boolean;
-  frequency(): number;
-}
-
-/** How one scorer values the parts of a query, and then the document. */
+/** How one scorer values the parts of a query, and then the document. A leaf is a part that has no parts. */
 interface Formula {
-  leaf(leaf: Leaf): (doc: Doc) => number;
-  describeLeaf(leaf: Leaf, value: string, doc: Doc): string;
+  leaf(leaf: Matcher, weight: number, frequency: number, doc: Doc): number;
+  describeLeaf(leaf: Matcher, weight: string, frequency: number, value: string, doc: Doc): string;
   describeGroup(weight: string, sum: string, value: string): string;
   /** Whether alternatives count as the best of them, not as their sum. */
   readonly takesBest?: boolean;
@@ -53,60 +45,79 @@ function rarity(total: number, having: number): number {
   return log(fround(1 + fround(fround(others + 0.5) / fround(having + 0.5))));
 }
 
-export const coarseRarity = (index: SearchIndex, word?: WordMatcher): number =>
-  word ? floor(log2(1 + (index.byKey.size + 1) / max(word.size, 1))) : 1;
+export const coarseRarity = (index: SearchIndex, leaf: Matcher): number =>
+  leaf instanceof WordMatcher ? floor(log2(1 + (index.byKey.size + 1) / max(leaf.size, 1))) : 1;
 
 const averageLength = ({ totalLength, byKey }: SearchIndex): number => totalLength / byKey.size;
 
-function standardBm25(index: SearchIndex): Formula {
-  const average = averageLength(index);
-  const rarityOf = ({ word }: Leaf): number => (word ? rarity(index.byKey.size, word.size) : 1);
-  return {
-    leaf(leaf) {
-      if (!leaf.word && !leaf.isEverything) return () => 0;
-      const factor = leaf.weight * rarityOf(leaf);
-      return ({ length }) => {
-        const frequency = leaf.frequency();
-        return (factor * frequency * K1_PLUS_1) / (frequency + K1 * (1 - B + (B * length) / average));
-      };
-    },
-    describeLeaf(leaf, value, { length }) {
-      if (!leaf.word && !leaf.isEverything) return 'Irrelevant token -> score is 0';
-      const f = two(leaf.frequency());
-      return `${leaf.word?.postings.text ?? '*'}: (${value} = Weight ${two(leaf.weight)} * IDF ${two(rarityOf(leaf))} * (F ${f} * (k1 1.2 + 1)) / (F ${f} + k1 1.2 * (1 - b 0.75 + b 0.75 * Doc Len ${length} / Average Doc Len ${two(average)})))`;
-    },
-    describeGroup: (weight, sum) => `(Weight ${weight} * children BM25 ${sum})`,
-    finish: (value, doc) => doc.score * value,
-    describe: (value, doc, parts) =>
-      line(`Final BM25 : words BM25 ${two(value)} * document score ${two(doc.score)}`, parts),
-  };
+class StandardBm25 implements Formula {
+  private readonly average: number;
+
+  constructor(private readonly index: SearchIndex) {
+    this.average = averageLength(index);
+  }
+
+  leaf(leaf: Matcher, weight: number, frequency: number, doc: Doc): number {
+    const rare = this.rarityOf(leaf);
+    if (rare === undefined) return 0;
+    return (weight * rare * frequency * K1_PLUS_1) / (frequency + K1 * (1 - B + (B * doc.length) / this.average));
+  }
+
+  describeLeaf(leaf: Matcher, weight: string, frequency: number, value: string, doc: Doc): string {
+    const rare = this.rarityOf(leaf);
+    if (rare === undefined) return 'Irrelevant token -> score is 0';
+    const f = two(frequency);
+    return `${leaf instanceof WordMatcher ? leaf.postings.text : '*'}: (${value} = Weight ${weight} * IDF ${two(rare)} * (F ${f} * (k1 1.2 + 1)) / (F ${f} + k1 1.2 * (1 - b 0.75 + b 0.75 * Doc Len ${doc.length} / Average Doc Len ${two(this.average)})))`;
+  }
+
+  describeGroup(weight: string, sum: string): string {
+    return `(Weight ${weight} * children BM25 ${sum})`;
+  }
+
+  finish(value: number, doc: Doc): number {
+    return doc.score * value;
+  }
+
+  describe(value: number, doc: Doc, parts: Reply): Reply {
+    return line(`Final BM25 : words BM25 ${two(value)} * document score ${two(doc.score)}`, parts);
+  }
+
+  /** Undefined for a range, a negation and their like, which add nothing. */
+  private rarityOf(leaf: Matcher): number | undefined {
+    if (leaf instanceof WordMatcher) return (leaf.rarity ||= rarity(this.index.byKey.size, leaf.size));
+    return leaf.type === 'WILDCARD' ? 1 : undefined;
+  }
 }
 
-function boundedBm25(index: SearchIndex, _: Matcher, { stretch }: ScorerOptions): Formula {
-  const inner = standardBm25(index);
-  return {
-    ...inner,
-    finish: (value, doc) => tanh((1 / stretch) * inner.finish(value, doc)),
-    describe: (value, doc, parts) =>
-      line(
-        `Final Normalized BM25 : tanh(stretch factor 1/${stretch} * Final BM25 ${two(inner.finish(value, doc))})`,
-        inner.describe(value, doc, parts),
-      ),
-  };
+class BoundedBm25 extends StandardBm25 {
+  constructor(
+    index: SearchIndex,
+    private readonly stretch: number,
+  ) {
+    super(index);
+  }
+
+  override finish(value: number, doc: Doc): number {
+    return tanh((1 / this.stretch) * super.finish(value, doc));
+  }
+
+  override describe(value: number, doc: Doc, parts: Reply): Reply {
+    return line(
+      `Final Normalized BM25 : tanh(stretch factor 1/${this.stretch} * Final BM25 ${two(super.finish(value, doc))})`,
+      super.describe(value, doc, parts),
+    );
+  }
 }
 
 function olderBm25(index: SearchIndex, root: Matcher): Formula {
   const average = averageLength(index);
   return {
-    leaf(leaf) {
-      const factor = leaf.weight * coarseRarity(index, leaf.word);
-      return () => (factor * leaf.frequency()) / (leaf.frequency() + K1 * (0.5 + 0.5 * average));
-    },
-    describeLeaf({ word, weight, frequency }, value) {
-      const f = frequency();
-      if (!word && f === 0) return 'Frequency 0 -> value 0';
-      const rare = word ? ` * IDF ${two(coarseRarity(index, word))}` : '';
-      return `(${value} = Weight ${two(weight)}${rare} * F ${f} / (F ${f} + k1 1.2 * (1 - b 0.5 + b 0.5 * Average Len ${two(average)})))`;
+    leaf: (leaf, weight, f) => (weight * coarseRarity(index, leaf) * f) / (f + K1 * (0.5 + 0.5 * average)),
+    describeLeaf(leaf, weight, f, value) {
+      const isWord = leaf instanceof WordMatcher;
+      if (!isWord && f === 0) return 'Frequency 0 -> value 0';
+      const rare = isWord ? ` * IDF ${two(coarseRarity(index, leaf))}` : '';
+      return `(${value} = Weight ${weight}${rare} * F ${f} / (F ${f} + k1 1.2 * (1 - b 0.5 + b 0.5 * Average Len ${two(average)})))`;
     },
     describeGroup: (weight, sum) => `(Weight ${weight} * children BM25 ${sum})`,
     finish: (value, doc) => (doc.score * value) / spreadOf(root),
@@ -118,12 +129,9 @@ function olderBm25(index: SearchIndex, root: Matcher): Formula {
 const tfidf =
   (normName: string, normOf: (doc: Doc) => number) =>
   (index: SearchIndex, root: Matcher): Formula => ({
-    leaf(leaf) {
-      const rare = coarseRarity(index, leaf.word);
-      return () => leaf.weight * leaf.frequency() * rare;
-    },
-    describeLeaf: ({ word, weight, frequency }, value) =>
-      `(TFIDF ${value} = Weight ${two(weight)} * ${word ? `TF ${frequency()} * IDF ${two(coarseRarity(index, word))}` : `Frequency ${frequency()}`})`,
+    leaf: (leaf, weight, frequency) => weight * frequency * coarseRarity(index, leaf),
+    describeLeaf: (leaf, weight, frequency, value) =>
+      `(TFIDF ${value} = Weight ${weight} * ${leaf instanceof WordMatcher ? `TF ${frequency} * IDF ${two(coarseRarity(index, leaf))}` : `Frequency ${frequency}`})`,
     describeGroup: (weight, sum) => `(Weight ${weight} * total children TFIDF ${sum})`,
     finish: (value, doc) => (normOf(doc) === 0 ? 0 : (doc.score * value) / normOf(doc) / spreadOf(root)),
     describe(value, doc, parts) {
@@ -137,8 +145,8 @@ const tfidf =
   });
 
 const DISMAX: Formula = {
-  leaf: (leaf) => () => leaf.weight * leaf.frequency(),
-  describeLeaf: ({ weight, frequency }, value) => `DISMAX ${value} = Weight ${two(weight)} * Frequency ${frequency()}`,
+  leaf: (_, weight, frequency) => weight * frequency,
+  describeLeaf: (_, weight, frequency, value) => `DISMAX ${value} = Weight ${weight} * Frequency ${frequency}`,
   describeGroup: (weight, sum, value) => `${value} = Weight ${weight} * children DISMAX ${sum}`,
   takesBest: true,
   finish: (value) => value,
@@ -146,70 +154,74 @@ const DISMAX: Formula = {
 };
 
 const FORMULAS = new Map<Bytes, (index: SearchIndex, root: Matcher, options: ScorerOptions) => Formula>([
-  ['BM25STD', standardBm25],
-  ['BM25STD.TANH', boundedBm25],
+  ['BM25STD', (index) => new StandardBm25(index)],
+  ['BM25STD.TANH', (index, _, { stretch }) => new BoundedBm25(index, stretch)],
   ['BM25', olderBm25],
   ['TFIDF', tfidf('max frequency', (doc) => doc.maxFrequency)],
   ['TFIDF.DOCNORM', tfidf('length', (doc) => doc.length)],
   ['DISMAX', () => DISMAX],
 ]);
 
-const UNMATCHED: Leaf = { weight: 0, isEverything: false, frequency: () => 1 };
+/** Adds up the reasons why the root stands on a document. What is optional takes the weight of its `~`. */
+class TreeScorer implements Scorer {
+  private readonly countsWords: boolean;
 
-function leafOf(matcher: Matcher, weight: number, index: SearchIndex): Leaf {
-  if (!(matcher instanceof WordMatcher)) {
-    const frequency = ['NOT', 'VECTOR', 'MISSING', 'ID-LIST'].includes(matcher.type) ? 0 : 1;
-    return { weight, isEverything: matcher.type === 'WILDCARD', frequency: () => frequency };
+  constructor(
+    private readonly formula: Formula,
+    private readonly root: Matcher,
+    { definition }: SearchIndex,
+  ) {
+    this.countsWords = !definition.flags.has('NOFREQS');
   }
-  const term = index.definition.flags.has('NOFREQS') ? undefined : matcher.term;
-  return {
-    word: matcher,
-    weight,
-    isEverything: false,
-    frequency: term ? () => term.frequencyAt(matcher.place) : () => 1,
-  };
-}
 
-function scorerOf(formula: Formula, index: SearchIndex, root: Matcher): Scorer {
-  const isGroup = (matcher: Matcher): boolean => matcher instanceof AndMatcher || matcher instanceof OrMatcher;
+  score(doc: Doc): number {
+    return this.formula.finish(this.worthOf(this.root, this.root.weight, doc), doc);
+  }
 
-  // What is optional takes the weight of its `~` in place of its own.
-  function compile(matcher: Matcher, weight = matcher.weight): (doc: Doc) => number {
-    const { children } = matcher;
-    if (matcher instanceof OptionalMatcher) {
-      const matched = compile(children[0], weight);
-      return (doc) => (children[0].id === matcher.id ? matched(doc) : 0);
+  explain(doc: Doc): Reply {
+    const { root } = this;
+    return this.formula.describe(this.worthOf(root, root.weight, doc), doc, this.describe(root, root.weight, doc));
+  }
+
+  private frequencyOf(leaf: Matcher): number {
+    return this.countsWords ? leaf.frequency : min(leaf.frequency, 1);
+  }
+
+  private worthOf(matcher: Matcher, weight: number, doc: Doc): number {
+    const { children, id } = matcher;
+    if (children.length === 0) return this.formula.leaf(matcher, weight, this.frequencyOf(matcher), doc);
+    let takesBest = false;
+    if (matcher instanceof OrMatcher) {
+      const sole = matcher.soleReason;
+      if (sole) return weight * this.worthOf(sole, sole.weight, doc);
+      takesBest = this.formula.takesBest === true;
+    } else if (matcher instanceof OptionalMatcher) {
+      return children[0].id === id ? this.worthOf(children[0], weight, doc) : 0;
     }
-    if (!isGroup(matcher)) return formula.leaf(leafOf(matcher, weight, index));
-    const parts = children.map((child) => compile(child));
-    const choice = matcher instanceof OrMatcher ? matcher : undefined;
-    const takesBest = formula.takesBest && choice;
-    return (doc) => {
-      if (choice?.isFirstAlone) return weight * parts[choice.firstPlace](doc);
-      let total = 0;
-      for (let i = 0; i < parts.length; i++) {
-        if (children[i].id === matcher.id) total = takesBest ? max(total, parts[i](doc)) : total + parts[i](doc);
-      }
-      return weight * total;
-    };
-  }
-
-  function describe(matcher: Matcher, doc: Doc, weight = matcher.weight): Reply {
-    if (matcher instanceof OptionalMatcher) {
-      const [child] = reasonsOf(matcher);
-      return child ? describe(child, doc, weight) : status(formula.describeLeaf(UNMATCHED, two(0), doc));
+    let total = 0;
+    for (let i = 0; i < children.length; i++) {
+      const child = children[i];
+      if (child.id !== id) continue;
+      const value = this.worthOf(child, child.weight, doc);
+      total = takesBest ? max(total, value) : total + value;
     }
-    const value = two(compile(matcher, weight)(doc));
-    if (!isGroup(matcher)) return status(formula.describeLeaf(leafOf(matcher, weight, index), value, doc));
-    const parts = reasonsOf(matcher).map((reason) => describe(reason, doc));
-    return line(formula.describeGroup(two(weight), two(compile(matcher, 1)(doc)), value), ...parts);
+    return weight * total;
   }
 
-  const value = compile(root);
-  return {
-    score: (doc) => formula.finish(value(doc), doc),
-    explain: (doc) => formula.describe(value(doc), doc, describe(root, doc)),
-  };
+  private describe(matcher: Matcher, weight: number, doc: Doc): Reply {
+    const { formula } = this;
+    const reasons = reasonsOf(matcher);
+    if (matcher instanceof OptionalMatcher) {
+      if (reasons.length > 0) return this.describe(reasons[0], weight, doc);
+      return status(formula.describeLeaf(matcher, two(0), 1, two(0), doc));
+    }
+    const value = two(this.worthOf(matcher, weight, doc));
+    if (matcher.children.length === 0) {
+      return status(formula.describeLeaf(matcher, two(weight), this.frequencyOf(matcher), value, doc));
+    }
+    const parts = reasons.map((reason) => this.describe(reason, reason.weight, doc));
+    return line(formula.describeGroup(two(weight), two(this.worthOf(matcher, 1, doc)), value), ...parts);
+  }
 }
 
 function hamming(payload: Bytes = ''): Scorer {
@@ -239,5 +251,5 @@ export function makeScorer(index: SearchIndex, root: Matcher, options: ScorerOpt
   if (name === 'DOCSCORE')
     return { score: (doc) => doc.score, explain: (doc) => status(`Document's score is ${two(doc.score)}`) };
   const formula = FORMULAS.get(name) ?? fail(`No such scorer ${name}`);
-  return scorerOf(formula(index, root, options), index, root);
+  return new TreeScorer(formula(index, root, options), root, index);
 }

@@ -1,9 +1,9 @@
 import { fail, parseNumber } from '../arguments';
-import { Best } from '../results/best';
+import { MinMaxHeap } from '../results/min-max-heap';
 import type { SearchIndex } from '../store/search-index';
-import { blobSizeOf, type VectorStore } from '../store/vectors';
+import { blobSizeOf, type Collector, type VectorStore } from '../store/vectors';
 import { formatDigits } from '../results/values';
-import { EXHAUSTED, ListMatcher, type Matcher } from './matchers';
+import { EXHAUSTED, type Matcher } from './matchers';
 import type { VectorSearch } from './nodes';
 
 const MAX_COUNT = 2 ** 58;
@@ -43,10 +43,40 @@ interface Neighbour {
 }
 
 /** A vector of zeros has no angle to any other, and comes last. */
-const compare = (a: Neighbour, b: Neighbour): number =>
-  a.distance - b.distance || +Number.isNaN(a.distance) - +Number.isNaN(b.distance) || a.id - b.id;
+const isNearer = (a: number, b: number): boolean => a < b || (Number.isNaN(b) && !Number.isNaN(a));
 
-/** The distance of each document that is found. */
+const isNearerOrOlder = (a: Neighbour, b: Neighbour): boolean =>
+  isNearer(a.distance, b.distance) || (a.id < b.id && !isNearer(b.distance, a.distance));
+
+/** Keeps the nearest documents. */
+class Neighbours implements Collector {
+  reach = Infinity;
+  private readonly heap = new MinMaxHeap(isNearerOrOlder);
+
+  constructor(
+    private readonly count: number,
+    /** Whether a tie for the last place goes to the one that is met first, and not to the older one. */
+    private readonly keepsFirstMet: boolean,
+  ) {}
+
+  offer(id: number, distance: number): void {
+    const { heap, count } = this;
+    if (count === 0) return;
+    const met = { id, distance };
+    if (heap.size < count) heap.add(met);
+    else if (this.keepsFirstMet ? isNearer(distance, heap.last.distance) : isNearerOrOlder(met, heap.last))
+      heap.replaceLast(met);
+    if (heap.size === count) this.reach = heap.last.distance;
+  }
+
+  takeAll(): Map<number, number> {
+    const distances = new Map<number, number>();
+    for (const { id, distance } of this.heap.takeInOrder()) distances.set(id, distance);
+    return distances;
+  }
+}
+
+/** The distance of each document that is found, with the nearest first for KNN. */
 export function searchVectors(
   index: SearchIndex,
   store: VectorStore,
@@ -64,14 +94,19 @@ export function searchVectors(
     refuseQuery(`query KNN K parameter is too large, must not exceed ${BigInt(MAX_COUNT)}`);
   }
 
-  const measure = store.measurer(store.fromHash(blob)[0]);
-  const reach = store.options.type === 'FLOAT64' ? radius : Math.fround(radius);
-  const found = new Best<Neighbour>(count ?? Infinity, compare);
-  const candidates = filter ?? new ListMatcher('VECTOR', store.ids);
-  for (let id = candidates.next(); id !== EXHAUSTED; id = candidates.next()) {
-    const distance = index.docs[id] && measure(id);
-    if (distance === undefined || distance > (found.cutoff?.distance ?? reach)) continue;
-    if (count !== undefined || distance <= reach) found.offer({ id, distance });
+  const [query] = store.fromHash(blob);
+  if (count === undefined) {
+    const found = new Map<number, number>();
+    const reach = store.options.type === 'FLOAT64' ? radius : Math.fround(radius);
+    store.scan(query, { reach, offer: (id, distance) => distance <= reach && found.set(id, distance) });
+    return found;
   }
-  return new Map(found.inOrder().map(({ id, distance }) => [id, distance]));
+  const found = new Neighbours(count, !!filter || store.options.algorithm === 'FLAT');
+  if (filter) {
+    const measure = store.measurer(query, found);
+    for (let id = filter.next(); id !== EXHAUSTED; id = filter.next()) if (index.docs[id]) measure(id);
+  } else {
+    store.scan(query, found);
+  }
+  return found.takeAll();
 }

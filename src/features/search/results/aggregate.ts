@@ -3,9 +3,8 @@ import { ReplyError, type Bytes, type Protocol } from '../../../protocol/reply';
 import { fail } from '../arguments';
 import { compileExpression, type Evaluate } from '../expression/compile';
 import { parseExpression } from '../expression/parser';
-import { wordsOf } from '../query/matchers';
 import { Best } from './best';
-import { group } from './groups';
+import { Grouping } from './groups';
 import type { Prepared } from './prepare';
 import { compileReducer } from './reducers';
 import { CUT_SHORT, type Page } from './reply';
@@ -16,8 +15,7 @@ import {
   Columns,
   drain,
   loaderOf,
-  matchesOf,
-  Row,
+  type Row,
   sortableOf,
   streamOf,
   wholeLoaderOf,
@@ -25,7 +23,8 @@ import {
   type Stream,
 } from './rows';
 import { sortGroups } from './sort-groups';
-import { isTrue } from './values';
+import { Source } from './source';
+import { isTrue, Selection } from './values';
 
 /** For a stage that must see all of its input before it gives a row. */
 function afterAll(compute: () => Row[]): Stream<Row> {
@@ -44,33 +43,34 @@ function sliced(rows: Stream<Row>, start: number, end: number): Stream<Row> {
 /** The pipeline of FT.AGGREGATE. Rows are drawn through it one at a time, which is what its totals show. */
 export class Aggregation {
   isDone = false;
+  private readonly source: Source;
   private rows: Stream<Row>;
   private columns = new Columns();
-  /** How many rows the index, or else the last GROUPBY, has given since the last page. */
-  private total = 0;
+  /** How many groups the last GROUPBY has made, on the page where it ran. */
+  private total?: number = undefined;
   private isGrouped = false;
   private loadsWhole = false;
   private countsOnly = false;
-  private needsTerms = false;
+  /** Whether the rows come straight from the source, and whether a stage so far keeps them. */
+  private isDirect = true;
+  private keepsRows = false;
+  private complaint?: Bytes = undefined;
 
   constructor(
     private readonly prepared: Prepared,
     private readonly random: Random,
   ) {
     const { request, plan } = prepared;
-    let source = this.matches();
-    this.rows = () => {
-      const row = source();
-      if (row) this.total++;
-      return row;
-    };
-    for (const name of plan.distances.keys()) this.columns.obtain(name);
+    const source = (this.source = new Source(prepared));
+    this.rows = () => source.next();
+    plan.distances.forEach((distances, name) => source.fill(this.columns.obtain(name), ({ id }) => distances.get(id)));
+    const find = request.cursor || plan.nearest ? this.hold() : undefined;
     if (request.has('ADDSCORES')) {
       const place = this.columns.obtain('__score');
       this.each((row) => (row.values[place] = row.score));
     }
     for (const step of request.steps) this.add(step);
-    if (request.cursor || plan.nearest) source = this.held(source);
+    find?.();
   }
 
   /** An error in the first row is thrown. One in a later row only ends the results, as in Redis. */
@@ -78,11 +78,13 @@ export class Aggregation {
     const rows: Row[] = [];
     let warning = this.prepared.plan.isCutShort ? CUT_SHORT : undefined;
     let totalAtFirst: number | undefined;
-    this.total = 0;
+    this.total = undefined;
+    this.source.count = 0;
     try {
       while (rows.length < count && !this.isDone) {
         const row = this.rows();
-        totalAtFirst ??= this.total;
+        if (totalAtFirst === undefined && this.complaint !== undefined) fail(this.complaint);
+        totalAtFirst ??= this.total ?? this.source.count;
         if (row) rows.push(row);
         else this.isDone = true;
       }
@@ -91,53 +93,50 @@ export class Aggregation {
       if (rows.length === 0 || !(error instanceof ReplyError)) throw error;
       warning = error.message;
     }
-    const total = protocol === 2 ? (totalAtFirst ?? 0) : this.total;
+    const total = protocol === 2 ? (totalAtFirst ?? 0) : (this.total ?? this.source.count);
     return { total, rows: this.countsOnly ? [] : rows, names: this.columns.names, warning };
   }
 
-  private matches(): Stream<Row> {
-    const { request, plan, scorer } = this.prepared;
-    const next = matchesOf(this.prepared);
-    const isScored = request.has('ADDSCORES') || request.has('WITHSCORES');
-    const isExplained = request.has('EXPLAINSCORE');
-    return () => {
-      const doc = next();
-      if (!doc) return undefined;
-      const row = new Row(doc, isScored ? scorer.score(doc) : 0);
-      for (const distances of plan.distances.values()) row.values.push(distances.get(doc.id));
-      if (isExplained) row.explanation = scorer.explain(doc);
-      if (this.needsTerms) row.matchedTerms = wordsOf(plan.root).map(({ postings }) => postings.text);
-      return row;
-    };
-  }
-
-  /** Finds all the documents at once: for KNN, to give the nearest first, and for a cursor, which outlives the plan. */
-  private held(source: Stream<Row>): Stream<Row> {
+  /** Gives what finds all the documents at once: for KNN, to put the nearest first, and for a cursor, which outlives the plan. */
+  private hold(): () => void {
     const {
       index,
       plan: { nearest },
     } = this.prepared;
-    const found = drain(source);
-    const next = streamOf(nearest ? found.sort((a, b) => nearest.get(a.doc!.id)! - nearest.get(b.doc!.id)!) : found);
-    return () => {
+    const { rows } = this;
+    let next: Stream<Row>;
+    this.keepsRows = true;
+    this.append(() => {
       let row = next();
       while (row && index.docs[row.doc!.id] !== row.doc) row = next();
+      if (row) this.source.count++;
       return row;
+    });
+    return () => {
+      const found = drain(rows);
+      const byId = new Map(nearest && found.map((row) => [row.doc!.id, row]));
+      next = streamOf(nearest ? [...nearest.keys()].flatMap((id) => byId.get(id) ?? []) : found);
     };
+  }
+
+  private append(rows: Stream<Row>): void {
+    this.rows = rows;
+    this.isDirect = false;
   }
 
   private each(change: (row: Row) => unknown): void {
     const { rows } = this;
-    this.rows = () => {
+    this.append(() => {
       const row = rows();
       if (row) change(row);
       return row;
-    };
+    });
   }
 
   private fill(name: Bytes, get: Getter): number {
     const place = this.columns.obtain(name);
-    this.each((row) => (row.values[place] = get(row.doc!)));
+    if (this.isDirect) this.source.fill(place, get);
+    else this.each((row) => (row.values[place] = get(row.doc!)));
     return place;
   }
 
@@ -152,7 +151,7 @@ export class Aggregation {
   }
 
   private compile(expression: Bytes): Evaluate {
-    this.needsTerms ||= /matched_terms/i.test(expression);
+    this.source.needsTerms ||= /matched_terms/i.test(expression);
     const placeOf = (name: Bytes): number =>
       this.placeOf(name, false) ?? fail(`Property \`${name}\` not loaded nor in pipeline`);
     return compileExpression(parseExpression(expression), placeOf);
@@ -180,16 +179,24 @@ export class Aggregation {
 
   private apply(evaluate: Evaluate, alias: Bytes): void {
     const place = this.columns.obtain(alias);
-    this.each((row) => (row.values[place] = evaluate(row)));
+    this.each((row) => {
+      const value = evaluate(row);
+      row.values[place] = value instanceof Selection ? new Selection(value.first, value.all, true) : value;
+      this.complaint ??= row.complaint;
+    });
   }
 
   private filter(evaluate: Evaluate): void {
     const { rows } = this;
-    this.rows = () => {
+    this.append(() => {
       let row = rows();
-      while (row && !isTrue(evaluate(row))) row = rows();
+      for (; row; row = rows()) {
+        const passes = isTrue(evaluate(row));
+        this.complaint ??= row.complaint;
+        if (passes) break;
+      }
       return row;
-    };
+    });
   }
 
   private group({ names, reductions }: Step & { kind: 'group' }): void {
@@ -207,11 +214,14 @@ export class Aggregation {
       return reducer;
     });
     const { rows } = this;
-    this.rows = afterAll(() => {
-      const groups = group(rows, places, reducers);
-      this.total = groups.length;
-      return groups;
-    });
+    this.source.reusesRow ||= !this.keepsRows && !this.loadsWhole;
+    this.append(
+      afterAll(() => {
+        const groups = new Grouping(places, reducers).of(rows);
+        this.total = groups.length;
+        return groups;
+      }),
+    );
     this.columns = columns;
     this.isGrouped = true;
   }
@@ -222,18 +232,21 @@ export class Aggregation {
       isDescending,
     }));
     this.countsOnly ||= limit === 0;
+    this.keepsRows = true;
     const { rows } = this;
     if (this.isGrouped && columns?.length && limit > 0) {
       const { isDescending } = columns[columns.length - 1];
-      this.rows = afterAll(() => sortGroups(rows, offset + limit, byColumns(columns), isDescending).slice(offset));
+      this.append(afterAll(() => sortGroups(rows, offset + limit, byColumns(columns), isDescending).slice(offset)));
     } else if (columns || limit === 0) {
-      this.rows = afterAll(() => {
-        const best = new Best<Row>(offset + limit, columns?.length ? byColumns(columns) : byScore);
-        for (let row = rows(); row; row = rows()) best.offer(row);
-        return best.inOrder().slice(offset);
-      });
+      this.append(
+        afterAll(() => {
+          const best = new Best<Row>(offset + limit, columns?.length ? byColumns(columns) : byScore);
+          for (let row = rows(); row; row = rows()) best.offer(row);
+          return best.inOrder().slice(offset);
+        }),
+      );
     } else {
-      this.rows = sliced(rows, offset, offset + limit);
+      this.append(sliced(rows, offset, offset + limit));
     }
     if (columns?.length) this.each((row) => (row.sortKey = row.values[columns[0].place]));
   }

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../../protocol/reply';
-import { wordsOf, type Matcher, type WordMatcher } from '../query/matchers';
+import { NearestMatcher, wordsOf, type Matcher, type WordMatcher } from '../query/matchers';
 import { coarseRarity } from '../query/scorers';
 import { isSearchableText } from '../schema/definition';
 import type { Doc } from '../store/doc';
@@ -11,7 +11,9 @@ import type { Columns, Row } from './rows';
 
 function wordsByPosition(root: Matcher, doc: Doc): Map<number, WordMatcher> {
   root.rewind();
-  root.seek(doc.id);
+  // A KNN search keeps the reasons that it saw as it went through its filter.
+  if (root instanceof NearestMatcher) while (root.id < doc.id) root.next();
+  else root.seek(doc.id);
   const byPosition = new Map<number, WordMatcher>();
   for (const word of wordsOf(root).reverse()) {
     for (const position of word.term?.positionsAt(word.place) ?? []) byPosition.set(position, word);
@@ -48,7 +50,7 @@ export function decorate(
 ): void {
   const hits = findHits(prepared, doc!);
   const { decoration } = prepared.request;
-  const names = shown.length > 0 ? shown.map(({ name }) => name) : columns.names;
+  const names = shown.length > 0 ? shown.map(({ name }) => name) : [...columns.names];
   for (const name of names) {
     const place = columns.obtain(name);
     const value = values[place];

@@ -14,39 +14,58 @@ interface Branch {
   group?: Group;
 }
 
-/** A row for each group, with its keys and then its reducers' results. A list puts a row in a group for each item. */
-export function group(rows: Stream<Row>, places: readonly number[], reducers: readonly (() => Accumulator)[]): Row[] {
-  const groups: Group[] = [];
-  const keys: Value[] = [];
+/** Sorts rows into groups, and keeps none of them. A list puts a row in a group for each item. */
+export class Grouping {
+  private readonly groups: Group[] = [];
+  private readonly root: Branch = { next: undefined, group: undefined };
+  /** Those of the row in hand. */
+  private readonly keys: Value[] = [];
 
-  function file(row: Row, branch: Branch, level: number): void {
-    if (level === places.length) {
-      if (!branch.group)
-        groups.push((branch.group = { keys: [...keys], accumulators: reducers.map((start) => start()) }));
-      const { accumulators } = branch.group;
-      for (let i = 0; i < accumulators.length; i++) accumulators[i].add(row);
-      return;
-    }
-    descend(row, branch, level, row.values[places[level]] ?? null);
+  constructor(
+    private readonly places: readonly number[],
+    private readonly reducers: readonly (() => Accumulator)[],
+  ) {}
+
+  /** A row for each group, with its keys and then its reducers' results. */
+  of(rows: Stream<Row>): Row[] {
+    for (let row = rows(); row; row = rows()) this.file(row, this.root, 0);
+    return inProbingOrder(this.groups, ({ keys }) => hashOf(keys, ZERO)).map(({ keys, accumulators }) => {
+      for (let i = 0; i < accumulators.length; i++) keys.push(accumulators[i].result());
+      return new Row(undefined, 0, keys);
+    });
   }
 
-  function descend(row: Row, branch: Branch, level: number, value: Value): void {
+  private file(row: Row, from: Branch, first: number): void {
+    const { places, keys } = this;
+    let branch = from;
+    for (let level = first; level < places.length; level++) {
+      const value = row.values[places[level]] ?? null;
+      if (typeof value === 'object' && value !== null) return this.fileEach(row, branch, level, value);
+      keys[level] = value;
+      branch = branch.next?.get(value) ?? childOf(branch, value);
+    }
+    const { accumulators } = (branch.group ??= this.startGroup());
+    for (let i = 0; i < accumulators.length; i++) accumulators[i].add(row);
+  }
+
+  private fileEach(row: Row, branch: Branch, level: number, value: Value): void {
     if (Array.isArray(value)) {
-      for (const item of value.length > 0 ? value : [null]) descend(row, branch, level, item);
-      return;
+      for (const item of value.length > 0 ? value : [null]) this.fileEach(row, branch, level, item);
+    } else {
+      this.keys[level] = value;
+      this.file(row, childOf(branch, plain(value)), level + 1);
     }
-    keys[level] = value;
-    const key = typeof value === 'object' ? plain(value) : value;
-    let next = (branch.next ??= new Map()).get(key);
-    if (!next) branch.next.set(key, (next = { next: undefined, group: undefined }));
-    file(row, next, level + 1);
   }
 
-  const root: Branch = { next: undefined, group: undefined };
-  for (let row = rows(); row; row = rows()) file(row, root, 0);
-  return inProbingOrder(groups, (one) => hashOf(one.keys, ZERO)).map(({ keys, accumulators }) => {
-    const row = new Row();
-    row.values.push(...keys, ...accumulators.map((accumulator) => accumulator.result()));
-    return row;
-  });
+  private startGroup(): Group {
+    const group = { keys: this.keys.slice(), accumulators: this.reducers.map((start) => start()) };
+    this.groups.push(group);
+    return group;
+  }
+}
+
+function childOf(branch: Branch, key: unknown): Branch {
+  let child = (branch.next ??= new Map()).get(key);
+  if (!child) branch.next.set(key, (child = { next: undefined, group: undefined }));
+  return child;
 }

@@ -27,18 +27,21 @@ const MAX_LOAD = 0.77;
 
 /** The order of items in a table with quadratic probing that doubles in place, as Attractive Chaos's khash does. */
 export function inProbingOrder<T>(items: readonly T[], hash: (item: T) => Word64): T[] {
-  const codes = items.map(hash).map(({ high, low }) => (high >>> 1) ^ low ^ (low << 11));
-  const freeSlot = (slots: Int32Array, item: number): number => {
+  const codes = items.map((item) => {
+    const { high, low } = hash(item);
+    return (high >>> 1) ^ low ^ (low << 11);
+  });
+  const freeSlot = (slots: number[], item: number): number => {
     const mask = slots.length - 1;
     let slot = codes[item] & mask;
     for (let step = 1; slots[slot] >= 0; step++) slot = (slot + step) & mask;
     return slot;
   };
-  let table = new Int32Array(4).fill(-1);
+  let table = [-1, -1, -1, -1];
   for (let item = 0; item < items.length; item++) {
     if (item >= Math.floor(table.length * MAX_LOAD + 0.5)) {
       const old = table;
-      table = new Int32Array(2 * old.length).fill(-1);
+      table = new Array<number>(2 * old.length).fill(-1);
       // An item that has yet to move, and whose slot is taken, moves next.
       for (let from = 0; from < old.length; from++) {
         for (let slot = from; old[slot] >= 0;) {
@@ -51,7 +54,9 @@ export function inProbingOrder<T>(items: readonly T[], hash: (item: T) => Word64
     }
     table[freeSlot(table, item)] = item;
   }
-  return [...table].filter((item) => item >= 0).map((item) => items[item]);
+  const ordered: T[] = [];
+  for (let slot = 0; slot < table.length; slot++) if (table[slot] >= 0) ordered.push(items[table[slot]]);
+  return ordered;
 }
 
 const MAX_EMPTY_VISITS = 10;

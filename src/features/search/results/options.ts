@@ -9,6 +9,7 @@ import { AGGREGATE_STEPS } from './steps';
 import { parseDialect, parseProjections, Request, type OptionReader, type ShownField } from './request';
 
 const MAX_STRETCH = 10_000;
+const GROUPS_IN_SEARCH = 'option `GROUPBY` is mutually exclusive with simple (i.e. search) options';
 
 // prettier-ignore
 const FLAGS = new Set([
@@ -135,6 +136,8 @@ const COMMON: Record<string, OptionReader> = {
     args.integer((why) => (why === MISSING ? 'Need argument for TIMEOUT' : 'TIMEOUT requires a non negative integer')),
 };
 
+const CONTENT = { RETURN: readReturn, HIGHLIGHT: readHighlight, SUMMARIZE: readSummarize };
+
 const onlyInSearch = (word: string) => (): never => fail(`${word} is not supported on FT.AGGREGATE`);
 
 const refuse = (word: string) => (): never => {
@@ -144,13 +147,12 @@ const refuse = (word: string) => (): never => {
 const SEARCH = new Map<string, OptionReader>(
   Object.entries({
     ...COMMON,
-    RETURN: readReturn,
+    ...CONTENT,
     SORTBY: readSortKey,
-    HIGHLIGHT: readHighlight,
-    SUMMARIZE: readSummarize,
     FILTER: readRangeFilter,
     GEOFILTER: readGeoFilter,
-    ...Object.fromEntries(['WITHCURSOR', 'LOAD', 'GROUPBY', 'APPLY'].map((word) => [word, refuse(word)])),
+    GROUPBY: () => fail(GROUPS_IN_SEARCH),
+    ...Object.fromEntries(['WITHCURSOR', 'LOAD', 'APPLY'].map((word) => [word, refuse(word)])),
   }),
 );
 
@@ -158,18 +160,23 @@ const AGGREGATE = new Map<string, OptionReader>(
   Object.entries({
     ...COMMON,
     ...AGGREGATE_STEPS,
-    ...Object.fromEntries(['RETURN', 'HIGHLIGHT', 'SUMMARIZE'].map((word) => [word, onlyInSearch(word)])),
+    ...Object.fromEntries(Object.keys(CONTENT).map((word) => [word, onlyInSearch(word)])),
   }),
 );
 
+const OPTIONS = { search: SEARCH, aggregate: AGGREGATE, explain: new Map([...AGGREGATE, ...Object.entries(CONTENT)]) };
+
+export type Purpose = keyof typeof OPTIONS;
+
 /** Takes the query and all that follows it. */
-export function parseRequest(words: Bytes[], isSearch: boolean, config: Config): Request {
+export function parseRequest(words: Bytes[], purpose: Purpose, config: Config): Request {
+  const isSearch = purpose === 'search';
   const args = new Arguments(words);
   const request = new Request(args.next(), isSearch, config);
   while (args.left > 0) {
     const written = args.next();
     const word = written.toUpperCase();
-    const read = (isSearch ? SEARCH : AGGREGATE).get(word);
+    const read = OPTIONS[purpose].get(word);
     if (read) read(args, request);
     else if (FLAGS.has(word)) request.flags.add(word);
     else fail(`Unknown argument \`${written}\` at position ${args.at - 1} for <main>`);

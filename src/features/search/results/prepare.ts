@@ -1,4 +1,4 @@
-import type { Protocol } from '../../../protocol/reply';
+import type { Bytes, Protocol } from '../../../protocol/reply';
 import { fail } from '../arguments';
 import { expand } from '../query/expand';
 import { ALL_FIELDS, distanceColumnOf, Node, type Parsed } from '../query/nodes';
@@ -7,6 +7,7 @@ import { checkCircle, checkRange } from '../query/parser';
 import { Plan } from '../query/plan';
 import { makeScorer, type Scorer } from '../query/scorers';
 import { isSearchableText } from '../schema/definition';
+import type { Attribute } from '../store/attribute';
 import type { SearchIndex } from '../store/search-index';
 import { languageNamed } from '../text/languages';
 import type { Request } from './request';
@@ -49,43 +50,51 @@ function withFilters(root: Node, filters: readonly Node[]): Node {
   return root;
 }
 
-function check(root: Node, index: SearchIndex, request: Request): void {
-  const columns = new Set<string>();
-  const texts = index.attributes.filter(({ field }) => field.type === 'TEXT');
-  const refuseEmpty = (): never =>
-    fail('Use `INDEXEMPTY` in field creation in order to index and query for empty strings');
-  const isEmptyWord = ({ content }: Node): boolean => content.kind === 'word' && content.text === '';
+const refuseEmpty = (): never =>
+  fail('Use `INDEXEMPTY` in field creation in order to index and query for empty strings');
 
-  function visit(node: Node, isNearness: boolean): void {
-    const { content, children, fields } = node;
-    if (content.kind === 'range') checkRange(content.field, content.range);
-    if (content.kind === 'circle') checkCircle(content.circle);
-    if (content.kind === 'tag') {
+const isEmptyWord = ({ content }: Node): boolean => content.kind === 'word' && content.text === '';
+
+const textsIn = ({ attributes }: SearchIndex, fields: bigint): Attribute[] =>
+  attributes.filter(({ field, bit }) => field.type === 'TEXT' && fields & bit);
+
+/** `columns` gathers the names that distances are given. */
+function check(node: Node, index: SearchIndex, isNearness: boolean, columns: Bytes[]): void {
+  const { content, children, fields } = node;
+  switch (content.kind) {
+    case 'range':
+      return checkRange(content.field, content.range);
+    case 'circle':
+      return checkCircle(content.circle);
+    case 'tag':
       if (children.some(isEmptyWord) && !index.attribute(content.field)?.field.flags.has('INDEXEMPTY')) refuseEmpty();
       return;
-    }
-    if (
-      isEmptyWord(node) &&
-      fields !== ALL_FIELDS &&
-      !texts.some(({ bit, field }) => fields & bit && field.flags.has('INDEXEMPTY'))
-    ) {
-      refuseEmpty();
-    }
-    const column = content.kind === 'vector' ? distanceColumnOf(content) : undefined;
-    if (column !== undefined) {
+    case 'word':
+      if (content.text !== '' || fields === ALL_FIELDS) return;
+      if (!textsIn(index, fields).some(({ field }) => field.flags.has('INDEXEMPTY'))) refuseEmpty();
+      return;
+    case 'vector': {
+      const column = distanceColumnOf(content);
+      if (column === undefined) break;
       if (index.attribute(column)) fail(`Property \`${column}\` already exists in schema`);
-      if (columns.has(column)) fail(`Property \`${column}\` specified more than once`);
-      columns.add(column);
+      if (columns.includes(column)) fail(`Property \`${column}\` specified more than once`);
+      columns.push(column);
+      break;
     }
-    const isGroup = content.kind === 'and' || content.kind === 'phrase';
-    if ((isGroup && isNearness) || (isGroup && (node.slop >= 0 || node.isInOrder))) {
-      const unordered = texts.find(({ bit, isUnordered }) => isUnordered && fields & bit);
+    case 'and':
+    case 'phrase': {
+      const isTested = isNearness || node.slop >= 0 || node.isInOrder;
+      const unordered = isTested && textsIn(index, fields).find(({ isUnordered }) => isUnordered);
       if (unordered)
         fail(`slop/inorder are not supported for field with undefined ordering \`${unordered.field.name}\``);
     }
-    for (const child of children) visit(child, isNearness);
   }
-  visit(root, request.slop >= 0 || request.has('INORDER'));
+  for (let i = 0; i < children.length; i++) check(children[i], index, isNearness, columns);
+}
+
+function maskOf({ attributes }: SearchIndex, names: readonly Bytes[]): bigint {
+  const named = attributes.filter(({ field }) => names.includes(field.name) && isSearchableText(field));
+  return named.reduce((mask, { bit }) => mask | bit, 0n);
 }
 
 /** The query, checked against the schema, with the request's filters and each word's expansions. */
@@ -112,7 +121,7 @@ function bind(index: SearchIndex, request: Request, protocol: Protocol): Parsed 
       query,
       inKeys ? [new Node({ kind: 'keys', keys: inKeys }), ...request.filters] : request.filters,
     );
-    check(query, index, request);
+    check(query, index, request.slop >= 0 || request.has('INORDER'), []);
     if (!request.has('VERBATIM')) query = expand(query, index, language, request.expander);
   }
   return query;
@@ -121,8 +130,7 @@ function bind(index: SearchIndex, request: Request, protocol: Protocol): Parsed 
 export function prepare(index: SearchIndex, request: Request, protocol: Protocol): Prepared {
   const { config, dialect, slop, inFields } = request;
   const query = bind(index, request, protocol);
-  const named = index.attributes.filter(({ field }) => inFields.includes(field.name) && isSearchableText(field));
-  const fields = inFields.length === 0 ? ALL_FIELDS : named.reduce((mask, { bit }) => mask | bit, 0n);
+  const fields = inFields.length === 0 ? ALL_FIELDS : maskOf(index, inFields);
   const plan = new Plan(index, query, { config, dialect, slop, isInOrder: request.has('INORDER'), fields });
   const scorer = makeScorer(index, plan.root, {
     name: request.scorer,

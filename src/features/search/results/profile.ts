@@ -1,6 +1,6 @@
 import { oneLine } from '../../../protocol/bytes';
 import { double, map, status, type Reply } from '../../../protocol/reply';
-import { EXHAUSTED, NotMatcher, OptionalMatcher, WordMatcher, type Matcher } from '../query/matchers';
+import { EXHAUSTED, NotMatcher, OptionalMatcher, OrMatcher, WordMatcher, type Matcher } from '../query/matchers';
 import type { Prepared } from './prepare';
 import { labelled, type Page } from './reply';
 import type { Step } from './request';
@@ -33,7 +33,7 @@ function describe(matcher: Matcher): Reply {
         : undefined;
   return labelled({
     Type: status(matcher.type),
-    'Query type': matcher.type === 'UNION' ? status('UNION') : undefined,
+    'Query type': matcher instanceof OrMatcher ? status(oneLine(matcher.origin)) : undefined,
     Term: word && status(oneLine(word.postings.text)),
     Time: NO_TIME,
     Counter: countMatches(matcher),

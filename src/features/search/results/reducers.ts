@@ -1,14 +1,14 @@
 import type { Random } from '../../../data/random';
-import { notSupported } from '../../../kernel/commands/errors';
 import type { Bytes } from '../../../protocol/reply';
 import { Arguments, badArguments, fail } from '../arguments';
 import { ChainedSet, hashOf, ZERO } from './hashing';
 import type { Reduction } from './request';
 import type { Row } from './rows';
+import { Sketch } from './sketch';
 import { withoutAt } from './steps';
 import { compareValues, plain, toNumber, type Value } from './values';
 
-const { ceil, clz32, floor, log, max, min, sqrt } = Math;
+const { ceil, max, min, sqrt } = Math;
 
 const MAX_SAMPLE = 1000;
 
@@ -41,23 +41,39 @@ const ofValues =
     };
   };
 
-const folding = (
-  initial: number,
-  fold: (total: number, value: number) => number,
-  finish: (total: number, count: number) => number,
-): Reducer =>
-  ofValues(() => () => {
-    let [total, count] = [initial, 0];
-    return {
-      take(value) {
-        const number = toNumber(value);
-        if (number === undefined) return;
-        total = fold(total, number);
-        count++;
-      },
-      result: () => finish(total, count),
-    };
-  });
+/** What SUM, AVG, MIN and MAX need of a property's numbers. */
+class Totals implements Accumulator {
+  count = 0;
+  sum = 0;
+  least = Infinity;
+  greatest = -Infinity;
+
+  constructor(
+    private readonly place: number,
+    private readonly finish: (totals: Totals) => number,
+  ) {}
+
+  add({ values }: Row): void {
+    const value = values[this.place];
+    const number = typeof value === 'number' ? value : toNumber(value);
+    if (number === undefined) return;
+    this.count++;
+    this.sum += number;
+    if (!(number >= this.least)) this.least = min(this.least, number);
+    if (!(number <= this.greatest)) this.greatest = max(this.greatest, number);
+  }
+
+  result(): number {
+    return this.finish(this);
+  }
+}
+
+const totalling =
+  (finish: (totals: Totals) => number): Reducer =>
+  ({ property }) => {
+    const place = property();
+    return () => new Totals(place, finish);
+  };
 
 /** For a reducer that needs all the numbers at once. Those in a list count too. */
 const ofNumbers = (start: (setup: Setup) => (numbers: number[]) => number): Reducer =>
@@ -115,25 +131,23 @@ const countDistinct = ofValues(() => () => {
   return { take: (value) => value !== null && seen.add(keyOf(value)), result: () => seen.size };
 });
 
-const REGISTERS = 256;
-const SKETCH_SEED = { high: 0, low: 0x5f61767a };
+const sketching = (finish: (sketch: Sketch) => Value): Reducer =>
+  ofValues(() => () => {
+    const sketch = new Sketch();
+    return { take: (value) => value !== null && sketch.add(value), result: () => finish(sketch) };
+  });
 
-/** A HyperLogLog, by Flajolet, Fusy, Gandouet and Meunier. */
-const countRoughly = ofValues(() => () => {
-  const ranks = new Uint8Array(REGISTERS);
+const sumOfSketches = ofValues(() => () => {
+  let sum: Sketch | undefined;
+  let isMerged = false;
   return {
     take(value) {
-      if (value === null) return;
-      const { high, low } = hashOf(value, SKETCH_SEED);
-      const code = high ^ low;
-      ranks[code >>> 24] = max(ranks[code >>> 24], 1 + (code === 0 ? 24 : min(24, 31 - clz32(code & -code))));
+      const sketch = typeof value === 'string' ? Sketch.parse(value) : undefined;
+      if (sketch && sum) isMerged = sum.merge(sketch) || isMerged;
+      else sum ??= sketch;
     },
-    result() {
-      const estimate =
-        ((0.7213 / (1 + 1.079 / REGISTERS)) * REGISTERS ** 2) / ranks.reduce((sum, rank) => sum + 2 ** -rank, 0);
-      const empty = ranks.filter((rank) => rank === 0).length;
-      return floor(estimate <= 2.5 * REGISTERS && empty > 0 ? REGISTERS * log(REGISTERS / empty) : estimate);
-    },
+    // Redis gives 0 unless a later sketch adds something to the first.
+    result: () => (isMerged ? sum!.estimate : 0),
   };
 });
 
@@ -181,17 +195,17 @@ const firstValue: Reducer = ({ args, name, property }) => {
   };
 };
 
-const add = (total: number, value: number): number => total + value;
-
 const REDUCERS = new Map<string, Reducer>(
   Object.entries({
     COUNT: count,
     COUNT_DISTINCT: countDistinct,
-    COUNT_DISTINCTISH: countRoughly,
-    SUM: folding(0, add, (total, count) => (count > 0 ? total : NaN)),
-    AVG: folding(0, add, (total, count) => total / count),
-    MIN: folding(Infinity, min, Number),
-    MAX: folding(-Infinity, max, Number),
+    COUNT_DISTINCTISH: sketching(({ estimate }) => estimate),
+    HLL: sketching(({ bytes }) => bytes),
+    HLL_SUM: sumOfSketches,
+    SUM: totalling(({ sum, count }) => (count > 0 ? sum : NaN)),
+    AVG: totalling(({ sum, count }) => sum / count),
+    MIN: totalling(({ least }) => least),
+    MAX: totalling(({ greatest }) => greatest),
     STDDEV: ofNumbers(() => deviation),
     QUANTILE: ofNumbers(quantile),
     TOLIST: toList,
@@ -206,7 +220,6 @@ export function compileReducer(
   placeOf: (name: Bytes) => number | undefined,
   random: Random,
 ): () => Accumulator {
-  if (/^HLL(_SUM)?$/i.test(name)) throw notSupported(`the reducer ${name}`, 'it is for the nodes of a cluster');
   const reducer = REDUCERS.get(name.toUpperCase()) ?? fail(`No such reducer: ${name}`);
   const args = new Arguments(words);
   const property = (): number => {

@@ -14,14 +14,12 @@ export interface Page {
   readonly warning?: Bytes;
 }
 
-const [ID, SCORE, PAYLOAD, SORT_KEY, CONTENT, VALUES] = [
-  'id',
-  'score',
-  'payload',
-  'sortkey',
-  'extra_attributes',
-  'values',
-].map(status);
+const [ATTRIBUTES, FORMAT, RESULTS, TOTAL, WARNING] = 'attributes format results total_results warning'
+  .split(' ')
+  .map(status);
+const [ID, SCORE, PAYLOAD, SORT_KEY, CONTENT, VALUES] = 'id score payload sortkey extra_attributes values'
+  .split(' ')
+  .map(status);
 
 function expanded(value: Json): Reply {
   if (isArray(value)) return value.map(expanded);
@@ -29,12 +27,14 @@ function expanded(value: Json): Reply {
   return typeof value === 'number' ? double(value) : typeof value === 'boolean' ? +value : value;
 }
 
-function valueReply(value: Value, request: Request): Reply {
+function valueReply(value: Value, request: Request, isInList = false): Reply {
   if (typeof value === 'string' || value === null) return value;
   const isExpanded = request.format === 'EXPAND';
-  if (value instanceof Selection && !request.selectsAll) return valueReply(value.first, request);
-  if (value instanceof Selection) return isExpanded ? expanded(value.all) : printJson(value.all);
-  if (typeof value !== 'number') return value.map((item) => valueReply(item, request));
+  if (value instanceof Selection) {
+    if (!request.selectsAll && !isInList && !value.isCopy) return valueReply(value.first, request);
+    return isExpanded ? expanded(value.all) : printJson(value.all);
+  }
+  if (typeof value !== 'number') return value.map((item) => valueReply(item, request, true));
   return !isExpanded ? formatNumber(value) : Number.isSafeInteger(value) ? value : double(value);
 }
 
@@ -43,7 +43,8 @@ function contentOf({ values }: Row, { names }: Page, request: Request): Reply[] 
   for (let place = 0; place < values.length; place++) {
     const name = names[place];
     const value = values[place];
-    if (name !== undefined && value !== undefined) content.push(name, valueReply(value, request));
+    if (name !== undefined && value !== undefined)
+      content.push(name, typeof value === 'string' ? value : valueReply(value, request));
   }
   return content;
 }
@@ -55,34 +56,31 @@ function sortKeyOf({ sortKey = null }: Row): Reply {
 
 /** The reply to FT.SEARCH or FT.AGGREGATE, which has another shape in each protocol. */
 export function pageReply(page: Page, request: Request, protocol: Protocol): Reply {
-  const isExpanded = request.format === 'EXPAND';
-  const parts: [label: Reply, of: (row: Row) => Reply][] = [];
-  if (request.isSearch) parts.push([ID, (row) => row.doc!.key]);
-  if (request.has('WITHSCORES')) {
-    parts.push([SCORE, ({ score, explanation }) => (explanation ? [double(score), explanation] : double(score))]);
-  }
-  if (request.has('WITHPAYLOADS')) parts.push([PAYLOAD, (row) => row.doc?.payload ?? null]);
-  if (request.has('WITHSORTKEYS')) parts.push([SORT_KEY, sortKeyOf]);
-  if (!request.has('NOCONTENT')) parts.push([CONTENT, (row) => map(contentOf(row, page, request))]);
-
-  if (protocol === 2) {
-    const reply: Reply[] = [page.total];
-    for (const row of page.rows) for (const part of parts) reply.push(part[1](row));
-    return reply;
-  }
-  const results = page.rows.map((row) => {
+  const { rows, total, warning } = page;
+  const hasScores = request.has('WITHSCORES');
+  const hasPayloads = request.has('WITHPAYLOADS');
+  const hasSortKeys = request.has('WITHSORTKEYS');
+  const hasContent = !request.has('NOCONTENT');
+  const results: Reply[] = protocol === 2 ? [total] : [];
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
     const items: Reply[] = [];
-    for (const part of parts) items.push(part[0], part[1](row));
-    items.push(VALUES, []);
-    return map(items);
-  });
-  return labelled({
-    attributes: [],
-    format: status(isExpanded ? 'EXPAND' : 'STRING'),
-    results,
-    total_results: page.total,
-    warning: page.warning === undefined ? [] : [status(page.warning)],
-  });
+    if (request.isSearch) items.push(ID, row.doc!.key);
+    if (hasScores) items.push(SCORE, row.explanation ? [double(row.score), row.explanation] : double(row.score));
+    if (hasPayloads) items.push(PAYLOAD, row.doc?.payload ?? null);
+    if (hasSortKeys) items.push(SORT_KEY, sortKeyOf(row));
+    if (hasContent) items.push(CONTENT, map(contentOf(row, page, request)));
+    if (protocol === 2) {
+      for (let at = 1; at < items.length; at += 2) results.push(items[at]);
+    } else {
+      items.push(VALUES, []);
+      results.push(map(items));
+    }
+  }
+  if (protocol === 2) return results;
+  const format = status(request.format === 'EXPAND' ? 'EXPAND' : 'STRING');
+  const warnings = warning === undefined ? [] : [status(warning)];
+  return map([ATTRIBUTES, [], FORMAT, format, RESULTS, results, TOTAL, total, WARNING, warnings]);
 }
 
 /** A map whose names are simple strings. What is undefined is left out. */

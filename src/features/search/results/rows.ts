@@ -1,5 +1,5 @@
 import type { Bytes, Reply } from '../../../protocol/reply';
-import { Hash } from '../../../types/hash/hash';
+import type { Hash } from '../../../types/hash/hash';
 import type { TableOrder } from '../../../data/table-order';
 import type { Scope } from '../expression/functions';
 import { EXHAUSTED } from '../query/matchers';
@@ -10,8 +10,8 @@ import { compareValues, refuseText, type Value } from './values';
 
 /** One result on its way to the reply. After GROUPBY it has no document. */
 export class Row implements Scope {
-  readonly values: (Value | undefined)[] = [];
   matchedTerms?: Bytes[] = undefined;
+  complaint?: Bytes = undefined;
   /** The value that it was sorted by, which its content may show in another form. */
   sortKey?: Value = undefined;
   explanation?: Reply = undefined;
@@ -19,6 +19,7 @@ export class Row implements Scope {
   constructor(
     public doc?: Doc,
     public score = 0,
+    readonly values: (Value | undefined)[] = [],
   ) {}
 }
 
@@ -38,6 +39,7 @@ export function drain<T>(stream: Stream<T>): T[] {
 
 /** The names of a row's values. A reply shows them in this order. */
 export class Columns {
+  readonly names: Bytes[] = [];
   private readonly places = new Map<Bytes, number>();
 
   find(name: Bytes): number | undefined {
@@ -45,12 +47,9 @@ export class Columns {
   }
 
   obtain(name: Bytes): number {
-    if (!this.places.has(name)) this.places.set(name, this.places.size);
-    return this.places.get(name)!;
-  }
-
-  get names(): Bytes[] {
-    return [...this.places.keys()];
+    let place = this.places.get(name);
+    if (place === undefined) this.places.set(name, (place = this.names.push(name) - 1));
+    return place;
   }
 }
 
@@ -59,7 +58,7 @@ export type Getter = (doc: Doc) => Value | undefined;
 /** The matching documents, with the plan's matcher standing on each in turn. */
 export function matchesOf({ index: { docs }, plan: { root } }: Prepared): Stream<Doc> {
   return () => {
-    while (root.id !== EXHAUSTED && root.next() !== EXHAUSTED) if (docs[root.id]) return docs[root.id];
+    for (let { id } = root; id !== EXHAUSTED && (id = root.next()) !== EXHAUSTED;) if (docs[id]) return docs[id];
     return undefined;
   };
 }
@@ -70,8 +69,7 @@ export function loaderOf({ index, request }: Prepared, path: Bytes): Getter {
   if (attribute?.field.flags.has('UNF') && (index.definition.keyType === 'HASH' || request.selectsAll)) {
     return ({ sortValues }) => sortValues?.[attribute.place];
   }
-  const read = fieldReader(index.definition, path, request.selectsAll);
-  return ({ source, key }) => read(source, key);
+  return fieldReader(index.definition, path, request.selectsAll);
 }
 
 /** The value that the index holds for a SORTABLE attribute. Undefined for any other name. */
@@ -83,11 +81,22 @@ export function sortableOf({ index }: Prepared, name: Bytes): Getter | undefined
 /** Puts a whole document in a row: each field of a hash, or the root of a JSON document. */
 export function wholeLoaderOf(prepared: Prepared, columns: Columns, order: TableOrder): (row: Row) => void {
   const { definition } = prepared.index;
-  const root = loaderOf(prepared, '$');
+  if (definition.keyType === 'JSON') {
+    const root = loaderOf(prepared, '$');
+    return ({ doc, values }) => (values[columns.obtain('$')] = root(doc!));
+  }
+  const hidesAny = (definition.scoreField ?? definition.languageField ?? definition.payloadField) !== undefined;
   return ({ doc, values }) => {
-    const { source } = doc!;
-    if (!(source instanceof Hash)) values[columns.obtain('$')] = root(doc!);
-    else source.list(order, (value, name) => !isHidden(definition, name) && (values[columns.obtain(name)] = value));
+    const hash = doc!.source as Hash;
+    const { fields } = hash;
+    for (let slot = 0, { size } = fields; slot < size; slot++) {
+      const name = fields.keyAt(slot);
+      if (hidesAny && isHidden(definition, name)) continue;
+      // A hash's own order is slow to work out, and matters only for a name that has no column yet.
+      if (columns.find(name) === undefined)
+        hash.list(order, (_, one) => isHidden(definition, one) || columns.obtain(one));
+      values[columns.find(name)!] = fields.valueAt(slot);
+    }
   };
 }
 
@@ -111,7 +120,7 @@ export function byColumns(columns: readonly SortColumn[]): (a: Row, b: Row) => n
       if (x === undefined || y === undefined) {
         if (x !== y) return x === undefined ? 1 : -1;
       } else {
-        const order = compareValues(x, y, refuseText);
+        const order = typeof x === 'number' && typeof y === 'number' ? x - y || 0 : compareValues(x, y, refuseText);
         if (order !== 0) return isDescending ? -order : order;
       }
     }

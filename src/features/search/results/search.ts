@@ -13,7 +13,9 @@ const SCORED_KINDS = ['word', 'affix', 'fuzzy', 'pattern'];
 
 const hasText = ({ content, children, weight }: Node): boolean =>
   SCORED_KINDS.includes(content.kind) ||
-  (content.kind !== 'tag' && (content.kind !== 'and' || weight === 1) && children.some(hasText));
+  (content.kind !== 'tag' &&
+    (weight === 1 || (content.kind !== 'and' && content.kind !== 'phrase')) &&
+    children.some(hasText));
 
 function sortGetter(prepared: Prepared, name: Bytes): Getter {
   const distances = prepared.plan.distances.get(name);
@@ -22,11 +24,13 @@ function sortGetter(prepared: Prepared, name: Bytes): Getter {
   return sortableOf(prepared, name) ?? loaderOf(prepared, name);
 }
 
+type ShortCut = 'none' | 'no total' | 'by number' | 'unsorted';
+
 /**
  * Dialect 4 and WITHOUTCOUNT spare work. They give no total, drop the documents that lack the number that is sorted by,
  * and leave unsorted what has neither such a number nor words to score, whatever SORTBY says.
  */
-function shortCutOf({ index, request, query, plan }: Prepared): 'none' | 'no total' | 'by number' | 'unsorted' {
+function shortCutOf({ index, request, query, plan }: Prepared): ShortCut {
   if (request.counts ?? request.dialect < 4) return 'none';
   if (plan.nearest) return 'no total';
   const name = request.arrangement.keys?.[0].name;
@@ -35,23 +39,29 @@ function shortCutOf({ index, request, query, plan }: Prepared): 'none' | 'no tot
 }
 
 /** The rows of the page that was asked for, as yet with no value but the one that they are sorted by. */
-function select(prepared: Prepared, sortPlace: number | undefined, protocol: Protocol): { total: number; rows: Row[] } {
+function select(
+  prepared: Prepared,
+  shortCut: ShortCut,
+  sortPlace: number | undefined,
+  protocol: Protocol,
+): { total: number; rows: Row[] } {
   const { request, scorer } = prepared;
   const { keys, offset, limit = DEFAULT_LIMIT } = request.arrangement;
   const key = sortPlace === undefined ? undefined : keys![0];
   const end = Math.min(offset + limit, request.maxResults);
   const valueOf = key && sortGetter(prepared, key.name);
   const next = matchesOf(prepared);
-  const shortCut = shortCutOf(prepared);
-  const [counts, isUnsorted, needsValue] = [
-    shortCut === 'none',
-    shortCut === 'unsorted',
-    shortCut === 'by number' && prepared.plan.root.type === 'WILDCARD',
-  ];
+  const counts = shortCut === 'none';
+  const isUnsorted = shortCut === 'unsorted';
+  const needsValue = shortCut === 'by number' && prepared.plan.root.type === 'WILDCARD';
   const isScored = shortCut !== 'by number' && (!key || request.has('WITHSCORES'));
   const isExplained = request.has('EXPLAINSCORE');
 
-  const compare = isUnsorted ? () => 0 : key ? byColumns([{ place: sortPlace!, ...key }]) : byScore;
+  const compare = isUnsorted
+    ? () => 0
+    : key
+      ? byColumns([{ place: sortPlace!, isDescending: key.isDescending }])
+      : byScore;
   const best = new Best<Row>(end, compare);
   let total = 0;
   let row = new Row();
@@ -80,39 +90,57 @@ function checkDecorated({ index, request, plan }: Prepared, shown: readonly Show
   }
 }
 
-/** Runs FT.SEARCH. */
-export function search(prepared: Prepared, protocol: Protocol, order: TableOrder): Page {
+/** Gives the rows their values, and returns the names of those that are shown. */
+function load(
+  prepared: Prepared,
+  rows: readonly Row[],
+  columns: Columns,
+  sortName: Bytes | undefined,
+  order: TableOrder,
+): Page['names'] {
   const { request, plan } = prepared;
-  const columns = new Columns();
-  for (const name of plan.distances.keys()) columns.obtain(name);
-  const sortName = shortCutOf(prepared) === 'unsorted' ? undefined : request.arrangement.keys?.[0].name;
-  const sortPlace = sortName === undefined ? undefined : columns.obtain(sortName);
-  const { total, rows } = select(prepared, sortPlace, protocol);
-
   const isSortLoaded = sortName !== undefined && !sortableOf(prepared, sortName);
   const isListed = request.has('RETURN');
-  const shown = [...request.shown.values()].filter(({ isReturned }) => isReturned || !isListed);
-  if (!request.has('NOCONTENT')) checkDecorated(prepared, shown);
+  const shown: ShownField[] = [];
+  request.shown.forEach((field) => (field.isReturned || !isListed) && shown.push(field));
+  if (shown.length > 0) checkDecorated(prepared, shown);
   /** By the place of the column that each fills. */
-  const getters = Array.from(
-    plan.distances.values(),
-    (distances): Getter =>
-      ({ id }) =>
-        distances.get(id),
-  );
+  const getters: Getter[] = [];
+  plan.distances.forEach((distances) => getters.push(({ id }) => distances.get(id)));
   for (const { name, path } of shown) {
     const place = columns.obtain(name);
     const isLoaded = plan.distances.has(name) || (name === sortName && isSortLoaded);
     if (isListed && !isLoaded) getters[place] = loaderOf(prepared, path);
   }
   const loadWhole = isListed ? undefined : wholeLoaderOf(prepared, columns, order);
+  const isDecorated = request.has('HIGHLIGHT');
 
-  for (const row of request.has('NOCONTENT') ? [] : rows) {
-    getters.forEach((get, place) => (row.values[place] = get(row.doc!)));
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    for (let place = 0; place < getters.length; place++)
+      if (getters[place]) row.values[place] = getters[place](row.doc!);
     loadWhole?.(row);
-    if (isSortLoaded) row.sortKey = row.values[sortPlace!];
-    if (request.has('HIGHLIGHT')) decorate(prepared, row, columns, shown);
+    if (isSortLoaded) row.sortKey = row.values[columns.find(sortName)!];
+    if (isDecorated) decorate(prepared, row, columns, shown);
   }
-  const names = columns.names.map((name) => (!isListed || request.shown.get(name)?.isReturned ? name : undefined));
+  return isListed
+    ? columns.names.map((name) => (request.shown.get(name)?.isReturned ? name : undefined))
+    : columns.names;
+}
+
+/** Runs FT.SEARCH. */
+export function search(prepared: Prepared, protocol: Protocol, order: TableOrder): Page {
+  const { request, plan } = prepared;
+  const columns = new Columns();
+  plan.distances.forEach((_, name) => columns.obtain(name));
+  const shortCut = shortCutOf(prepared);
+  const sortName = shortCut === 'unsorted' ? undefined : request.arrangement.keys?.[0].name;
+  const { total, rows } = select(
+    prepared,
+    shortCut,
+    sortName === undefined ? undefined : columns.obtain(sortName),
+    protocol,
+  );
+  const names = request.has('NOCONTENT') ? [] : load(prepared, rows, columns, sortName, order);
   return { total, rows, names, warning: plan.isCutShort ? CUT_SHORT : undefined };
 }

@@ -8,6 +8,8 @@ export class Selection {
   constructor(
     readonly first: Value,
     readonly all: Json[],
+    /** Before dialect 3 a SORTABLE field shows its first value alone, but a copy of it shows all. */
+    readonly isCopy = false,
   ) {}
 }
 
@@ -23,9 +25,10 @@ export function formatDigits(value: number, digits: number): Bytes {
   if (!Number.isFinite(value)) return Number.isNaN(value) ? 'nan' : value > 0 ? 'inf' : '-inf';
   // JavaScript rounds an exact half another way, and spells large and small numbers differently.
   const size = Math.abs(value);
-  const isPlain =
-    digits <= 12 && size >= 1e-4 && size < 10 ** (digits - 1) && !value.toPrecision(digits + 1).endsWith('5');
-  return isPlain ? `${Number(value.toPrecision(digits))}` : formatGeneral(value, digits);
+  if (digits > 12 || size < 1e-4 || size >= 10 ** (digits - 1)) return formatGeneral(value, digits);
+  const longer = value.toPrecision(digits + 1);
+  const mayBeHalf = longer.endsWith('5') && Number(longer) === value;
+  return mayBeHalf ? formatGeneral(value, digits) : `${Number(value.toPrecision(digits))}`;
 }
 
 export function formatNumber(value: number): Bytes {
@@ -57,6 +60,9 @@ const order = <T>(a: T, b: T): number => (a < b ? -1 : a > b ? 1 : 0);
 /** Null comes first. Beside a number, a text counts as one; if it is none, `onText` may throw, or both are texts. */
 export function compareValues(left: Value, right: Value, onText?: (text: Value) => void): number {
   if (typeof left === typeof right && typeof left !== 'object') return order(left, right);
+  // Beside a text, Redis takes several values for none.
+  if (left instanceof Selection && typeof right === 'string') return order('', right);
+  if (right instanceof Selection && typeof left === 'string') return order(left, '');
   const [a, b] = [plain(left), plain(right)];
   if (a === null || b === null) return a === b ? 0 : a === null ? -1 : 1;
   if (Array.isArray(a) && Array.isArray(b)) {
@@ -67,8 +73,5 @@ export function compareValues(left: Value, right: Value, onText?: (text: Value) 
     if (x !== undefined && y !== undefined) return order(x, y);
     onText?.(x === undefined ? a : b);
   }
-  // Beside a text, Redis takes several values for none.
-  const textOf = (value: Value, other: Value): Bytes =>
-    value instanceof Selection && typeof other === 'string' ? '' : toBytes(value);
-  return order(textOf(left, right), textOf(right, left));
+  return order(toBytes(a), toBytes(b));
 }

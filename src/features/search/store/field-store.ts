@@ -12,6 +12,8 @@ export interface FieldStore<Item = unknown> {
   fromJson(selected: Json[]): Item[];
   /** Gives what was wrong, if the document is kept without this field. */
   add?(id: number, items: Item[]): Bytes | void;
+  /** Most stores keep a document that is gone until it is collected, and have no need of this. */
+  remove?(id: number): void;
   renumber?(newIds: Renumbering): void;
 }
 

@@ -12,10 +12,12 @@ export interface Range {
   readonly excludesMax?: boolean;
 }
 
-const isBelow = (value: number, { min, excludesMin }: Range): boolean =>
-  value < min || (value === min && !!excludesMin);
-const isAbove = (value: number, { max, excludesMax }: Range): boolean =>
-  value > max || (value === max && !!excludesMax);
+/** All the entries in the order of their values, and the part of them that lies in a range. */
+export interface Span {
+  readonly entries: readonly number[];
+  readonly start: number;
+  readonly end: number;
+}
 
 /** Each value is an entry. Entries are numbered as they came, which is in the order of their documents. */
 export class NumberStore implements FieldStore<number> {
@@ -49,11 +51,18 @@ export class NumberStore implements FieldStore<number> {
     ids.forEach((id, entry) => newIds[id] > 0 && this.add(newIds[id], [values[entry]]));
   }
 
-  /** All entries in the order of their values, and the part of them that lies in a range. */
-  span(range: Range): [entries: readonly number[], start: number, end: number] {
+  span({ min, max, excludesMin, excludesMax }: Range): Span {
+    const { values } = this;
     const entries = this.byValue.read();
-    const start = boundary(entries, (entry) => isBelow(this.values[entry], range));
-    return [entries, start, boundary(entries, (entry) => !isAbove(this.values[entry], range), start)];
+    const start = boundary(entries, (entry) => (excludesMin ? values[entry] <= min : values[entry] < min));
+    const end = boundary(entries, (entry) => (excludesMax ? values[entry] < max : values[entry] <= max), start);
+    return { entries, start, end };
+  }
+
+  /** Whether a range reaches between the least value and the greatest. */
+  overlaps({ min, max }: Range): boolean {
+    const entries = this.byValue.read();
+    return entries.length > 0 && this.values[entries[0]] <= max && this.values[entries[entries.length - 1]] >= min;
   }
 
   private newOrder(): SortedList<number> {

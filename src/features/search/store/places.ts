@@ -12,7 +12,7 @@ import {
 import type { Json } from '../../../types/json/value';
 import { fail, parseNumber } from '../arguments';
 import { textsOf } from './field-store';
-import { NumberStore } from './numbers';
+import { NumberStore, type Range } from './numbers';
 
 const MAX_POSITION_LENGTH = 128;
 
@@ -30,6 +30,16 @@ function codeOf(text: Bytes): number {
   return fail(`Invalid geo coordinates: ${position.longitude.toFixed(6)}, ${position.latitude.toFixed(6)}`);
 }
 
+/** The geohashes of the cells that cover a circle. */
+export function rangesAround(center: Position, meters: number): Range[] {
+  if (!isOnMap(center)) return [];
+  return cellsToSearch(center, { isBox: false, halfWidth: meters, halfHeight: meters }).map((cell) => {
+    const size = 4 ** (FULL_DEPTH - cell.depth);
+    const min = cellCode(cell) * size;
+    return { min, max: min + size, excludesMax: true };
+  });
+}
+
 /** A GEO field: positions, held as the geohashes that GEOADD gives them. */
 export class PlaceStore extends NumberStore {
   override fromHash(value: Bytes): number[] {
@@ -41,13 +51,10 @@ export class PlaceStore extends NumberStore {
   }
 
   /** In no order, and with an id for each position that it has there. */
-  idsWithin(center: Position, meters: number): number[] {
+  idsWithin(ranges: readonly Range[], center: Position, meters: number): number[] {
     const ids: number[] = [];
-    if (!isOnMap(center)) return ids;
-    for (const cell of cellsToSearch(center, { isBox: false, halfWidth: meters, halfHeight: meters })) {
-      const size = 4 ** (FULL_DEPTH - cell.depth);
-      const min = cellCode(cell) * size;
-      const [entries, start, end] = this.span({ min, max: min + size, excludesMax: true });
+    for (const range of ranges) {
+      const { entries, start, end } = this.span(range);
       for (const entry of entries.slice(start, end)) {
         if (distanceBetween(center, decodePosition(this.values[entry])) <= meters) ids.push(this.ids[entry]);
       }

@@ -6,11 +6,11 @@ import { isArray, isContainer, type Json } from '../../../types/json/value';
 import { parseNumber } from '../arguments';
 import { Selection, type Value } from '../results/values';
 import type { Definition } from '../schema/definition';
-import type { Source } from './doc';
+import type { Doc } from './doc';
 import { selector } from './json';
 
 /** Gives a value of a document, or undefined if it has none. */
-export type Reader = (source: Source, key: Bytes) => Value | undefined;
+export type Reader = (doc: Pick<Doc, 'source' | 'key'>) => Value | undefined;
 
 function fromJson(value: Json): Value {
   if (isContainer(value)) return printJson(value);
@@ -19,7 +19,7 @@ function fromJson(value: Json): Value {
 
 function jsonReader(path: Bytes, givesAll: boolean): Reader {
   const select = selector(path);
-  return (source) => {
+  return ({ source }) => {
     const selected = select(source as JsonDocument);
     if (selected.length === 0) return undefined;
     const [first] = selected;
@@ -37,11 +37,11 @@ export const isHidden = ({ scoreField, languageField, payloadField }: Definition
 export function fieldReader(definition: Definition, name: Bytes, givesAll = false): Reader {
   const field = definition.fields.find((known) => known.name === name);
   const path = field?.path ?? name;
-  if (path === '__key') return (_, key) => key;
+  if (path === '__key') return ({ key }) => key;
   if (isHidden(definition, path)) return () => undefined;
   if (definition.keyType === 'JSON') return path.startsWith('$') ? jsonReader(path, givesAll) : () => undefined;
-  if (field?.type !== 'NUMERIC') return (source) => (source as Hash).fields.get(path);
-  return (source) => {
+  if (field?.type !== 'NUMERIC') return ({ source }) => (source as Hash).fields.get(path);
+  return ({ source }) => {
     const value = (source as Hash).fields.get(path);
     return value === undefined ? undefined : parseNumber(value);
   };

@@ -26,7 +26,7 @@ export class Rules {
       parseExpression(filter),
       (name) => readers.push(fieldReader({ ...bare, fields: definition.fields }, name)) - 1,
     );
-    this.filter = (key, source) => evaluate({ values: readers.map((read) => read(source, key)) });
+    this.filter = (key, source) => evaluate({ values: readers.map((read) => read({ source, key })) });
   }
 
   covers(key: Bytes): boolean {
@@ -46,10 +46,10 @@ export class Rules {
 
   /** Throws a ReplyError for a language that we cannot stem. */
   newDoc(key: Bytes, source: Source): Doc {
-    const score = toNumber(this.readScore?.(source, key)) ?? this.definition.score;
-    const languageName = this.readLanguage?.(source, key);
+    const score = toNumber(this.readScore?.({ source, key })) ?? this.definition.score;
+    const languageName = this.readLanguage?.({ source, key });
     const language = typeof languageName === 'string' ? languageNamed(languageName) : undefined;
-    const payload = this.readPayload?.(source, key);
+    const payload = this.readPayload?.({ source, key });
     return new Doc(
       key,
       source,

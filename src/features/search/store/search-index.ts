@@ -28,6 +28,8 @@ export class SearchIndex {
   /** Set while it has yet to take in the keys that it was loaded with. */
   awaitsScan = false;
   readonly dialectsUsed = new Set<number>();
+  /** A bit for each searchable TEXT field that has the option. */
+  readonly textsWith = { NOSTEM: 0n, PHONETIC: 0n };
   private readonly byName = new Map<Bytes, Attribute>();
   private rules: Rules;
   private collectedAt: number;
@@ -98,6 +100,9 @@ export class SearchIndex {
       const attribute = new Attribute(field, this.attributes.length, this.definition.keyType === 'JSON');
       this.attributes.push(attribute);
       this.byName.set(field.name, attribute);
+      for (const flag of ['NOSTEM', 'PHONETIC'] as const) {
+        if (isSearchableText(field) && field.flags.has(flag)) this.textsWith[flag] |= attribute.bit;
+      }
     }
   }
 
@@ -110,6 +115,7 @@ export class SearchIndex {
     const doc = this.byKey.get(key);
     if (!doc) return;
     this.docs[doc.id] = undefined;
+    for (const { store } of this.attributes) store.remove?.(doc.id);
     this.byKey.delete(key);
   }
 

@@ -26,6 +26,10 @@ export class TagStore implements FieldStore<Bytes> {
     return this.tags.records;
   }
 
+  get hasSuffixTrie(): boolean {
+    return this.field.flags.has('WITHSUFFIXTRIE');
+  }
+
   normalize(tag: Bytes): Bytes {
     return this.field.flags.has('CASESENSITIVE') ? tag : lowerCase(tag);
   }

@@ -28,6 +28,8 @@ export class Term extends Postings {
   stemLanguage?: Language = undefined;
   /** Whether a field with WITHSUFFIXTRIE has had it. */
   isInSuffixTrie = false;
+  /** The number of the set of all the fields that have had it. */
+  fieldSet = 0;
 
   frequencyAt(place: number): number {
     return this.details[DETAILS * place];
@@ -129,15 +131,26 @@ export class TextIndex {
     return position;
   }
 
+  /** A word that has been indexed knows its stem. */
+  stemOf(word: Bytes, language: Language): Bytes {
+    const term = this.terms.get(word);
+    if (term?.stemLanguage !== language) return stemOf(word, language);
+    return term.stem === '' ? word : term.stem.slice(STEM_MARK.length);
+  }
+
   private record(term: Term, doc: Doc, place: number, position: number, weight: number): void {
     const { ids, details, positions } = term;
+    const { fieldSets } = this;
+    let frequency = weight;
     if (ids.length === 0 || ids[ids.length - 1] !== doc.id) {
       ids.push(doc.id);
-      details.push(0, 0, positions.length);
+      details.push(weight, fieldSets.with(0, place), positions.length);
+    } else {
+      const at = details.length - DETAILS;
+      frequency = details[at] += weight;
+      details[at + 1] = fieldSets.with(details[at + 1], place);
     }
-    const at = details.length - DETAILS;
-    const frequency = (details[at] += weight);
-    details[at + 1] = this.fieldSets.with(details[at + 1], place);
+    term.fieldSet = fieldSets.with(term.fieldSet, place);
     positions.push(position);
     if (frequency > doc.maxFrequency) doc.maxFrequency = frequency;
   }

@@ -2,13 +2,22 @@ import type { Bytes } from '../../../protocol/reply';
 import { isArray, isNumber, type Json } from '../../../types/json/value';
 import { fail } from '../arguments';
 import type { ElementType, VectorOptions } from '../schema/definition';
+import { dotProduct, squaredDistance, type Vector } from './distances';
 import { refuseType, type FieldStore } from './field-store';
 import { boundary } from './sorted-list';
 import type { Renumbering } from './vocabulary';
 
-export type Vector = Float32Array | Float64Array;
-
 const { abs, floor, fround, log2, max, round, sqrt } = Math;
+
+/** Takes the documents that a search meets. */
+export interface Collector {
+  /** One that is further away than this is of no interest. */
+  readonly reach: number;
+  offer(id: number, distance: number): void;
+}
+
+/** A distance that is this many times the reach cannot be rounded to it. */
+const ROUNDING_MARGIN = 1 + 2 ** -22;
 
 interface ElementFormat {
   readonly size: number;
@@ -51,36 +60,15 @@ const FORMATS: Record<ElementType, ElementFormat> = {
 
 export const blobSizeOf = ({ type, dimensions }: VectorOptions): number => FORMATS[type].size * dimensions;
 
-// These take the second vector from a place in a longer array. Two sums let the processor work ahead.
-
-function dotProduct(a: Vector, b: Vector, start: number): number {
-  let even = 0;
-  let odd = 0;
-  let i = 0;
-  for (; i + 1 < a.length; i += 2) {
-    even += a[i] * b[start + i];
-    odd += a[i + 1] * b[start + i + 1];
-  }
-  return even + odd + (i < a.length ? a[i] * b[start + i] : 0);
-}
-
-function squaredDistance(a: Vector, b: Vector, start: number): number {
-  let even = 0;
-  let odd = 0;
-  let i = 0;
-  for (; i + 1 < a.length; i += 2) {
-    const first = a[i] - b[start + i];
-    const second = a[i + 1] - b[start + i + 1];
-    even += first * first;
-    odd += second * second;
-  }
-  return even + odd + (i < a.length ? (a[i] - b[start + i]) ** 2 : 0);
-}
-
 /** A VECTOR field. Every search of it is exact, whichever algorithm it names. */
 export class VectorStore implements FieldStore<Vector> {
   /** An id for each vector, so a document with several is here several times. */
   ids: number[] = [];
+  /** The entries of the documents that are there. As in a FLAT index, the last fills the gap that another leaves. */
+  private live: number[] = [];
+  /** For each entry, its place among those. */
+  private places: number[] = [];
+  private hasSeveralEach = false;
   /** All the vectors, end to end. */
   private elements: Vector;
   private readonly format: ElementFormat;
@@ -121,6 +109,7 @@ export class VectorStore implements FieldStore<Vector> {
   }
 
   add(id: number, vectors: Vector[]): void {
+    this.hasSeveralEach ||= vectors.length > 1;
     for (const vector of vectors) {
       const start = this.ids.length * vector.length;
       if (start === this.elements.length) {
@@ -129,37 +118,67 @@ export class VectorStore implements FieldStore<Vector> {
         this.elements.set(elements);
       }
       this.elements.set(vector, start);
+      this.places.push(this.live.push(this.ids.length) - 1);
       this.ids.push(id);
     }
   }
 
-  renumber(newIds: Renumbering): void {
-    const { ids, elements } = this;
-    const { dimensions } = this.options;
-    this.ids = [];
-    this.elements = this.newArray(0);
-    ids.forEach((id, entry) => {
-      if (newIds[id] > 0) this.add(newIds[id], [elements.subarray(entry * dimensions, (entry + 1) * dimensions)]);
-    });
+  remove(id: number): void {
+    const { ids, live, places } = this;
+    for (let entry = boundary(ids, (other) => other < id); ids[entry] === id; entry++) {
+      const last = live.pop()!;
+      if (last !== entry) live[(places[last] = places[entry])] = last;
+    }
   }
 
-  /** Measures documents, in ascending order, by the nearest of their vectors. Undefined for one that has none. */
-  measurer(query: Vector): (id: number) => number | undefined {
-    const { ids, elements, fit } = this;
-    const isEuclidean = this.options.metric === 'L2';
+  renumber(newIds: Renumbering): void {
+    const { ids, elements, live } = this;
+    const { dimensions } = this.options;
+    const newEntries: number[] = [];
+    [this.ids, this.live, this.places, this.elements] = [[], [], [], this.newArray(0)];
+    ids.forEach((id, entry) => {
+      newEntries.push(this.ids.length);
+      if (newIds[id] > 0) this.add(newIds[id], [elements.subarray(entry * dimensions, (entry + 1) * dimensions)]);
+    });
+    this.live = live.filter((entry) => newIds[ids[entry]] > 0).map((entry) => newEntries[entry]);
+    this.live.forEach((entry, place) => (this.places[entry] = place));
+  }
+
+  /** Offers each document that is there, and is not beyond the collector's reach. */
+  scan(query: Vector, collector: Collector): void {
+    const { ids, live } = this;
+    if (this.hasSeveralEach) {
+      const measure = this.measurer(query, collector);
+      for (const id of new Set(live.map((entry) => ids[entry]).sort((a, b) => a - b))) measure(id);
+      return;
+    }
+    for (let place = 0; place < live.length; place++) {
+      const distance = this.distanceTo(query, live[place], collector.reach);
+      if (!(distance > collector.reach)) collector.offer(ids[live[place]], distance);
+    }
+  }
+
+  /** Gives a function that offers one document, by the nearest of its vectors. It takes ids in ascending order. */
+  measurer(query: Vector, collector: Collector): (id: number) => void {
+    const { ids } = this;
     let entry = 0;
     return (id) => {
       if (ids[entry] < id) entry = boundary(ids, (other) => other < id, entry);
       let nearest: number | undefined;
       for (; entry < ids.length && ids[entry] === id; entry++) {
-        const start = entry * query.length;
-        const distance = fit(
-          isEuclidean ? squaredDistance(query, elements, start) : 1 - fit(dotProduct(query, elements, start)),
-        );
+        const distance = this.distanceTo(query, entry, collector.reach);
         if (nearest === undefined || distance < nearest) nearest = distance;
       }
-      return nearest;
+      if (nearest !== undefined && !(nearest > collector.reach)) collector.offer(id, nearest);
     };
+  }
+
+  /** Exact unless it is beyond `reach`. */
+  private distanceTo(query: Vector, entry: number, reach: number): number {
+    const { elements, fit } = this;
+    const start = entry * query.length;
+    if (this.options.metric === 'L2') return fit(squaredDistance(query, elements, start, reach * ROUNDING_MARGIN));
+    return fit(1 - fit(dotProduct(query, elements, start)));
   }
 
   private newArray(length: number): Vector {

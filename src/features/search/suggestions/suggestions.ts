@@ -35,6 +35,8 @@ interface Progress {
   readonly row: readonly number[];
   /** The fewest edits that make some beginning out of it. */
   readonly edits: number;
+  /** Whether an entry that ends here is a completion. As in Redis, that lapses while a longer beginning is awaited. */
+  readonly isClose: boolean;
 }
 
 /** The value of a key that FT.SUGADD makes. */
@@ -70,7 +72,7 @@ export class Suggestions implements StoredValue {
   }
 
   delete(text: Bytes): boolean {
-    if (this.byText.has(text)) this.trie.remove(lettersOf(text));
+    this.trie.remove(lettersOf(text));
     return this.byText.delete(text);
   }
 
@@ -79,17 +81,22 @@ export class Suggestions implements StoredValue {
     const prefix = toText(typed).toLowerCase();
     const allowed = +isFuzzy;
     const best = new TopScores<Suggestion>(count);
-    const step = ({ row, edits }: Progress, label: string): Progress | undefined => {
+    const isAlive = (row: readonly number[]): boolean => row.some((distance) => distance <= allowed);
+    const step = ({ row, edits, isClose }: Progress, label: string, highest: number): Progress | undefined => {
+      // Redis passes over what scores too little as it stands, even an entry that is just what was typed.
+      if (highest < best.threshold) return undefined;
       for (const letter of label.toLowerCase().split('')) {
-        if (!row.some((distance) => distance <= allowed)) break;
+        if (!isAlive(row)) break;
+        const wasClose = row[prefix.length] <= allowed;
         row = nextRow(prefix, row, letter.charCodeAt(0));
+        isClose = wasClose || row[prefix.length] <= allowed;
         edits = min(edits, row[prefix.length]);
       }
-      return edits <= allowed || row.some((distance) => distance <= allowed) ? { row, edits } : undefined;
+      return isClose || isAlive(row) ? { row, edits, isClose } : undefined;
     };
-    const start = { row: firstRow(prefix), edits: prefix === '' ? allowed : Infinity };
-    this.trie.walk<Progress>(start, step, ({ text, score, payload }, { edits }) => {
-      if (edits > allowed) return;
+    const start = { row: firstRow(prefix), edits: prefix === '' ? allowed : Infinity, isClose: false };
+    this.trie.walk<Progress>(start, step, ({ text, score, payload }, { edits, isClose }) => {
+      if (!isClose) return;
       const letters = toText(text);
       // Redis compares the first half alone.
       const isExact = letters.length === prefix.length && letters.startsWith(prefix.slice(0, (prefix.length + 1) >> 1));

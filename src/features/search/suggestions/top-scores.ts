@@ -4,6 +4,11 @@ export class TopScores<Item extends { readonly score: number }> {
 
   constructor(private readonly count: number) {}
 
+  /** What an item has to beat. */
+  get threshold(): number {
+    return this.heap.length === this.count ? this.heap[0].score : -Infinity;
+  }
+
   offer(item: Item): void {
     const { heap } = this;
     if (heap.length === this.count) {

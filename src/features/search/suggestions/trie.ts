@@ -1,5 +1,5 @@
 /** A radix trie whose branches are kept with the best-scoring first. The order of a walk decides a completion's ties. */
-export class Branch<Entry> {
+export class Branch<Entry extends { readonly score: number }> {
   entry?: Entry = undefined;
   children: Branch<Entry>[] = [];
 
@@ -15,16 +15,16 @@ export class Branch<Entry> {
     while (shared < this.label.length && this.label[shared] === text[shared]) shared++;
     const isSplit = shared < this.label.length;
     if (isSplit) this.splitAt(shared);
-    this.best = Math.max(this.best, score);
     const rest = text.slice(shared);
+    // Redis forgets to raise it for a text that ends inside a label.
+    if (!isSplit || rest !== '') this.best = Math.max(this.best, score);
     if (rest === '') return void (this.entry = entry);
 
     const { children } = this;
     const at = children.findIndex(({ label }) => label[0] === rest[0]);
     if (at >= 0) {
       children[at].put(rest, score, entry);
-      const isOutOfOrder = children[at - 1]?.best < children[at].best || children[at].best < children[at + 1]?.best;
-      if (isOutOfOrder) children.sort((a, b) => b.best - a.best || (a.label < b.label ? -1 : 1));
+      if (children[at - 1]?.best < children[at].best) this.sort();
       return;
     }
     const leaf = new Branch<Entry>(rest, score);
@@ -33,25 +33,39 @@ export class Branch<Entry> {
     children.splice(before < 0 ? children.length : before, 0, leaf);
   }
 
-  /** For a text that is there, less this branch's label. */
-  remove(rest: string): void {
-    if (rest === '') return void (this.entry = undefined);
-    const at = this.children.findIndex(({ label }) => label[0] === rest[0]);
-    const child = this.children[at];
-    child.remove(rest.slice(child.label.length));
-    if (!child.entry && child.children.length === 0) this.children.splice(at, 1);
+  /** `text` begins with what its label may share. The branches on the way are tidied, even if it is not there. */
+  remove(text: string): void {
+    if (text.startsWith(this.label)) {
+      const rest = text.slice(this.label.length);
+      if (rest === '') this.entry = undefined;
+      else this.children.find(({ label }) => label[0] === rest[0])?.remove(rest);
+    }
+    this.children = this.children.filter(({ entry, children }) => entry || children.length > 0);
+    for (const child of this.children) child.absorbOnlyChild();
+    this.best = this.children.reduce((most, { best }) => Math.max(most, best), this.entry?.score ?? 0);
+    this.sort();
   }
 
   /** Visits the entries, carrying a state down through each label. Where `step` gives none, it goes no further. */
   walk<State>(
     above: State,
-    step: (state: State, label: string) => State | undefined,
+    step: (state: State, label: string, best: number) => State | undefined,
     visit: (entry: Entry, state: State) => void,
   ): void {
-    const state = step(above, this.label);
+    const state = step(above, this.label, Math.max(this.best, this.entry?.score ?? 0));
     if (state === undefined) return;
     if (this.entry) visit(this.entry, state);
     for (const child of this.children) child.walk(state, step, visit);
+  }
+
+  private sort(): void {
+    this.children.sort((a, b) => b.best - a.best || (a.label < b.label ? -1 : 1));
+  }
+
+  private absorbOnlyChild(): void {
+    if (this.entry || this.children.length !== 1) return;
+    const [{ label, entry, children, best }] = this.children;
+    Object.assign(this, { label: this.label + label, entry, children, best });
   }
 
   private splitAt(length: number): void {
