@@ -22,7 +22,12 @@ const code: Options[] = [
     clean: true,
     esbuildPlugins: [importCore],
   },
-  { ...common, entry: ['adapters/loader/boot.ts'], format: 'cjs', onSuccess: async () => writeEntries('dist') },
+  {
+    ...common,
+    entry: ['adapters/loader/{boot,bundled}.ts'],
+    format: 'cjs',
+    onSuccess: async () => writeEntries('dist'),
+  },
 ];
 
 const types: Options = { entry: ['src/index.ts'], format: 'cjs', dts: { only: true } };

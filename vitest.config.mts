@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
 
 // On Arm, get-server runs some servers under emulation. The mock must then round as their processor does.
 const server = process.env.REDIS_SERVER;
@@ -11,6 +11,7 @@ export default defineConfig({
   resolve: { alias: isEmulated ? [processor] : [] },
   test: {
     include: ['test/**/*.test.ts', 'compat-suite/**/*.test.ts'],
+    exclude: [...defaultExclude, 'test/runtimes/**'],
     maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -1,5 +1,5 @@
 // Writes the public entries: a line of CommonJS each, with an ESM wrapper and types beside it.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { buildSync } from 'esbuild';
 
@@ -45,8 +45,21 @@ const CLIENTS: ClientEntry[] = [
 
 const SUBPATHS = ['ioredis', 'redis', 'register'];
 
-/** Without the parentheses, Node would take an entry for a re-export of boot.js, and add that file's names to it. */
-const load = (entry: string): string => `(require('./boot.js')).loadEntry('${entry}');`;
+/** Gives boot.js, or in a bundle bundled.js. No bundler follows the `require` of a module that has another name. */
+const LOADER = `((own) => (own.filename && own.require ? own.require('./boot.js') : require('./bundled.js')))(module)`;
+
+/**
+ * Never runs. Where the package is external, Next.js and Vercel deploy only the files that they can trace: Turbopack
+ * follows the first call and nft the second, while no bundler follows either.
+ */
+const FOR_TRACERS = `module.exports.forTracers = (own) => {
+  const load = require;
+  if (!process.turbopack && typeof __webpack_require__ === 'undefined') load('./traced.js');
+  own.require(__dirname + '/traced.js');
+};
+`;
+
+const load = (entry: string): string => `${LOADER}.loadEntry('${entry}');`;
 const reexport = (id: string, hasDefault?: boolean): string =>
   `export * from '${id}';${hasDefault ? `\nexport { default } from '${id}';` : ''}`;
 
@@ -81,13 +94,23 @@ export function writeEntries(outDir: string): void {
 
   for (const { entry, adapter = entry, client, names, installed, types = [], hasDefault } of CLIENTS) {
     // The fixed names let an import get as far as the message that says what to install. The rest are those of the
-    // installed version.
-    const installedNames = installed ? [`0 && (module.exports = require('${installed}'));`] : [];
+    // installed version. The parameter hides this `require` from bundlers.
+    const installedNames = installed ? [`0 && ((require) => (module.exports = require('${installed}')));`] : [];
     write(`${entry}.js`, `module.exports = ${load(adapter)}`, declareNames(names), ...installedNames);
     write(`${entry}.mjs`, reexport(`./${entry}.js`, hasDefault));
     write(`${entry}.d.ts`, `import client = require('${client}');`, 'export = client;', ...types);
     write(`${entry}.d.mts`, reexport(client, hasDefault), ...types);
   }
+
+  const adapters = new Set(['index', 'register', ...CLIENTS.map(({ entry, adapter = entry }) => adapter)]);
+  appendFileSync(join(outDir, 'bundled.js'), FOR_TRACERS);
+  write(
+    'traced.js',
+    ...['boot', 'register', ...[...adapters].map((name) => `adapters/${name}`)].map(
+      (file) => `require('./${file}.js');`,
+    ),
+    ...CLIENTS.map(({ client }) => `try { require('${client}'); } catch {}`),
+  );
 
   // Jest 27 knows nothing of "exports", and looks for a folder of the subpath's name.
   for (const name of SUBPATHS) {

@@ -9,9 +9,12 @@ const INSTALLED_FILE = /^(.*?[\\/]node_modules)(?:[\\/].*node_modules)?[\\/]((?:
 
 const hostProcess = builtin('node:process') as NodeJS.Process;
 
-// Code from a cache has no counters for coverage. The checksum came with Node 20.15.
+// Code from a cache has no counters for coverage. The checksum came with Node 20.15. Bun is quicker without.
 const isEnabled =
-  !process.env.NODE_DISABLE_COMPILE_CACHE && !process.env.NODE_V8_COVERAGE && 'crc32' in builtin('node:zlib');
+  !process.env.NODE_DISABLE_COMPILE_CACHE &&
+  !process.env.NODE_V8_COVERAGE &&
+  !process.versions.bun &&
+  'crc32' in builtin('node:zlib');
 
 /** These hold only strings, numbers and scripts. By cache file, then by source: the script, and its text's checksum. */
 const scriptsOf = (cacheFile: string): Map<string, Script> => processCache(`scripts of ${cacheFile}`);

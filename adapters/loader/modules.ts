@@ -43,6 +43,8 @@ export class ModuleLoader {
     this.modules.set(file, module);
     try {
       if (file.endsWith('.json')) module.exports = readJson(file);
+      // Bun resolves some of the clients' dependencies to ES modules, which it can require.
+      else if (file.endsWith('.mjs')) module.exports = builtin(file);
       else this.evaluate(file, module);
     } catch (error) {
       this.modules.delete(file);

@@ -6,14 +6,16 @@ import { nodeRequire } from './host';
 
 const { cache } = nodeRequire(__filename);
 
+/** Node's own begins by checking its argument, and Bun's is native. */
+const UNHOOKED = /validateString\(|^function require\(\) \{\s*\[native code/;
+
 let known: { require: unknown; isHooked: boolean } | undefined;
 
 function isRequireHooked(): boolean {
   // In Vitest's vm pools it is a getter, which works only on a module, and no hook can replace it.
   const require: unknown = Object.getOwnPropertyDescriptor(Module.prototype, 'require')?.value;
   if (!require) return false;
-  // Node's own begins by checking its argument.
-  if (known?.require !== require) known = { require, isHooked: !String(require).includes('validateString(') };
+  if (known?.require !== require) known = { require, isHooked: !UNHOOKED.test(String(require)) };
   return known.isHooked;
 }
 

@@ -1,8 +1,9 @@
 import Module from 'node:module';
-import { HELPER_THREAD, PORTS_VARIABLE, spellPorts } from '../../src/core';
-import { builtin, withRealDisk } from '../loader/host';
+import { HELPER_THREAD } from '../../src/core';
+import { builtin } from '../loader/host';
 import { registerFile } from './entry';
-import { bequeath, LINK_VARIABLE, spell, threads } from './family';
+import { withLink, withoutLink, withRegister } from './environment';
+import { bequeath, LINK_VARIABLE, threads } from './family';
 import type { Around, Intercept } from './intercept';
 
 const childProcess = builtin('node:child_process') as typeof import('node:child_process');
@@ -15,18 +16,6 @@ interface WorkerOptions {
 
 /** What Node makes of the arguments of spawn, exec, fork and their like. */
 type SpawnOptions = { envPairs?: string[] };
-
-/** An environment in which Node loads register. */
-function withRegister(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const flag = `--require ${JSON.stringify(withRealDisk(registerFile))}`;
-  const given = env.NODE_OPTIONS ?? '';
-  const ports = spellPorts();
-  return {
-    ...env,
-    NODE_OPTIONS: given.includes(flag) ? given : `${flag} ${given}`,
-    ...(ports && { [PORTS_VARIABLE]: ports }),
-  };
-}
 
 /** Leaves the thread the flags that it inherits. */
 const viaEnvironment = (options: WorkerOptions | undefined): WorkerOptions => ({
@@ -50,18 +39,13 @@ function startWorker(options: WorkerOptions | undefined, start: (options: Worker
   }
 }
 
-const withLink = (env: NodeJS.ProcessEnv, heritage: string): NodeJS.ProcessEnv => ({
-  ...withRegister(env),
-  [LINK_VARIABLE]: env[LINK_VARIABLE] === 'off' ? 'off' : heritage,
-});
-
 function forProcess(options: SpawnOptions, heritage: string): SpawnOptions {
   const given = options.envPairs?.map((pair) => pair.split(/(?<!^)=(.*)/s, 2));
   const env = withLink(given ? Object.fromEntries(given) : process.env, heritage);
   return { ...options, envPairs: Object.entries(env).map(([name, value]) => `${name}=${value}`) };
 }
 
-/** All of Node's `*Sync` functions end in this. Bun, Deno and Node's permission model do not give it out. */
+/** All of Node's `*Sync` functions end in this. Deno and Node's permission model do not give it out. */
 function syncBinding(): object | undefined {
   const host = builtin('node:process') as NodeJS.Process & { binding(name: string): { spawn?: unknown } };
   const { noDeprecation } = host;
@@ -76,16 +60,12 @@ function syncBinding(): object | undefined {
   }
 }
 
-const NO_SYNC =
-  'redis-double: this runtime cannot share servers with the child of a *Sync call; use spawn, exec or fork';
-
-/** The child gets register, and an error once it needs a server. */
 function refuseSyncChildren(intercept: Intercept): void {
   for (const name of ['spawnSync', 'execSync', 'execFileSync']) {
     intercept(childProcess, name, ([command, second, third], proceed) => {
       const hasList = name !== 'execSync' && (Array.isArray(second) || !second);
       const options = (hasList ? third : second) as { env?: NodeJS.ProcessEnv } | undefined;
-      const env = withLink(options?.env ?? process.env, spell({ failure: NO_SYNC }));
+      const env = withoutLink(options?.env ?? process.env);
       return proceed([command, ...(hasList ? [second ?? []] : []), { ...options, env }]);
     });
   }

@@ -1,8 +1,10 @@
 import type { Socket } from 'node:net';
-import { addressKey, isListening, passesThrough, servedPortAt, type Address } from '../../src/core';
+import type { Address } from '../../src/core';
 import { builtin } from '../loader/host';
 import type { ConnectOptions } from '../runtime/network';
 import { nextTick } from '../runtime/scheduling';
+import { isAllowed } from './allowed';
+import { assertNotUncheckedGlide } from './glide';
 import type { Intercept } from './intercept';
 import { assertNotUpstash } from './upstash';
 
@@ -17,29 +19,39 @@ function isRedisCommand(chunk: string | Buffer): boolean {
 }
 
 /** Takes the arguments of `connect`, which Node itself passes on in an array. */
-function addressIn(connectArgs: unknown[]): Address {
+function optionsIn(connectArgs: unknown[]): ConnectOptions {
   const [first, second] = connectArgs.flat();
-  const { host, port, path } = (
-    typeof first === 'object' && first ? first : { port: first, host: second }
-  ) as ConnectOptions;
-  return path ? { path } : { host: typeof host === 'string' ? host : 'localhost', port: Number(port) };
+  if (typeof first === 'object' && first) return first;
+  const isPath = typeof first === 'string' && Number.isNaN(Number(first));
+  return isPath ? { path: first } : ({ port: first, host: second } as ConnectOptions);
 }
 
-function isAllowed(address: Address): boolean {
-  if ('path' in address) return passesThrough(address);
-  if (passesThrough(address) || servedPortAt(address)) return true;
-  return isListening(address.port) && addressKey(address) === addressKey({ ...address, host: 'localhost' });
-}
+const addressIn = ({ host, port, path }: ConnectOptions): Address =>
+  path ? { path } : { host: typeof host === 'string' ? host : 'localhost', port: Number(port) };
 
 /** The error is thrown at top level too, because a client would take a socket's error for an outage and retry. */
 function refuse(socket: Socket): void {
   const error = new Error(
     'redis-double/register stopped a Redis command on its way to a real socket. The client that sent it cannot be ' +
-      'redirected: it is bundled, or it is not ioredis, iovalkey or node-redis.',
+      'redirected: it is bundled, or it is not ioredis, iovalkey or node-redis. Mark a bundled client as external ' +
+      "(in Next.js, serverExternalPackages: ['ioredis', 'redis']), or alias it to redis-double's entry of the same name.",
   );
   socket.destroy(error);
   nextTick(() => {
     throw error;
+  });
+}
+
+/** The options that node-redis 5 and 6 always set, and the listener that ioredis adds at once. Both survive a minifier. */
+const isKnownClient = (socket: Socket, options: object): boolean =>
+  ('onread' in options && options.onread === undefined && 'readable' in options && 'writable' in options) ||
+  socket.listeners('error').some((listener) => /\bthis\.firstError ?= ?/.test(String(listener)));
+
+/** Where no Redis runs, a bundled client never gets as far as a write. Node dials no sooner than the next tick. */
+function checkCaller(socket: () => Socket | undefined, options: ConnectOptions, address: Address): void {
+  nextTick(() => {
+    const dialling = socket();
+    if (dialling && !dialling.destroyed && isKnownClient(dialling, options) && !isAllowed(address)) refuse(dialling);
   });
 }
 
@@ -65,9 +77,13 @@ function checkFirstWrite(socket: Socket, address: Address): void {
 export function guardSockets(intercept: Intercept): void {
   const { prototype } = (builtin('node:net') as typeof import('node:net')).Socket;
   intercept(prototype, 'connect', (args, proceed) => {
-    const address = addressIn(args);
-    if ('host' in address) assertNotUpstash(address.host, address.port);
-    const socket = proceed(args) as Socket;
+    const options = optionsIn(args);
+    const address = addressIn(options);
+    if ('path' in address) assertNotUncheckedGlide(address.path);
+    else assertNotUpstash(address.host, address.port);
+    let socket: Socket | undefined = undefined;
+    checkCaller(() => socket, options, address);
+    socket = proceed(args) as Socket;
     checkFirstWrite(socket, address);
     return socket;
   });

@@ -5,12 +5,15 @@ import { vm } from '../loader/host';
 import { clientAt, mayBeClient } from '../packages';
 import { jestGlobals } from '../runtime/jest-file';
 import { bootFile } from './entry';
+import { guardGlide, isGlideFile } from './glide';
 import { interceptUntil } from './intercept';
 
 interface CompileOptions {
   filename?: string;
   parsingContext?: Context;
 }
+
+type ModuleBody = (module: { exports: unknown }, exports: unknown, require: (id: string) => unknown) => void;
 
 interface Boot {
   loadEntry(name: 'register'): (file: string) => unknown;
@@ -21,12 +24,24 @@ const WRAPPER = 'Object.<anonymous>';
 
 const realm = globalThis;
 const isOurs = (context: Context): boolean => vm.runInContext('globalThis', context) === realm;
-const isClient = (file: string | undefined): file is string => !!file && mayBeClient(file) && !!clientAt(file);
+const isClient = (file: string): boolean => mayBeClient(file) && !!clientAt(file);
+const isChanged = (file: string | undefined): file is string => !!file && (isClient(file) || isGlideFile(file));
 
 /** It asks Jest for the adapters again, so that a reset of modules gives a new copy of the client. */
-const standIn = (file: string) => (module: { exports: unknown }, _: unknown, require: (id: string) => unknown) => {
-  module.exports = (require(bootFile()) as Boot).loadEntry('register')(file);
-};
+const standIn =
+  (file: string): ModuleBody =>
+  (module, _, require) => {
+    module.exports = (require(bootFile()) as Boot).loadEntry('register')(file);
+  };
+
+const withGlideGuard = (body: ModuleBody): ModuleBody =>
+  function (this: unknown, module, ...rest) {
+    body.call(this, module, ...rest);
+    guardGlide(module.exports);
+  };
+
+const bodyOf = (file: string, compile: () => ModuleBody): ModuleBody =>
+  isClient(file) ? standIn(file) : withGlideGuard(compile());
 
 /** Redirects the clients of this test file. Returns a function that tells when the file is over. */
 export function redirectInJest(): () => boolean {
@@ -35,16 +50,19 @@ export function redirectInJest(): () => boolean {
 
   intercept(vm, 'compileFunction', (args, proceed) => {
     const { filename, parsingContext } = (args[2] ?? {}) as CompileOptions;
-    return isClient(filename) && parsingContext && isOurs(parsingContext) ? standIn(filename) : proceed(args);
+    if (!isChanged(filename) || !parsingContext || !isOurs(parsingContext)) return proceed(args);
+    return bodyOf(filename, () => proceed(args) as ModuleBody);
   });
 
   intercept(vm, 'Script', (args, proceed) => {
     const script = proceed(args) as Script;
     const { filename } = (args[1] ?? {}) as CompileOptions;
-    if (!isClient(filename) || !String(args[0]).startsWith(`({"${WRAPPER}"`)) return script;
+    if (!isChanged(filename) || !String(args[0]).startsWith(`({"${WRAPPER}"`)) return script;
     const runInContext = script.runInContext.bind(script);
     script.runInContext = (context, options) =>
-      isOurs(context) ? { [WRAPPER]: standIn(filename) } : runInContext(context, options);
+      isOurs(context)
+        ? { [WRAPPER]: bodyOf(filename, () => (runInContext(context, options) as Record<string, ModuleBody>)[WRAPPER]) }
+        : runInContext(context, options);
     return script;
   });
 

@@ -12,11 +12,17 @@ let run: 'none' | 'held' | 'left to the runner' = 'none';
 let hasClients = false;
 let handle: MessageChannel | undefined;
 
+function openChannel(): MessageChannel {
+  const channel = new (builtin('node:worker_threads') as typeof import('node:worker_threads')).MessageChannel();
+  // In Deno, a port holds nothing unless it has a listener.
+  channel.port1.on('message', () => {});
+  return channel;
+}
+
 /** A message port holds the process where a timer might be a fake. */
 function update(): void {
   if (run === 'held' ? hasClients : run === 'none' && waiting.size > 0) {
-    handle ??= new (builtin('node:worker_threads') as typeof import('node:worker_threads')).MessageChannel();
-    handle.port1.ref();
+    (handle ??= openChannel()).port1.ref();
   } else handle?.port1.unref();
 }
 

@@ -78,7 +78,7 @@ test('npm start’s example gives the same results through both clients', async 
   expect(redis).toBe(ioredis);
 });
 
-test('register refuses to load under Bun, where it would redirect nothing', async () => {
-  const program = `process.versions.bun = '1.3.0'; await import('redis-double/register');`;
+test('register refuses to load under a Bun that is too old, where it would redirect nothing', async () => {
+  const program = `process.versions.bun = '1.2.23'; await import('redis-double/register');`;
   await expect(node(program)).rejects.toThrow('Error: redis-double/register cannot redirect clients under Bun');
 });

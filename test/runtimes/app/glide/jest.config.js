@@ -1,0 +1,1 @@
+module.exports = { testMatch: ['**/globals.test.js'], transform: {}, setupFilesAfterEnv: ['redis-double/register'] };

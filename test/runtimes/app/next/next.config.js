@@ -1,0 +1,3 @@
+if (process.env.MOCK_REDIS) require('redis-double/register');
+
+module.exports = { serverExternalPackages: ['ioredis', 'redis'] };

@@ -1,0 +1,2 @@
+import 'redis-double/register';
+import './plain.mjs';

@@ -1,0 +1,11 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    root: import.meta.dirname,
+    include: ['*.test.ts'],
+    globalSetup: 'install.ts',
+    maxWorkers: '100%',
+    testTimeout: 240_000,
+  },
+});
