@@ -201,7 +201,11 @@ test(
 );
 
 test('the tarball holds the licence, the credits and the folders that Jest 27 looks for', async () => {
-  const files = ['LICENSE', 'NOTICE', 'ioredis/package.json', 'redis/package.json', 'register/package.json'];
+  const files = [
+    'LICENSE',
+    'NOTICE',
+    ...['ioredis', 'redis', 'register', 'upstash'].map((name) => `${name}/package.json`),
+  ];
   const packed = (await outputOf('tar', ['-tzf', tarball])).split('\n');
   expect(packed).toEqual(expect.arrayContaining(files.map((file) => `package/${file}`)));
 });
