@@ -76,3 +76,23 @@ test.each([
   expect(call('JSON.GET', 'doc')).not.toBe(DOC);
   expect(call('JSON.GET', 'copy')).toBe(DOC);
 });
+
+describe('a path with many matches cannot use up the heap', () => {
+  const zeros = `[${Array(10_000).fill(0)}]`;
+  const DOC = `{"lists":[${Array(10_000).fill('[]')}],"texts":[${Array(10_000).fill('""')}],"one":[${zeros}]}`;
+
+  test.each([
+    ['JSON.SET', '$.lists[*]', zeros],
+    ['JSON.MSET', '$.lists[*]', zeros],
+    ['JSON.MERGE', '$.lists[*]', zeros],
+    ['JSON.ARRAPPEND', '$.lists[*]', zeros],
+    ['JSON.ARRINSERT', '$.lists[*]', 0, zeros],
+    ['JSON.STRAPPEND', '$.texts[*]', `"${zeros}"`],
+    ['JSON.GET', `$.one${zeros}`],
+    ['JSON.RESP', `$.one${zeros}`],
+  ])('%s', (command, ...args) => {
+    call('JSON.SET', 'doc', '$', DOC);
+    expect(() => call(command, 'doc', ...args)).toThrow('redis-double copies at most 128 MB');
+    expect(call('JSON.GET', 'doc')).toBe(DOC);
+  });
+});

@@ -244,5 +244,5 @@ test.each([
 test('a reply cannot have empty buckets without end', () => {
   ['TS.ADD key 0 1', 'TS.ADD key 9000000000000 1'].forEach(call);
   expect(call('TS.RANGE key - + COUNT 2 AGGREGATION sum 1 EMPTY')).toHaveLength(2);
-  expect(() => call('TS.RANGE key - + AGGREGATION sum 1 EMPTY')).toThrow('at most 1000000 empty buckets');
+  expect(() => call('TS.RANGE key - + AGGREGATION sum 1 EMPTY')).toThrow('at most 2000000 empty buckets');
 });

@@ -10,9 +10,9 @@ import { list, mostly, oneOf } from './words';
 // - a destination whose retention refuses a bucket causes a second reply;
 // - a chunk of one sample may be split, after a deletion or a smaller CHUNK_SIZE, and is then miscounted;
 // - a sample that is added to a destination by hand, or by a second rule, may land out of order;
-// - the index of labels takes no account of databases.
-// It cannot keep clear of two others, which a run with TS.DEL meets now and then: a second reply
-// for a bucket that is closed again unchanged, and NaN for a `twa` bucket of one sample.
+// - the index of labels takes no account of databases;
+// - an open `twa` bucket is garbage after a deletion that reaches into it from an earlier bucket;
+// - a deletion may open too old a bucket again, and the command that closes it then gets a second reply.
 
 interface Variety {
   chunkSizes: string;
@@ -39,6 +39,27 @@ export const FILTERS = '[LATEST | FILTER_BY_TS (<time>...)...] [FILTER_BY_VALUE 
 /** A script for TS.CREATERULE, unless the destination has samples or, from 1, the source has. */
 const createRuleIfEmpty = (first: 1 | 2) =>
   `for i = ${first}, 2 do if redis.pcall('TS.GET', ARGV[i])[1] then return end end return redis.pcall('TS.CREATERULE', unpack(ARGV))`;
+
+/**
+ * A script for TS.DEL, unless that would leave part of an open `twa` bucket after reaching it from an earlier one, or
+ * open a bucket again that is older than the source's newest sample.
+ */
+const DELETE_SAFELY = `local key, from, to = ARGV[1], tonumber(ARGV[2]) or 0, tonumber(ARGV[3]) or math.huge
+  local info = redis.pcall('TS.INFO', key)
+  local newest = info[8]
+  local function newestBefore(series, time)
+    return (redis.pcall('TS.REVRANGE', series, 0, time - 1, 'COUNT', 1)[1] or {})[1]
+  end
+  for _, rule in ipairs(info[24] or {}) do
+    local function bucketOf(time) return math.max(time - (time - rule[4]) % rule[2], 0) end
+    local open, kept = bucketOf(newest), newestBefore(key, from)
+    if rule[3].ok == 'TWA' and from < open and open <= to and to < newest then return end
+    if kept and kept < open and newest <= to and bucketOf(kept) < bucketOf(from) then
+      local reopened = newestBefore(rule[1], bucketOf(from)) or 0
+      if reopened < bucketOf(kept) then return end
+    end
+  end
+  return redis.pcall('TS.DEL', unpack(ARGV))`;
 
 const withoutMemory = fields('memoryUsage');
 const upTo = (most: number) => fc.nat(most).map(String);
@@ -97,7 +118,12 @@ export function timeSeriesFamily({ chunkSizes, aggregations, filters, deletes, s
       ...forms(`TS.ALTER <series> ${OPTIONS.replace('<chunk>', '(4096 | 49)')} ${LABELS}; TS.DELETERULE <series> <any>
         TS.GET <any> [LATEST]; TS.QUERYINDEX ${FILTER}; TS.MGET [LATEST] ${SHOWN} FILTER ${FILTER}`),
       ...forms('TS.INFO <any> [DEBUG]', { loosers: [withoutMemory] }),
-      ...(deletes ? forms('TS.DEL (<series> | <any>) <from> <to>', { weight: 3 }) : []),
+      ...(deletes
+        ? [
+            ...forms('EVAL <delete> 0 (<series> | <any>) <from> <to>', { weight: 3, isFixed: true }),
+            ...forms('TS.DEL (<target> | plain) <from> <to>'),
+          ]
+        : []),
     ],
     generic: [
       ...GENERIC.filter(({ syntax }) => !/<db>|RENAME/.test(syntax)),
@@ -110,6 +136,7 @@ export function timeSeriesFamily({ chunkSizes, aggregations, filters, deletes, s
     ],
     words: {
       ...WORDS,
+      delete: fc.constant(DELETE_SAFELY),
       createRule: fc.constant(createRuleIfEmpty(sparesTwa ? 1 : 2)),
       ...(sparesTwa && { to: fc.oneof(oneOf(['+']), fc.integer({ min: 80, max: 140 }).map(String)) }),
       chunk: mostly(list(chunkSizes), list('49 0 x 4096')),

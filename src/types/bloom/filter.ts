@@ -32,7 +32,10 @@ export class BloomFilter implements StoredValue {
 
   static create({ errorRate, capacity, expansion, isFixed }: BloomOptions): BloomFilter {
     const filter = new BloomFilter([], expansion, isFixed || expansion === 0);
-    filter.grow(shapeFor(capacity, Math.min(errorRate, MAX_ERROR_RATE) * (filter.isFixed ? 1 : TIGHTENING)));
+    filter.grow(
+      shapeFor(capacity, Math.min(errorRate, MAX_ERROR_RATE) * (filter.isFixed ? 1 : TIGHTENING)),
+      'could not create filter',
+    );
     return filter;
   }
 
@@ -62,7 +65,7 @@ export class BloomFilter implements StoredValue {
     const last = layers[layers.length - 1];
     if (last.count >= last.capacity) {
       if (this.isFixed) throw new ReplyError('ERR non scaling filter is full');
-      this.grow(shapeFor(last.capacity * this.expansion, last.errorRate * TIGHTENING));
+      this.grow(shapeFor(last.capacity * this.expansion, last.errorRate * TIGHTENING), 'problem inserting into filter');
     }
     addToLayer(layers[layers.length - 1], probe);
     return true;
@@ -78,7 +81,8 @@ export class BloomFilter implements StoredValue {
     return 32 + 64 * this.layers.length + this.byteLength;
   }
 
-  private grow(shape: LayerShape): void {
+  private grow(shape: LayerShape, complaint: string): void {
+    if (shape.errorRate === 0) throw new ReplyError(`ERR ${complaint}`);
     // The limit also keeps every bit's position below 2^32.
     checkSize(this.byteLength + shape.byteLength, 'a Bloom filter');
     this.layers.push(emptyLayer(shape));

@@ -2,7 +2,17 @@ import { ReplyError } from '../../protocol/reply';
 import type { JsonDocument } from './document';
 import type { JsonPath } from './path';
 import { isSingle, type Match, select } from './select';
-import { depthOf, isArray, isContainer, isObject, type Json, MAX_ARGUMENT_DEPTH, MAX_DOCUMENT_DEPTH } from './value';
+import {
+  depthOf,
+  isArray,
+  isContainer,
+  isObject,
+  type Json,
+  MAX_ARGUMENT_DEPTH,
+  MAX_DOCUMENT_DEPTH,
+  requireFewCopies,
+  sizeOf,
+} from './value';
 
 /** Where a value is, or where a new member would be. */
 export type Place = Omit<Match, 'value'>;
@@ -31,8 +41,9 @@ export function put(document: JsonDocument, { parent, key }: Place, value: Json)
   else if (isObject(container)) container.set(`${key}`, value);
 }
 
-/** Refuses an argument, or a list of them, that would nest too deep at any of the places. */
+/** Refuses an argument, or a list of them, that is too large for so many places or would nest too deep at one. */
 export function requireRoom(places: Place[], value: Json): void {
+  if (places.length > 1) requireFewCopies((places.length - 1) * sizeOf(value));
   if (places.every((place) => place.depth + MAX_ARGUMENT_DEPTH < MAX_DOCUMENT_DEPTH)) return;
   const room = MAX_DOCUMENT_DEPTH - depthOf(value);
   if (places.some((place) => place.depth > room)) {

@@ -1,5 +1,5 @@
 import { Members } from './object';
-import type { Bytes } from '../../protocol/reply';
+import { ReplyError, type Bytes } from '../../protocol/reply';
 
 /**
  * A JSON value. Integers are bigints and floats are numbers, so `1` and `1.0` stay apart. Strings and member names
@@ -18,6 +18,8 @@ export const MAX_DOCUMENT_DEPTH = 512;
 
 /** Two bytes of text can take a hundred of heap, and running out of that cannot be caught. */
 export const MAX_ARGUMENT_VALUES = 10_000_000;
+
+const MAX_COPIED_MB = 128;
 
 const { asIntN, asUintN } = BigInt;
 
@@ -75,6 +77,13 @@ export function sizeOf(value: Json): number {
   if (isArray(value)) for (const item of value) size += sizeOf(item);
   else value.forEach((member, name) => (size += sizeOf(name) + sizeOf(member)));
   return size;
+}
+
+/** A path with many matches multiplies a value, so a small command could otherwise use up the heap. */
+export function requireFewCopies(bytes: number): void {
+  if (bytes > MAX_COPIED_MB * 2 ** 20) {
+    throw new ReplyError(`ERR redis-double copies at most ${MAX_COPIED_MB} MB of JSON for the matches of one path`);
+  }
 }
 
 /** Applies an RFC 7396 merge patch, in place where the target is an object. The result shares nothing with the patch. */

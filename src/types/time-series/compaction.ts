@@ -79,7 +79,7 @@ function rewrite(db: Database, series: TimeSeries, rule: Rule, time: Time): void
   const { entry, exit } = bucket.span;
   editDestination(db, rule, (destination) => {
     if (bucket.count > 0) destination.upsert(entry, bucket.result(series.first(exit, UINT64_MAX)));
-    else if (!series.first(entry, minus(exit, 1))) destination.delete(entry, entry);
+    else if (exit > series.horizon && !series.first(entry, minus(exit, 1))) destination.delete(entry, entry);
   });
 }
 

@@ -10,6 +10,8 @@ export interface Grouping extends Grid {
   readonly keepsEmpty: boolean;
   /** The part of a bucket whose time is reported. */
   readonly position: 'start' | 'mid' | 'end';
+  /** How many empty buckets the command has come to so far, in all its series. */
+  emptyCount: number;
 }
 
 export interface Query {
@@ -27,7 +29,7 @@ export interface Query {
 type Pending = () => Sample | undefined;
 
 /** A few samples far apart can have any number of empty buckets between them. */
-const MAX_EMPTY_BUCKETS = 1_000_000;
+const MAX_EMPTY_BUCKETS = 2_000_000;
 
 /** Visits the samples that pass the filters. */
 function select(series: TimeSeries, query: Query, pending: Pending | undefined, visit: Visitor): boolean {
@@ -57,7 +59,6 @@ class Grouper {
   private bucket?: Bucket = undefined;
   private start: Time = 0;
   private end: Time = 0;
-  private emptyCount = 0;
 
   constructor(
     private readonly series: TimeSeries,
@@ -113,13 +114,12 @@ class Grouper {
     const [opening, closing] = query.isReversed ? [query.to, query.from] : [query.from, query.to];
     const stop = nextStart ?? plus(bucketStart(closing, grouping), step);
     const isAhead = (start: Time): boolean => (query.isReversed ? start > stop : start < stop);
-    for (
-      let start = bucket ? plus(this.start, step) : bucketStart(opening, grouping);
-      isAhead(start);
-      start = plus(start, step)
-    ) {
-      if (++this.emptyCount > MAX_EMPTY_BUCKETS)
-        throw error(`redis-double reports at most ${MAX_EMPTY_BUCKETS} empty buckets`);
+    const first = bucket ? plus(this.start, step) : bucketStart(opening, grouping);
+    grouping.emptyCount += Math.min(Math.max(Number(minus(stop, first)) / Number(step), 0), query.limit);
+    if (grouping.emptyCount > MAX_EMPTY_BUCKETS) {
+      throw error(`redis-double reports at most ${MAX_EMPTY_BUCKETS} empty buckets`);
+    }
+    for (let start = first; isAhead(start); start = plus(start, step)) {
       if (this.report(start, this.emptyValue(start, previous, next))) return true;
     }
     return false;

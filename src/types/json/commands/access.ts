@@ -4,9 +4,9 @@ import { error } from '../../../kernel/commands/errors';
 import { ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
 import { JsonDocument } from '../document';
 import { inError } from '../errors';
-import type { JsonPath } from '../path';
-import { select } from '../select';
-import { jsonTypeOf, type Json } from '../value';
+import type { JsonPath, Step } from '../path';
+import { isSingle, select } from '../select';
+import { jsonTypeOf, requireFewCopies, sizeOf, type Json } from '../value';
 import type { Arguments } from './arguments';
 
 export type JsonHandler = (client: Client, args: Arguments) => Reply;
@@ -31,6 +31,18 @@ export const readDocument = ({ db }: Client, key: Bytes): JsonDocument | undefin
 
 export const valuesAt = (document: JsonDocument, path: JsonPath): Json[] =>
   select(document.root, path.steps).map((match) => match.value);
+
+const mayRepeat = (step: Step): boolean =>
+  step.kind === 'descendants' || ((step.kind === 'names' || step.kind === 'indexes') && !isSingle(step));
+
+/** The same, for a reply that spells each value out. With `..` or a union, that can be far more than the document. */
+export function valuesToShow(document: JsonDocument, path: JsonPath): Json[] {
+  const values = valuesAt(document, path);
+  if (values.length < 2 || !path.steps.some(mayRepeat)) return values;
+  let bytes = 0;
+  for (let i = 1; i < values.length; i++) requireFewCopies((bytes += sizeOf(values[i])));
+  return values;
+}
 
 /** The commands that read one type differ in how they say that there is nothing to read. */
 export interface Inspection<T extends Json> {

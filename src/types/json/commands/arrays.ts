@@ -2,9 +2,7 @@ import { parseInt64 } from '../../../data/integer';
 import type { Client } from '../../../kernel/client';
 import { error } from '../../../kernel/commands/errors';
 import { ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
-import { requireRoom } from '../edit';
 import type { JsonPath } from '../path';
-import type { Match } from '../select';
 import { cloneJson, equalJson, isArray, type Json } from '../value';
 import { inspect, missingPath, unexpectedType, type JsonHandler } from './access';
 import { operandOf } from './arguments';
@@ -23,16 +21,16 @@ const editArrays = (
   command: string,
   key: Bytes,
   path: JsonPath,
-  change: (items: Json[], match: Match) => Reply,
-): Reply => editing(client, key, (editor) => editAll(editor, path, { command, kind: ARRAY, change }));
+  change: (items: Json[]) => Reply,
+  added?: Json[],
+): Reply => editing(client, key, (editor) => editAll(editor, path, { command, kind: ARRAY, added, change }));
 
 /** A negative index counts from the end, and one out of range means the nearest element. */
 const nearest = (index: number, { length }: Json[]): number =>
   max(0, index < 0 ? index + length : min(index, length - 1));
 
-function insert(items: Json[], match: Match, at: number, added: Json[]): number {
+function insert(items: Json[], at: number, added: Json[]): number {
   if (Math.abs(at) > items.length) throw error('index out of bounds');
-  requireRoom([match], added);
   const start = at < 0 ? at + items.length : at;
   for (let done = 0; done < added.length; done += MAX_SPREAD) {
     items.splice(start + done, 0, ...added.slice(done, done + MAX_SPREAD).map(cloneJson));
@@ -42,14 +40,14 @@ function insert(items: Json[], match: Match, at: number, added: Json[]): number 
 
 export const arrappend: JsonHandler = (client, args) => {
   const [key, path, added] = [args.next(), args.path(), args.values()];
-  const change = (items: Json[], match: Match): number => insert(items, match, items.length, added);
-  const edit = { command: 'arrappend', kind: ARRAY, shown: path.text, change };
+  const change = (items: Json[]): number => insert(items, items.length, added);
+  const edit = { command: 'arrappend', kind: ARRAY, shown: path.text, added, change };
   return editing(client, key, (editor) => editAll(editor, path, edit));
 };
 
 export const arrinsert: JsonHandler = (client, args) => {
   const [key, path, index, added] = [args.next(), args.path(), args.integer(), args.values()];
-  return editArrays(client, 'arrinsert', key, path, (items, match) => insert(items, match, index, added));
+  return editArrays(client, 'arrinsert', key, path, (items) => insert(items, index, added), added);
 };
 
 export const arrpop: JsonHandler = (client, args) => {

@@ -3,7 +3,7 @@ import type { Client } from '../../../kernel/client';
 import { error } from '../../../kernel/commands/errors';
 import type { Bytes } from '../../../protocol/reply';
 import type { JsonDocument } from '../document';
-import { valueAt } from '../edit';
+import { requireRoom, valueAt } from '../edit';
 import type { JsonPath } from '../path';
 import { select, type Match } from '../select';
 import type { Json } from '../value';
@@ -77,6 +77,8 @@ export interface Edit<T extends Json, Result> {
   readonly kind: Kind<T>;
   /** How an error shows a legacy path, if not as a JSONPath. */
   readonly shown?: Bytes;
+  /** What it adds at each match. */
+  readonly added?: Json;
   /** Null if it has done nothing. */
   change(value: T, match: Match, document: JsonDocument): Result;
 }
@@ -85,10 +87,16 @@ export interface Edit<T extends Json, Result> {
 export function editEach<T extends Json, Result>(
   editor: Editor,
   path: JsonPath,
-  { command, kind, change }: Edit<T, Result>,
+  { command, kind, added, change }: Edit<T, Result>,
 ): (Result | undefined)[] {
   const document = editor.existing;
-  const results = select(document.root, path.stepsToWrite).map((match) => {
+  const matches = select(document.root, path.stepsToWrite);
+  if (added !== undefined)
+    requireRoom(
+      matches.filter(({ value }) => kind.is(value)),
+      added,
+    );
+  const results = matches.map((match) => {
     if (!kind.is(match.value)) return undefined;
     const value = requireValue(document, match);
     if (!kind.is(value)) throw unexpectedType(kind.name, value);

@@ -6,7 +6,7 @@ import { Members } from '../object';
 import { JsonPath } from '../path';
 import { COMPACT, isCompact, printJson, type Layout } from '../print';
 import { isArray, isContainer, isNumber, isObject, jsonTypeOf, sizeOf, type Json } from '../value';
-import { inspect, missingPath, readDocument, unexpectedType, valuesAt, type JsonHandler } from './access';
+import { inspect, missingPath, readDocument, unexpectedType, valuesAt, valuesToShow, type JsonHandler } from './access';
 import { ROOT, type Arguments } from './arguments';
 import { formatOf, formatted, needsResp3, numberReply, type Format } from './formats';
 
@@ -39,8 +39,8 @@ function getOptions(client: Client, args: Arguments): { layout: Layout; format: 
 /** A legacy path's first match, if it has one, or the list of a JSONPath's. */
 function printAt(document: JsonDocument, path: JsonPath, layout = COMPACT): Bytes | undefined {
   if (path.isRoot && isCompact(layout)) return path.isLegacy ? document.toText() : `[${document.toText()}]`;
+  if (!path.isLegacy) return printJson(valuesToShow(document, path), layout);
   const values = valuesAt(document, path);
-  if (!path.isLegacy) return printJson(values, layout);
   return values.length > 0 ? printJson(values[0], layout) : undefined;
 }
 
@@ -56,11 +56,11 @@ export const get: JsonHandler = (client, args) => {
   }
   if (format !== 'text') {
     return paths.map((path) =>
-      (path.isValid ? valuesAt(document, path) : []).map((one) => formatted(one, format, layout)),
+      (path.isValid ? valuesToShow(document, path) : []).map((one) => formatted(one, format, layout)),
     );
   }
   const isLegacy = paths.every((path) => path.isLegacy);
-  const read = (path: JsonPath): Json => (isLegacy ? firstAt(document, path, path.text) : valuesAt(document, path));
+  const read = (path: JsonPath): Json => (isLegacy ? firstAt(document, path, path.text) : valuesToShow(document, path));
   return printJson(Members.from(paths.filter((path) => path.isValid).map((path) => [path.text, read(path)])), layout);
 };
 
@@ -97,7 +97,7 @@ function describe(
   noKey: (path: JsonPath) => Reply,
 ): Reply {
   if (!document) return noKey(path);
-  return path.isLegacy ? answer(firstAt(document, path)) : valuesAt(document, path).map(answer);
+  return path.isLegacy ? answer(firstAt(document, path)) : valuesToShow(document, path).map(answer);
 }
 
 export const resp: JsonHandler = (client, args) => {

@@ -94,6 +94,7 @@ export const strappend: JsonHandler = (client, args) => {
   const edit: Edit<string, number> = {
     command: 'strappend',
     kind: STRING,
+    added: text,
     change(value, match, document) {
       const given = suffix ?? operandOf(text);
       if (!isString(given)) throw wrongKind('string', text);

@@ -76,7 +76,8 @@ function readGrouping(args: Bytes[], start: number): Grouping | undefined {
   }
   const position = positionAt < 0 ? 'start' : POSITIONS.get(wordAfter(args, positionAt).toLowerCase());
   if (!position) throw failure('unknown BUCKETTIMESTAMP parameter');
-  return { aggregation, duration, keepsEmpty: emptyAt >= 0, position, alignment: readAlignment(args, start, true) };
+  const alignment = readAlignment(args, start, true);
+  return { aggregation, duration, keepsEmpty: emptyAt >= 0, position, alignment, emptyCount: 0 };
 }
 
 function readAlignment(args: Bytes[], start: number, isGrouped: boolean): Time {

@@ -7,10 +7,11 @@ import { Bucket, findAggregation, type Aggregation } from '../aggregations';
 import { Catalog } from '../catalog';
 import { seriesAt } from '../compaction';
 import { failure, TO_THE_KEYS } from '../errors';
+import { interleave } from '../interleave';
 import { parseMatchers, type Matcher } from '../labels';
 import type { Query } from '../query';
 import type { Labels, TimeSeries } from '../series';
-import type { Time } from '../time';
+import type { Sample, Time } from '../time';
 import { readQuery } from './query-options';
 import { byName, newestOf, rangeOf, wantsLatest } from './read';
 import { sampleMaker } from './samples';
@@ -92,19 +93,21 @@ function seriesRow(client: Client, series: TimeSeries, { query, isLatest, shown 
 
 /** One sample for each time that any member has one. */
 function reduce(client: Client, members: TimeSeries[], reducer: Aggregation, { query, isLatest }: Request): Reply[] {
+  // Each member is read forward, which shows in `first` and `last`. Its next sample has a say in the order of ties.
+  const forward = { ...query, isReversed: false, limit: query.isReversed || isLatest ? Infinity : query.limit + 1 };
+  const lists = members.map((series) =>
+    rangeOf(client, series, forward, isLatest, (time, value): Sample => [time, value]),
+  );
   const buckets = new Map<Time, Bucket>();
-  const take = (time: Time, value: number): void => {
+  for (const [time, value] of interleave(lists)) {
     if (!buckets.has(time)) buckets.set(time, new Bucket(reducer));
     if (!Number.isNaN(value)) buckets.get(time)!.add(time, value);
-  };
-  // Each member is read forward, which shows in `first` and `last`.
-  const forward = { ...query, isReversed: false, limit: query.isReversed ? Infinity : query.limit };
-  for (const series of members) rangeOf(client, series, forward, isLatest, take);
+  }
   const make = sampleMaker(client);
   return [...buckets]
     .sort(([a], [b]) => (a < b === query.isReversed ? 1 : -1))
     .slice(0, query.limit)
-    .map(([time, bucket]) => make(time, bucket.count > 0 || reducer === 'count' ? bucket.result() : NaN));
+    .map(([time, bucket]) => make(time, bucket.count > 0 ? bucket.result() : NaN));
 }
 
 function groupRows(client: Client, all: TimeSeries[], label: Bytes, reducer: Aggregation, request: Request): Reply[][] {
