@@ -4,6 +4,7 @@ import type { Attachment, InfoFields } from '../../kernel/module';
 import type { Server } from '../../kernel/server';
 import type { Switch } from '../../kernel/switchboard';
 import { ReplyError, type Reply } from '../../protocol/reply';
+import { divideIntoSlots } from '../../types/slots';
 
 /** A server's place among others. Without one it is a lone master. */
 export interface Topology {
@@ -40,6 +41,7 @@ export class Placement implements Attachment {
   join(topology: Topology): void {
     this.topology = topology;
     this.routing.set(true);
+    if (topology.mode === 'cluster') divideIntoSlots(this.server);
   }
 
   update(): void {

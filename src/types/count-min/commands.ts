@@ -4,6 +4,7 @@ import { atLeast, editor, exactly, indexOfWord, moduleCommands } from '../../ker
 import { OK, ReplyError, type Bytes } from '../../protocol/reply';
 import { isFraction, realNumber, wholeNumber } from '../sketch-common/numbers';
 import { facts } from '../sketch-common/replies';
+import { isInReach } from '../slots';
 import { CountMinSketch, MAX_COUNT } from './sketch';
 
 type Size = [width: number, depth: number];
@@ -73,7 +74,7 @@ function weightedSum(valueOf: (index: number) => Int64, weights: Int64[], most: 
   return sum;
 }
 
-const merge: Handler = ({ db }, args) => {
+const merge: Handler = ({ db, server }, args) => {
   const target = existing(db.find(args[1], CountMinSketch));
   const count = wholeNumber(args[2], 'CMS: invalid numkeys');
   if (count <= 0) throw failure('Number of keys must be positive');
@@ -85,7 +86,7 @@ const merge: Handler = ({ db }, args) => {
   const weights: Int64[] = [];
   const sources = args.slice(3, 3 + count).map((key, i) => {
     weights.push(weightsAt < 0 ? 1 : int64(args[weightsAt + 1 + i], 'invalid weight value'));
-    const source = existing(db.read(key, CountMinSketch));
+    const source = existing(isInReach(server, args[1], key) ? db.read(key, CountMinSketch) : undefined);
     if (source.width !== target.width || source.depth !== target.depth) throw failure('width/depth is not equal');
     return source;
   });

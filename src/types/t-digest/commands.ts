@@ -5,6 +5,7 @@ import type { Database } from '../../kernel/database';
 import { double, OK, type Bytes, type Reply, type ReplyError } from '../../protocol/reply';
 import { realNumber, wholeNumber } from '../sketch-common/numbers';
 import { facts } from '../sketch-common/replies';
+import { isInReach } from '../slots';
 import { DEFAULT_COMPRESSION, TDigest } from './digest';
 import { cdf, quantile, trimmedMean } from './estimates';
 
@@ -65,13 +66,15 @@ function mergeOptions(args: Bytes[], start: number): { compression?: number; ove
 }
 
 /** The result is a new key, so the destination loses its expiry. */
-const merge: Handler = ({ db }, args) => {
+const merge: Handler = ({ db, server }, args) => {
   const key = args[1];
   const present = db.read(key, TDigest);
   const end = 3 + positive(args[2], 'numkeys');
   if (end > args.length) throw wrongArity('tdigest.merge');
   const { compression, overrides } = mergeOptions(args, end);
-  const sources = args.slice(3, end).map((name) => existing(name === key ? present : db.read(name, TDigest)));
+  const read = (name: Bytes): TDigest | undefined =>
+    isInReach(server, key, name) ? db.read(name, TDigest) : undefined;
+  const sources = args.slice(3, end).map((name) => existing(name === key ? present : read(name)));
   const kept = overrides ? undefined : present;
   const highest = sources.reduce((most, source) => Math.max(most, source.compression), 0);
   const digest = newDigest(compression ?? kept?.compression ?? highest);

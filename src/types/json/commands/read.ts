@@ -1,6 +1,7 @@
 import type { Client } from '../../../kernel/client';
 import { error } from '../../../kernel/commands/errors';
 import { status, type Bytes, type Reply } from '../../../protocol/reply';
+import { isInReach } from '../../slots';
 import { JsonDocument } from '../document';
 import { Members } from '../object';
 import { JsonPath } from '../path';
@@ -69,7 +70,7 @@ export const mget: JsonHandler = (client, args) => {
   while (args.left > 1) keys.push(args.next());
   const path = args.path();
   return keys.map((key) => {
-    const document = client.db.readAny(key);
+    const document = isInReach(client.server, keys[0], key) && client.db.readAny(key);
     return document instanceof JsonDocument && path.isValid ? (printAt(document, path) ?? null) : null;
   });
 };

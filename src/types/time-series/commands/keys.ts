@@ -5,9 +5,11 @@ import type { Bytes } from '../../../protocol/reply';
 import { failure } from '../errors';
 import { TimeSeries } from '../series';
 
+export const missingKey = (): Error => failure('the key does not exist');
+
 export function existing(value: Value | undefined): TimeSeries {
   if (value instanceof TimeSeries) return value;
-  if (value === undefined) throw failure('the key does not exist');
+  if (value === undefined) throw missingKey();
   throw error('WRONGTYPE Operation against a key holding the wrong kind of value');
 }
 

@@ -3,13 +3,14 @@ import type { Handler } from '../../../kernel/commands/define';
 import { wrongArity } from '../../../kernel/commands/errors';
 import { editing, isWord } from '../../../kernel/commands/module-commands';
 import { OK, ReplyError, type Bytes } from '../../../protocol/reply';
+import { isInReach } from '../../slots';
 import { Bucket } from '../aggregations';
 import { compactDeleted, dropBrokenLinks } from '../compaction';
 import { failure, TO_THE_KEYS, unparsable } from '../errors';
 import { TimeSeries, type Rule, type SeriesOptions } from '../series';
 import { defaultOptions, parseDefaultRules, type DefaultRule } from '../settings';
 import { bucketStart } from '../time';
-import { findSeries } from './keys';
+import { findSeries, missingKey } from './keys';
 import { parseTime, readAggregation, readQuery } from './query-options';
 import { readSeriesOptions } from './series-options';
 
@@ -30,6 +31,7 @@ function addDefaultRule(client: Client, source: TimeSeries, rule: DefaultRule): 
   const { duration, alignment, retention } = rule;
   const aggregation = rule.aggregation.toUpperCase();
   const key = [source.name, aggregation, duration, ...(alignment ? [alignment] : [])].join('_');
+  if (!isInReach(client.server, source.name, key)) return;
   editing(client.db, key, () => {
     if (client.db.findAny(key) !== undefined) return;
     const labels = [...source.options.labels, ['aggregation', aggregation], ['time_bucket', `${duration}`]] as const;
@@ -105,6 +107,7 @@ export const createRule: Handler = (client, args) => {
     if (source.source !== undefined) throw failure('the source key already has a source rule');
     const lacking = (['read', 'write'] as const).find((access) => !client.mayUse(to, access));
     if (lacking) throw new ReplyError(`NOPERM the current user doesn't have the ${lacking} ${TO_THE_KEYS}`);
+    if (!isInReach(client.server, from, to)) throw missingKey();
     withLinks(client, to, (target) => {
       if (target.rules.length > 0) throw failure('the destination key already has a dst rule');
       if (target.source !== undefined) throw failure('the destination key already has a src rule');
