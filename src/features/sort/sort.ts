@@ -1,20 +1,15 @@
 import { sortedSlice } from '../../data/partial-sort';
-import type { TableOrder } from '../../data/table-order';
 import type { Client } from '../../kernel/client';
 import { cString } from '../../kernel/commands/arguments';
 import { key, unknownKeys, type CommandDefinition } from '../../kernel/commands/define';
 import { error } from '../../kernel/commands/errors';
-import { wrongType } from '../../kernel/database';
 import type { Server } from '../../kernel/server';
 import type { Bytes, Reply } from '../../protocol/reply';
 import { List } from '../../types/list/list';
-import { MemberSet } from '../../types/set/set';
 import { LOOSE_SCORE } from '../../types/sorted-set/behaviours';
-import { SortedSet } from '../../types/sorted-set/sorted-set';
 import { findSortKeys, parseSortOptions, type SortOptions } from './options';
 import { lookUp } from './pattern';
-
-type Source = List | MemberSet | SortedSet;
+import { openSource, type Source } from './source';
 
 interface Weighed<Weight> {
   readonly element: Bytes;
@@ -40,11 +35,6 @@ function toScore(text: Bytes | undefined, server: Server): number {
   return score;
 }
 
-function elementsOf(source: Source, order: TableOrder, start = 0, end = source.size): Bytes[] {
-  if (source instanceof List) return source.slice(start, end);
-  return source instanceof SortedSet ? source.members(start, end) : source.list(order).slice(start, end);
-}
-
 /** The part of the sorted order that LIMIT asks for. */
 function windowOf({ size }: Source, { offset, count }: SortOptions): [start: number, end: number] {
   return [Math.min(offset, size), count < 0 ? size : Math.min(offset + count, size)];
@@ -56,9 +46,7 @@ function sortElements({ db, server }: Client, source: Source, options: SortOptio
     weigh: (text: Bytes | undefined) => Weight,
     compare: (a: Weighed<Weight>, b: Weighed<Weight>) => number,
   ): Bytes[] {
-    const { order } = server.random;
-    // To sort a sorted set, Redis reads its hash table.
-    const elements = source instanceof SortedSet ? order.of(elementsOf(source, order)) : elementsOf(source, order);
+    const elements = source.unsorted();
     // Every look-up counts as a hit or a miss, even if a weight is then refused.
     const texts = by ? elements.map((element) => lookUp(db, by, element)) : elements;
     const items = elements.map((element, index) => ({ element, index, weight: weigh(texts[index]) }));
@@ -75,37 +63,26 @@ function sortElements({ db, server }: Client, source: Source, options: SortOptio
 
 function selectElements(client: Client, source: Source, options: SortOptions): Bytes[] {
   if (options.sorts) return sortElements(client, source, options);
-  const isSet = source instanceof MemberSet;
+
   // What is stored or seen by a script must not depend on a set's inner order.
-  if (isSet && (client.script || options.destination !== undefined))
+  if (!source.isOrdered && (client.script || options.destination !== undefined))
     return sortElements(client, source, { ...options, by: undefined, alpha: true });
   const [start, end] = windowOf(source, options);
-  const { order } = client.server.random;
-  if (isSet || !options.descending) return elementsOf(source, order, start, end);
-  return elementsOf(source, order, source.size - end, source.size - start).reverse();
+  if (!source.isOrdered || !options.descending) return source.slice(start, end);
+  return source.slice(source.size - end, source.size - start).reverse();
 }
 
 function sort(client: Client, args: Bytes[], mayStore: boolean): Reply {
   const { db, server } = client;
   const options = parseSortOptions(client, args, mayStore);
-  const source = db.readAny(args[1]) ?? new List();
-  if (!(source instanceof List || source instanceof MemberSet || source instanceof SortedSet)) throw wrongType();
-  // Redis unpacks a sorted set to sort it, and leaves it so.
-  if (source instanceof SortedSet) source.encoding = 'skiplist';
+  const source = openSource(db.readAny(args[1]), server.random.order);
   const elements = selectElements(client, source, options);
   const { gets, destination } = options;
   const results =
     gets.length > 0 ? elements.flatMap((element) => gets.map((get) => lookUp(db, get, element) ?? null)) : elements;
   if (destination === undefined) return results;
-  db.store(
-    destination,
-    List.from(
-      results.map((result) => result ?? ''),
-      server.config,
-    ),
-    'list',
-    'sortstore',
-  );
+  const stored = results.map((result) => result ?? '');
+  db.store(destination, List.from(stored, server.config), 'list', 'sortstore');
   return results.length;
 }
 
