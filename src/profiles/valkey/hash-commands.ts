@@ -9,15 +9,12 @@ import { allowsExpiry, fromDeadline, toDeadline, type TimeForm } from '../../ker
 import { declareOptions, exclusive, flag } from '../../kernel/commands/options';
 import type { Bytes, Reply } from '../../protocol/reply';
 import { CHANGED, DELETED, inEveryTimeForm, NO_EXPIRY, NO_FIELD, REFUSED } from '../../types/hash/commands/expire';
-import { fieldsAmong, fieldsChanged, isStale } from '../../types/hash/commands/fields';
+import { fieldsAmong, fieldsChanged, hasLiveField } from '../../types/hash/commands/fields';
 import { writeFields } from '../../types/hash/commands/write';
 import { Hash } from '../../types/hash/hash';
 import { EXPIRY_TIMES } from '../../types/string/commands/expiry';
 
 const badCount = (): Error => error('numfields should be greater than 0 and match the provided number of fields');
-
-const holds = (client: Client, hash: Hash | undefined, field: Bytes): hash is Hash =>
-  hash !== undefined && hash.fields.has(field) && !isStale(client, hash, field);
 
 /** For `option… FIELDS count field…` from an index on. `readOptions` gets the arguments ahead of FIELDS. */
 function parseAroundFields<Options>(
@@ -77,7 +74,7 @@ const expire = (name: string, form: TimeForm): CommandDefinition => ({
     const deadline = parseDeadline(client, { time: args[2], form });
     const hash = client.db.find(args[1], Hash);
     const results = fields.map((field) => {
-      if (!holds(client, hash, field)) return NO_FIELD;
+      if (!hasLiveField(client, hash, field)) return NO_FIELD;
       const isAllowed = conditions.every((condition) => allowsExpiry(condition, hash.expiryOf(field), deadline));
       return isAllowed ? expireField(client, hash, field, deadline) : REFUSED;
     });
@@ -101,7 +98,7 @@ const timeToLive = (name: string, form: TimeForm): CommandDefinition => ({
     const fields = parseFields(client, args, syntaxError);
     const hash = client.db.read(args[1], Hash);
     return fields.map((field) => {
-      if (!holds(client, hash, field)) return NO_FIELD;
+      if (!hasLiveField(client, hash, field)) return NO_FIELD;
       const deadline = hash.expiryOf(field);
       return deadline === undefined ? NO_EXPIRY : fromDeadline(deadline, form, client.server.now, HALF_SECOND);
     });
@@ -112,7 +109,7 @@ function persist(client: Client, args: Bytes[]): Reply {
   const fields = parseFields(client, args);
   const hash = client.db.find(args[1], Hash);
   const results = fields.map((field) => {
-    if (!holds(client, hash, field)) return NO_FIELD;
+    if (!hasLiveField(client, hash, field)) return NO_FIELD;
     return hash.persist(field) ? CHANGED : NO_EXPIRY;
   });
   fieldsChanged(
@@ -133,7 +130,7 @@ function getAndChange(
 ): [Reply, Bytes[]] {
   const changed: Bytes[] = [];
   const values = fields.map((field) => {
-    if (!holds(client, hash, field)) return null;
+    if (!hasLiveField(client, hash, field)) return null;
     const value = hash.fields.get(field) as Bytes;
     if (change(hash, field)) changed.push(field);
     return value;
@@ -183,7 +180,7 @@ function setAndExpire(client: Client, args: Bytes[]): Reply {
   const found = db.find(name, Hash);
   if (ofKey && (found === undefined) === (ofKey === 'xx')) return 0;
   const deadline = typeof expiry === 'object' ? parseDeadline(client, expiry) : undefined;
-  if (ofFields && fields.some((field) => holds(client, found, field) === (ofFields === 'fnx'))) return 0;
+  if (ofFields && fields.some((field) => hasLiveField(client, found, field) === (ofFields === 'fnx'))) return 0;
   const hash = found ?? db.put(name, new Hash());
   writeFields(client, hash, words, 0, expiry === 'keepttl' ? 'keep' : 'clear');
   if (deadline === undefined) {

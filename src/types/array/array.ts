@@ -102,7 +102,7 @@ export class SparseArray implements StoredValue {
   }
 
   /** Removes the elements from `low` to `high`, both included, and tells how many. */
-  delete(low: Uint64, high = low): number {
+  delete(low: Uint64, high: Uint64): number {
     const { slices, starts, count } = this;
     const first = countBelow(starts, this.startOf(low));
     const end = countBelow(starts, offsetBy(high, 1));

@@ -1,7 +1,7 @@
 import type { Dict } from '../../data/dict';
 import { parseInt64, type Int64 } from '../../data/integer';
 import { asRecord, BadShape, nameToBytes, nameToPlain, scalarToBytes, scalarToPlain } from '../../data/plain/text';
-import { compareIds, formatId, idAfter, isMinId, MIN_ID, parseId, type StreamId } from '../../data/stream-id';
+import { compareIds, formatId, isMinId, MIN_ID, parseId, type StreamId } from '../../data/stream-id';
 import type { PlainContext } from '../../kernel/value-types';
 import type { Bytes } from '../../protocol/reply';
 import { ConsumerGroup, inTurn, sortedByName, UNKNOWN, type Consumer } from './group';
@@ -19,10 +19,8 @@ function fieldsToPlain(fields: readonly Bytes[]): PlainStream['$stream'][string]
 
 function consumerToPlain({ pending, seenTime, activeTime }: Consumer): PlainConsumer {
   const plain: PlainConsumer['pending'] = {};
-  for (let entry = pending.first; entry;) {
+  for (const entry of pending) {
     plain[formatId(entry)] = { deliveries: countToPlain(entry.deliveryCount), deliveredAt: entry.deliveryTime };
-    const next = idAfter(entry);
-    entry = next && pending.atOrAfter(next);
   }
   return { pending: plain, seenAt: seenTime, ...(activeTime !== UNKNOWN && { activeAt: activeTime }) };
 }

@@ -2,8 +2,8 @@
 // These check such a call, and give it back in the order that the older versions need.
 import { INT32_MAX } from '../../../data/integer';
 import type { Client } from '../../../kernel/client';
-import { cString, integerBetween, keyword } from '../../../kernel/commands/arguments';
-import { error } from '../../../kernel/commands/errors';
+import { integerBetween, keyword } from '../../../kernel/commands/arguments';
+import { error, wrongArity } from '../../../kernel/commands/errors';
 import {
   EXPIRY_CONDITIONS,
   MILLISECONDS,
@@ -15,9 +15,7 @@ import {
 } from '../../../kernel/commands/expiry-options';
 import type { Bytes } from '../../../protocol/reply';
 import { Hash } from '../hash';
-import { parseFieldDeadline } from './fields';
-
-export const unknownArgument = (word: Bytes): Error => error(`unknown argument: ${cString(word)}`);
+import { onlyOneOf, parseFieldDeadline, unknownArgument } from './fields';
 
 interface Grammar {
   /** The index of the first option. */
@@ -40,7 +38,7 @@ function reorder(args: Bytes[], { start, width, badCount, option }: Grammar): By
     }
     if (fields) throw error('FIELDS keyword specified multiple times');
     if (at + 2 >= args.length && start === 3) throw error('FIELDS requires at least numfields and one field argument');
-    if (at + 1 === args.length) throw error(`wrong number of arguments for '${args[0].toLowerCase()}' command`);
+    if (at + 1 === args.length) throw wrongArity(args[0].toLowerCase());
     const end = at + 2 + width * integerBetween(args[at + 1], 1, INT32_MAX, badCount);
     if (end > args.length) throw error('wrong number of arguments');
     fields = args.slice(at, (at = end));
@@ -83,7 +81,7 @@ export function reorderGetOrSet(client: Client, args: Bytes[], foreign: (word: B
   const noTime = isSet ? 'keepttl' : 'persist';
   const met = new Set<string>();
   const once = (names: string): void => {
-    if (met.has(names)) throw error(`Only one of ${names} arguments can be specified`);
+    if (met.has(names)) throw onlyOneOf(names);
     met.add(names);
   };
   const option = (word: string, at: number): number => {

@@ -13,7 +13,7 @@ import {
 } from '../../../kernel/commands/expiry-options';
 import type { Bytes, Reply } from '../../../protocol/reply';
 import { Hash } from '../hash';
-import { expireField, isStale, parseFieldDeadline, parseFields, reportExpiry } from './fields';
+import { expireField, hasLiveField, parseFieldDeadline, parseFields, reportExpiry } from './fields';
 
 export const NO_FIELD = -2;
 export const NO_EXPIRY = -1;
@@ -64,7 +64,7 @@ function timeToLive(name: string, form: TimeForm): CommandDefinition {
     run(client, args) {
       const hash = client.db.read(args[1], Hash);
       return parseFields(args, 2).map((field) => {
-        if (!hash?.fields.has(field) || isStale(client, hash, field)) return NO_FIELD;
+        if (!hasLiveField(client, hash, field)) return NO_FIELD;
         const deadline = hash.expiryOf(field);
         return deadline === undefined ? NO_EXPIRY : fromDeadline(deadline, form, client.server.now, ROUND_UP);
       });
@@ -76,10 +76,11 @@ function persist(client: Client, args: Bytes[]): Reply {
   const hash = client.db.find(args[1], Hash);
   const fields = parseFields(args, 2);
   const results = fields.map((field) => {
-    if (!hash?.fields.has(field) || isStale(client, hash, field)) return NO_FIELD;
+    if (!hasLiveField(client, hash, field)) return NO_FIELD;
     return hash.persist(field) ? CHANGED : NO_EXPIRY;
   });
   const persisted = fields.filter((_, i) => results[i] === CHANGED);
+  // However many fields there are, this counts as one change.
   if (persisted.length > 0) client.db.changed(args[1], 'hash', 'hpersist', 1, persisted);
   return results;
 }

@@ -1,3 +1,4 @@
+import { cString } from '../../../data/c-string';
 import type { Int64 } from '../../../data/integer';
 import type { Client } from '../../../kernel/client';
 import { int64, keyword, positive } from '../../../kernel/commands/arguments';
@@ -10,9 +11,15 @@ import { Hash } from '../hash';
 
 const MAX_FIELD_DEADLINE = 2 ** 46 - 1;
 
+export const unknownArgument = (word: Bytes): Error => error(`unknown argument: ${cString(word)}`);
+export const onlyOneOf = (names: string): Error => error(`Only one of ${names} arguments can be specified`);
+
 /** Whether a field is past its time but still held, which happens only while active expiry is off. */
 export const isStale = ({ server }: Client, hash: Hash, field: Bytes): boolean =>
   hash.expiries !== undefined && (hash.expiryOf(field) ?? Infinity) <= server.now;
+
+export const hasLiveField = (client: Client, hash: Hash | undefined, field: Bytes): hash is Hash =>
+  hash !== undefined && hash.fields.has(field) && !isStale(client, hash, field);
 
 /** The hash at a key, once those of the named fields that are past their time have gone. */
 export function withoutStale(client: Client, name: Bytes, hash: Hash | undefined, fields: Bytes[]): Hash | undefined {

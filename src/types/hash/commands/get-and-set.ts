@@ -1,6 +1,6 @@
-import type { Int64 } from '../../../data/integer';
+import { INT32_MAX, type Int64 } from '../../../data/integer';
 import type { Client } from '../../../kernel/client';
-import { cString, integerBetween, keyword } from '../../../kernel/commands/arguments';
+import { integerBetween, keyword } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, wrongArity } from '../../../kernel/commands/errors';
 import { TIME_OPTIONS, timeOptions } from '../../../kernel/commands/expiry-options';
@@ -12,9 +12,11 @@ import {
   fieldsAmong,
   fieldsChanged,
   findFields,
+  onlyOneOf,
   parseFieldDeadline,
   parseFields,
   reportExpiry,
+  unknownArgument,
   withoutStale,
 } from './fields';
 import { writeFields } from './write';
@@ -64,7 +66,7 @@ interface SetRequest {
 
 const onlyOne = (names: string): { once: true; conflict: () => Error } => ({
   once: true,
-  conflict: () => error(`Only one of ${names} arguments can be specified`),
+  conflict: () => onlyOneOf(names),
 });
 
 const DEADLINES = timeOptions((form) => values(1, ([time], client) => parseFieldDeadline(client, time, form)));
@@ -78,10 +80,10 @@ const SET_OPTIONS = declareOptions(
 
 function parseSet(client: Client, args: Bytes[]): SetRequest {
   const { options, next } = SET_OPTIONS.parseLeading(client, args, 2);
-  if (next < args.length && keyword(args[next]) !== 'fields') throw error(`unknown argument: ${cString(args[next])}`);
+  if (next < args.length && keyword(args[next]) !== 'fields') throw unknownArgument(args[next]);
   const start = next + 2;
   const remaining = args.length - start;
-  if (remaining < 2 || 2 * integerBetween(args[next + 1], 1, 2 ** 31 - 1, 'invalid number of fields') !== remaining)
+  if (remaining < 2 || 2 * integerBetween(args[next + 1], 1, INT32_MAX, 'invalid number of fields') !== remaining)
     throw wrongArity('hsetex');
   return { condition: options.condition, expiry: options.expiry, start };
 }

@@ -4,7 +4,8 @@ import type { Client } from '../../../kernel/client';
 import { integer, keyword } from '../../../kernel/commands/arguments';
 import { container, key, type CommandDefinition, type Handler } from '../../../kernel/commands/define';
 import { badSubcommand, noSuchKey } from '../../../kernel/commands/errors';
-import { map, type Bytes, type Reply } from '../../../protocol/reply';
+import { record } from '../../../kernel/commands/record';
+import type { Bytes, Reply } from '../../../protocol/reply';
 import { sortedByName, UNKNOWN, type Consumer, type ConsumerGroup, type PendingEntry } from '../group';
 import { COUNTING, lagOf } from '../progress';
 import { Stream } from '../stream';
@@ -14,8 +15,6 @@ import { entryReply } from './entries';
 const DEFAULT_FULL_COUNT = 10;
 
 type Facts = Record<string, Reply>;
-
-const factsReply = (facts: Facts): Reply => map(Object.entries(facts).flat());
 
 function existingStream({ db }: Client, args: Bytes[]): Stream {
   const stream = db.read(args[2], Stream);
@@ -40,8 +39,8 @@ function pendingFacts(pending: IdIndex<PendingEntry>, count: number, namesOwner:
 
 function fullGroup(client: Client, stream: Stream, group: ConsumerGroup, count: number): Reply {
   const fullConsumer = ({ name, seenTime, activeTime, pending }: Consumer): Reply =>
-    factsReply({ name, 'seen-time': seenTime, 'active-time': activeTime, ...pendingFacts(pending, count, false) });
-  return factsReply({
+    record({ name, 'seen-time': seenTime, 'active-time': activeTime, ...pendingFacts(pending, count, false) });
+  return record({
     name: group.name,
     ...progressOf(client, stream, group),
     ...pendingFacts(group.pending, count, true),
@@ -68,7 +67,7 @@ const briefFacts = ({ groups, firstEntry, lastEntry }: Stream): Facts => ({
 
 function streamInfo(client: Client, args: Bytes[]): Reply {
   const stream = existingStream(client, args);
-  return factsReply({
+  return record({
     length: stream.length,
     'radix-tree-keys': stream.nodes.size,
     'radix-tree-nodes': stream.radixNodeCount,
@@ -83,7 +82,7 @@ function streamInfo(client: Client, args: Bytes[]): Reply {
 function groupsInfo(client: Client, args: Bytes[]): Reply {
   const stream = existingStream(client, args);
   return sortedByName(stream.groups).map((group) =>
-    factsReply({
+    record({
       name: group.name,
       consumers: group.consumers.size,
       pending: group.pending.size,
@@ -96,7 +95,7 @@ function consumersInfo(client: Client, args: Bytes[]): Reply {
   const { consumers } = groupOf(existingStream(client, args), args[2], args[3]);
   const since = (time: number): number => (time === UNKNOWN ? UNKNOWN : Math.max(client.server.now - time, 0));
   return sortedByName(consumers).map(({ name, pending, seenTime, activeTime }) =>
-    factsReply({ name, pending: pending.size, idle: since(seenTime), inactive: since(activeTime) }),
+    record({ name, pending: pending.size, idle: since(seenTime), inactive: since(activeTime) }),
   );
 }
 

@@ -12,8 +12,8 @@ import { OK, type Bytes, type Reply } from '../../../protocol/reply';
 import { COMPARISONS, holdsFor } from './comparisons';
 import { EXPIRY_TIMES, parseDeadline } from './expiry';
 
-function write(db: Database, name: Bytes, value: Bytes): Reply {
-  db.overwrite(name, value);
+function write(db: Database, name: Bytes, value: Bytes, keepsExpiry = false): Reply {
+  db.overwrite(name, value, keepsExpiry);
   db.changed(name, 'string', 'set');
   return OK;
 }
@@ -52,11 +52,7 @@ function setWithOptions(client: Client, args: Bytes[]): Reply {
   const ifPast = deadline !== undefined && deadline <= client.server.now && SET_IF_PAST.in(client.server);
   if (ifPast) ifPast(db, name);
   else if (deadline !== undefined) writeUntil(client, name, value, deadline);
-  else if (expiry === undefined) write(db, name, value);
-  else {
-    db.overwrite(name, value, true);
-    db.changed(name, 'string', 'set');
-  }
+  else write(db, name, value, expiry === 'keepttl');
   return returnsOld ? old : OK;
 }
 
