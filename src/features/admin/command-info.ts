@@ -10,30 +10,28 @@ import type { Server } from '../../kernel/server';
 import { map, set, status, type Bytes, type Reply } from '../../protocol/reply';
 import { listedModules } from './listed-modules';
 
-const SHOWN_FLAGS: CommandFlag[] = [
-  ...([
-    'write',
-    'readonly',
-    'denyoom',
-    'module',
-    'admin',
-    'pubsub',
-    'noscript',
-    'blocking',
-    'loading',
-    'stale',
-  ] as const),
-  ...([
-    'skip_monitor',
-    'skip_slowlog',
-    'skip_commandlog',
-    'asking',
-    'fast',
-    'no_auth',
-    'no_mandatory_keys',
-    'no_async_loading',
-  ] as const),
-  ...(['no_multi', 'allow_busy'] as const),
+/** In the order that Redis lists them. */
+const SHOWN_FLAGS: readonly CommandFlag[] = [
+  'write',
+  'readonly',
+  'denyoom',
+  'module',
+  'admin',
+  'pubsub',
+  'noscript',
+  'blocking',
+  'loading',
+  'stale',
+  'skip_monitor',
+  'skip_slowlog',
+  'skip_commandlog',
+  'asking',
+  'fast',
+  'no_auth',
+  'no_mandatory_keys',
+  'no_async_loading',
+  'no_multi',
+  'allow_busy',
 ];
 
 const subcommandsOf = (command: Command, order: TableOrder): Command[] =>
@@ -140,9 +138,9 @@ function listFilter({ profile }: Server, args: Bytes[]): (command: Command) => b
       return (command) =>
         listedModules(profile).some(({ name, listedAs }) => listedAs[0] === args[4] && name === command.family);
     case 'aclcat':
-      return (command) => command.categories.some((category) => category === value);
+      return (command) => command.categories.includes(value);
     case 'pattern':
-      return (command) => globMatches(value.toLowerCase(), command.name.toLowerCase());
+      return (command) => globMatches(value, command.name.toLowerCase());
   }
 }
 

@@ -1,4 +1,5 @@
 import type { Client } from '../../kernel/client';
+import { encodedLength } from '../../protocol/length';
 import type { Bytes } from '../../protocol/reply';
 import { userOf } from '../acl/users';
 import { isMonitor } from '../monitor';
@@ -17,9 +18,6 @@ export const secondsSince = ({ server }: Client, time: number): number =>
   Math.max(Math.floor(server.stamp / 1000) - Math.floor(time / 1000), 0);
 
 const totalLength = (args: Bytes[]): number => args.reduce((sum, arg) => sum + arg.length, 0);
-
-const encodedLength = (args: Bytes[]): number =>
-  args.reduce((sum, arg) => sum + `$${arg.length}\r\n\r\n`.length + arg.length, `*${args.length}\r\n`.length);
 
 export function flagsOf(client: Client): string {
   const tracker = trackerOf(client);
@@ -43,7 +41,7 @@ export function flagsOf(client: Client): string {
 /** The fields about buffers, which are those of a Redis that keeps up with its client. */
 function describeBuffers(client: Client): string {
   const isCurrent = client.server.current === client;
-  const query = isCurrent ? encodedLength(client.args) : 0;
+  const query = isCurrent ? encodedLength(client.args, 2) : 0;
   const free = isCurrent ? Math.max(QUERY_BUFFER_BYTES - query, 0) : 0;
   const args = isCurrent || client.blocked || client.postponed ? totalLength(client.args) : 0;
   const queued = transactionOf(client)?.queue.reduce((sum, entry) => sum + totalLength(entry.args), 0) ?? 0;

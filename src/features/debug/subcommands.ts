@@ -75,7 +75,8 @@ function object(client: Client, [, , key]: Bytes[]): Reply {
 function populate({ db }: Client, args: Bytes[]): Reply {
   const count = nonNegative(args[2]);
   const size = args.length > 4 ? nonNegative(args[4]) : 0;
-  if (count > MAX_POPULATED_KEYS) throw notSupported(`more than ${MAX_POPULATED_KEYS} keys`, 'a Map holds no more');
+  if (count > MAX_POPULATED_KEYS)
+    throw notSupported(`more than ${MAX_POPULATED_KEYS} keys`, 'a database holds no more');
   for (let i = 0; i < count; i++) {
     const key = `${args[3] ?? 'key'}:${i}`;
     if (db.peek(key) !== undefined) continue;

@@ -8,7 +8,6 @@ export const STARTUP_BYTES = 1_000_000;
 
 const KEY_OVERHEAD = 44;
 const STRING_OVERHEAD = 4;
-const SAMPLED_KEYS = 128;
 
 const aligned = (bytes: number): number => Math.ceil(bytes / 8) * 8;
 
@@ -20,12 +19,4 @@ export function bytesOfKey(key: Bytes, value: Value): number {
 }
 
 /** From evenly spaced keys, since most clients send INFO on connecting. */
-export function sampleBytes({ values }: Keyspace): number {
-  const count = Math.min(values.size, SAMPLED_KEYS);
-  let bytes = 0;
-  for (let i = 0; i < count; i++) {
-    const slot = Math.floor((i * values.size) / count);
-    bytes += bytesOfKey(values.keyAt(slot), values.valueAt(slot));
-  }
-  return count === 0 ? 0 : Math.round((bytes * values.size) / count);
-}
+export const sampleBytes = ({ values }: Keyspace): number => values.weigh((value, key) => bytesOfKey(key, value));

@@ -9,23 +9,25 @@ import { waitForReplicas } from './waits';
 
 const NO_REPLICATION = 'only a real process can replicate';
 
-const waitFor = (client: Client, wanted: number, timeout: Bytes, reply: (replicas: number) => Reply): Reply =>
-  waitForReplicas(client, wanted, timeoutInMilliseconds(timeout, client.server.stamp), reply);
-
 function wait(client: Client, args: Bytes[]): Reply {
   if (topologyOf(client.server)?.role === 'replica') {
     throw error(
       'WAIT cannot be used with replica instances. Please also note that since Redis 4.0 if a replica is configured to be writable (which is not the default) writes to replicas are just local and are not propagated.',
     );
   }
-  return waitFor(client, integer(args[1]), args[2], (replicas) => replicas);
+  return waitForReplicas(
+    client,
+    integer(args[1]),
+    timeoutInMilliseconds(args[2], client.server.stamp),
+    (replicas) => replicas,
+  );
 }
 
 function waitForAof(client: Client, args: Bytes[]): Reply {
   const { config, stamp } = client.server;
   const wantsLocal = integerBetween(args[1], 0, 1) === 1;
   const wanted = nonNegative(args[2]);
-  timeoutInMilliseconds(args[3], stamp);
+  const timeout = timeoutInMilliseconds(args[3], stamp);
   if (topologyOf(client.server)?.role === 'replica') {
     throw error(
       'WAITAOF cannot be used with replica instances. Please also note that writes to replicas are just local and are not propagated.',
@@ -34,7 +36,7 @@ function waitForAof(client: Client, args: Bytes[]): Reply {
   if (wantsLocal && !config.appendonly) {
     throw error('WAITAOF cannot be used when numlocal is set but appendonly is disabled.');
   }
-  return waitFor(client, wanted, args[3], (replicas) => [Number(config.appendonly), replicas]);
+  return waitForReplicas(client, wanted, timeout, (replicas) => [Number(config.appendonly), replicas]);
 }
 
 function replicaOf({ server }: Client, args: Bytes[]): Reply {

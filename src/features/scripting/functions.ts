@@ -3,7 +3,7 @@ import { parseInt64 } from '../../data/integer';
 import type { TableOrder } from '../../data/table-order';
 import type { Client } from '../../kernel/client';
 import { keyword } from '../../kernel/commands/arguments';
-import { error } from '../../kernel/commands/errors';
+import { badSubcommand, error } from '../../kernel/commands/errors';
 import { declareOptions, flag, value } from '../../kernel/commands/options';
 import { map, OK, set, status, type Bytes, type Reply } from '../../protocol/reply';
 import { dumpLibraries, restoreLibraries } from '../../rdb/payload';
@@ -94,8 +94,7 @@ export function dumpFunctions({ server }: Client): Reply {
 }
 
 export function restoreFunctions({ server }: Client, args: Bytes[]): Reply {
-  if (args.length > 4)
-    throw error(`unknown subcommand or wrong number of arguments for '${args[1]}'. Try FUNCTION HELP.`);
+  if (args.length > 4) throw badSubcommand(args);
   const policy = keyword(args[3] ?? 'append');
   if (!['append', 'replace', 'flush'].includes(policy)) {
     throw error('Wrong restore policy given, value should be either FLUSH, APPEND or REPLACE.');

@@ -2,7 +2,8 @@ import type { Client } from '../../kernel/client';
 import { keyword } from '../../kernel/commands/arguments';
 import type { CommandFlag } from '../../kernel/commands/command';
 import { container, countedKeys, type CommandDefinition, type Handler } from '../../kernel/commands/define';
-import { error, notSupported } from '../../kernel/commands/errors';
+import { badSubcommand, error, notSupported } from '../../kernel/commands/errors';
+import { ON_EVERY_NODE } from '../../kernel/commands/traits';
 import type { Module } from '../../kernel/module';
 import { OK, ReplyError, type Bytes } from '../../protocol/reply';
 import { evaluate, evaluateSha, loadScript } from './eval';
@@ -19,7 +20,7 @@ import {
 import { Scripts } from './scripts';
 
 const EVERY_SHARD = ['request_policy:all_shards', 'response_policy:all_succeeded'];
-const EVERY_NODE = ['request_policy:all_nodes', 'response_policy:all_succeeded'];
+
 const RUNNER_FLAGS = ['noscript', 'stale', 'skip_monitor', 'no_mandatory_keys'] as const;
 
 /** A command that runs Lua, and its read-only twin. `flagsOf` finds the flags of what its first argument names. */
@@ -83,13 +84,13 @@ const script = container(
     subcommand('exists', -3, ['noscript'], [EVERY_SHARD[0], 'response_policy:agg_logical_and'], ({ server }, args) =>
       args.slice(2).map((sha) => (server.get(Scripts).body(sha) === undefined ? 0 : 1)),
     ),
-    subcommand('flush', -2, ['noscript'], EVERY_NODE, ({ server }, args) => {
+    subcommand('flush', -2, ['noscript'], ON_EVERY_NODE, ({ server }, args) => {
       if (args.length > 2 && !hasFlushMode(args)) throw error('SCRIPT FLUSH only support SYNC|ASYNC option');
       server.get(Scripts).clearBodies();
       return OK;
     }),
     kill,
-    subcommand('load', 3, ['noscript', 'stale'], EVERY_NODE, loadScript),
+    subcommand('load', 3, ['noscript', 'stale'], ON_EVERY_NODE, loadScript),
   ],
 );
 
@@ -104,8 +105,7 @@ const functions = container(
     }),
     subcommand('dump', 2, ['noscript'], [], dumpFunctions),
     subcommand('flush', -2, ['write', 'noscript'], EVERY_SHARD, ({ server }, args) => {
-      if (args.length > 3)
-        throw error(`unknown subcommand or wrong number of arguments for '${args[1]}'. Try FUNCTION HELP.`);
+      if (args.length > 3) throw badSubcommand(args);
       if (args.length > 2 && !hasFlushMode(args)) throw error('FUNCTION FLUSH only supports SYNC|ASYNC option');
       server.get(Scripts).functions = undefined;
       server.changes++;
