@@ -8,7 +8,7 @@ import { ECHO_MARKS } from '../kernel/execution';
 import type { Profile } from '../kernel/module';
 import { NO_REPLY, type Reply } from '../protocol/reply';
 import { MEASURES_SUMS } from '../types/hash/behaviours';
-import { ANNOUNCES_EVERY_CONSUMER, CLAIMS_DROP_DELETED } from '../types/stream/behaviours';
+import { ANNOUNCES_EVERY_CONSUMER, CHOOSES_SEQUENCE, CLAIMS_DROP_DELETED } from '../types/stream/behaviours';
 import { around, derive } from './derive';
 import { describeUserBriefly } from './older/acl';
 import { all, reflagged, withoutFields, withReply } from './older/changes';
@@ -125,6 +125,7 @@ const derived = derive(redis70, {
     HAS_SELECTORS.is(false),
     ANNOUNCES_EVERY_CONSUMER.is(false),
     CLAIMS_DROP_DELETED.is(false),
+    CHOOSES_SEQUENCE.is(false),
     ECHO_MARKS.is({ quote: '`', separator: ', ' }),
   ],
 });

@@ -10,7 +10,7 @@ import { SettingError, type Kind } from '../kernel/config/kinds';
 import { map, type Bytes, type Reply } from '../protocol/reply';
 import { reorderGetOrSet } from '../types/hash/commands/any-order';
 import { unknownArgument } from '../types/hash/commands/fields';
-import { LOOSE_SCORE, type ScoreReader } from '../types/sorted-set/behaviours';
+import { AGGREGATES_BY_COUNT, LOOSE_SCORE, type ScoreReader } from '../types/sorted-set/behaviours';
 import type { Stream } from '../types/stream/stream';
 import { increxCommand } from '../types/string/commands/increx';
 import { SET_IF_PAST } from '../types/string/commands/set';
@@ -95,6 +95,7 @@ export default derive(redis86, {
       db.server.stats.expiredKeys++;
     }),
     LOOSE_SCORE.is(readScore),
+    AGGREGATES_BY_COUNT.is(true),
   ],
   info: {
     clients: withZeros({ clients_in_timeout_table: 'active_clients' }),

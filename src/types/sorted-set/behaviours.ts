@@ -17,3 +17,6 @@ export const OFFSET_FROM_END = new Behaviour(true);
 
 /** Whether ZADD makes a skiplist for a long member, even if it does not add that member. */
 export const CONVERTS_FOR_LONGEST = new Behaviour(false);
+
+/** Whether AGGREGATE takes COUNT, which counts each score as 1 and adds them up. */
+export const AGGREGATES_BY_COUNT = new Behaviour(false);

@@ -16,3 +16,6 @@ export const ANNOUNCES_EVERY_CONSUMER = new Behaviour(true);
 
 /** The id after which XREAD reads for `+`. */
 export const BEFORE_LAST = new Behaviour(({ lastEntry }: Stream): StreamId => idBefore(lastEntry ?? MIN_ID) ?? MIN_ID);
+
+/** Whether XADD takes an id of the form `ms-*`, and chooses its sequence number. */
+export const CHOOSES_SEQUENCE = new Behaviour(true);

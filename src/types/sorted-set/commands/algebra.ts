@@ -4,18 +4,11 @@ import type { Client } from '../../../kernel/client';
 import { float, integer, keyword, nonNegative, oneOf } from '../../../kernel/commands/arguments';
 import { countedKeys, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, syntaxError } from '../../../kernel/commands/errors';
-import {
-  declareOptions,
-  flag,
-  isAvailable,
-  value,
-  values,
-  type OptionParser,
-  type Parsed,
-} from '../../../kernel/commands/options';
+import { declareOptions, flag, value, values, type OptionParser, type Parsed } from '../../../kernel/commands/options';
 import { wrongType } from '../../../kernel/database';
 import type { Bytes } from '../../../protocol/reply';
 import { MemberSet } from '../../set/set';
+import { AGGREGATES_BY_COUNT } from '../behaviours';
 import { compareEntries, SortedSet } from '../sorted-set';
 import { DESTINATION, membersReply, storeResult } from './shared';
 
@@ -69,8 +62,8 @@ const SCORING = {
     (_args, _first, inputCount: number) => inputCount,
     (words) => words.map((word) => float(word, 'weight value is not a float')),
   ),
-  aggregate: values(1, ([arg], client) =>
-    keyword(arg) === 'count' && isAvailable(client, '8.8') ? 'count' : oneOf(arg, 'sum', 'min', 'max'),
+  aggregate: values(1, ([arg], { server }) =>
+    keyword(arg) === 'count' && AGGREGATES_BY_COUNT.in(server) ? 'count' : oneOf(arg, 'sum', 'min', 'max'),
   ),
 };
 const COUNTING = { limit: value((arg) => nonNegative(arg, "LIMIT can't be negative")) };

@@ -6,7 +6,7 @@ import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error, noSuchKey, wrongArity } from '../../../kernel/commands/errors';
 import { declareOptions, flag, value, values } from '../../../kernel/commands/options';
 import { NULL_ARRAY, OK, type Bytes, type Reply } from '../../../protocol/reply';
-import { KEEPS_PAST_DELETED } from '../behaviours';
+import { CHOOSES_SEQUENCE, KEEPS_PAST_DELETED } from '../behaviours';
 import { marksOf } from '../marks';
 import type { StreamEntry } from '../node';
 import { trimStream } from '../references';
@@ -28,7 +28,7 @@ function wantedId({ db, server }: Client, name: Bytes, arg: Bytes): WantedId {
     return { id: marksOf(db).leastId(name, server.now, server.clock.isRunning), given: 'nothing' };
   }
   const text = idText(arg);
-  return text.endsWith('-*') && server.modules.has('7.0')
+  return text.endsWith('-*') && CHOOSES_SEQUENCE.in(server)
     ? { id: entryId(`${text.slice(0, -1)}0`), given: 'time' }
     : { id: entryId(arg), given: 'all' };
 }
