@@ -6,9 +6,8 @@ import { syntaxError } from '../../kernel/commands/errors';
 import type { Module } from '../../kernel/module';
 import type { Bytes, Reply } from '../../protocol/reply';
 import { holdsFor } from '../../types/string/commands/comparisons';
-import { MSETEX_OPTIONS } from '../../types/string/commands/conditional';
+import { setPairs } from '../../types/string/commands/conditional';
 import { floatValue } from '../../types/string/commands/counters';
-import { parseDeadline } from '../../types/string/commands/expiry';
 import { around } from '../derive';
 
 function deleteIfEqual({ db }: Client, [, name, expected]: Bytes[]): Reply {
@@ -16,21 +15,9 @@ function deleteIfEqual({ db }: Client, [, name, expected]: Bytes[]): Reply {
 }
 
 function setMany(client: Client, args: Bytes[]): Reply {
-  const { db } = client;
   const count = integerBetween(args[1], 1, INT32_MAX, 'invalid numkeys value or out of range');
   if (2 + 2 * count > args.length) throw syntaxError();
-  const { condition, expiry } = MSETEX_OPTIONS.parse(client, args, 2 + 2 * count);
-  const deadline = typeof expiry === 'object' ? parseDeadline(client, expiry.time, expiry.form) : undefined;
-  const names = Array.from({ length: count }, (_, i) => args[2 + 2 * i]);
-  if (condition && names.some((name) => (db.findAny(name) === undefined) === (condition === 'xx'))) return 0;
-  names.forEach((name, i) => {
-    db.overwrite(name, args[3 + 2 * i], expiry === 'keepttl');
-    db.changed(name, 'string', 'set');
-    if (deadline === undefined) return;
-    db.setExpiry(name, deadline);
-    db.noted(name, 'generic', 'expire');
-  });
-  return 1;
+  return setPairs(client, args, count, 'set');
 }
 
 export const valkeyStrings: Module = {

@@ -29,28 +29,34 @@ function delex(client: Client, args: Bytes[]): Reply {
   return comparison && holdsFor(comparison, present as StringValue) ? +db.delete(args[1]) : 0;
 }
 
-export const MSETEX_OPTIONS = declareOptions({
+const MSETEX_OPTIONS = declareOptions({
   condition: exclusive({ nx: flag(), xx: flag() }),
   expiry: exclusive({ ...EXPIRY_TIMES, keepttl: flag() }),
 });
 
-function msetex(client: Client, args: Bytes[]): Reply {
+/** MSETEX, once its count has been checked. Redis publishes a key's `expire` event first, and Valkey its `set`. */
+export function setPairs(client: Client, args: Bytes[], count: number, firstEvent: 'expire' | 'set'): Reply {
   const { db } = client;
-  const count = integerBetween(args[1], 1, INT32_MAX, 'invalid numkeys value');
-  if (2 + 2 * count > args.length) throw error('wrong number of key-value pairs');
   const { condition, expiry } = MSETEX_OPTIONS.parse(client, args, 2 + 2 * count);
   const deadline = typeof expiry === 'object' ? parseDeadline(client, expiry.time, expiry.form) : undefined;
   const names = Array.from({ length: count }, (_, i) => args[2 + 2 * i]);
   if (condition && names.some((name) => (db.findAny(name) === undefined) === (condition === 'xx'))) return 0;
   names.forEach((name, i) => {
     db.overwrite(name, args[3 + 2 * i], expiry === 'keepttl');
+    if (firstEvent === 'set') db.changed(name, 'string', 'set');
     if (deadline !== undefined) {
       db.setExpiry(name, deadline);
       db.noted(name, 'generic', 'expire');
     }
-    db.changed(name, 'string', 'set');
+    if (firstEvent === 'expire') db.changed(name, 'string', 'set');
   });
   return 1;
+}
+
+function msetex(client: Client, args: Bytes[]): Reply {
+  const count = integerBetween(args[1], 1, INT32_MAX, 'invalid numkeys value');
+  if (2 + 2 * count > args.length) throw error('wrong number of key-value pairs');
+  return setPairs(client, args, count, 'expire');
 }
 
 const traits = { since: '8.4', acl: ['string'] };
