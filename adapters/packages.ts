@@ -21,6 +21,8 @@ const CLIENTS = new Map<string, { family: ClientFamily; majors: number[] }>([
 ]);
 
 const INSTALLED_PACKAGE = /^.*[\\/]node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/;
+/** Without a node_modules, Deno keeps a package in its cache, at npm/REGISTRY/NAME/VERSION. */
+const CACHED_BY_DENO = /^.*[\\/]npm[\\/].+?[\\/]\d+\.\d+\.\d[^\\/]*/;
 
 // By package folder: its name and version, on a line each.
 const manifests = processCache<string>('manifests');
@@ -38,7 +40,7 @@ function readManifest(root: string): string {
 
 /** The installed Redis client that a file or folder is part of, under whatever alias. */
 export function clientAt(file: string): ClientPackage | undefined {
-  const root = INSTALLED_PACKAGE.exec(file)?.[0];
+  const root = (INSTALLED_PACKAGE.exec(file) ?? (process.versions.deno ? CACHED_BY_DENO.exec(file) : null))?.[0];
   if (root === undefined) return undefined;
   let manifest = manifests.get(root);
   if (manifest === undefined) manifests.set(root, (manifest = readManifest(root)));
@@ -57,6 +59,6 @@ export function assertSupported({ name, version, root }: ClientPackage): void {
 
 /** Spares reading the manifest of every installed package. */
 export const mayBeClient = (file: string): boolean =>
-  /redis|valkey/i.test(file.slice(file.lastIndexOf('node_modules')));
+  /redis|valkey/i.test(file.substring(file.lastIndexOf('node_modules')));
 
 export const mainFileOf = ({ root }: ClientPackage): string => resolve('./', path.join(root, 'package.json'));

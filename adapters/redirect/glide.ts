@@ -3,7 +3,7 @@ import { DEFAULT_PORT, type Address } from '../../src/core';
 import { addressOfUrl, assertMayDial } from './native';
 
 const NAME = 'Valkey GLIDE';
-const GLIDE_FILE = /[\\/]node_modules[\\/]@valkey[\\/]valkey-glide[^\\/]*[\\/]/;
+const GLIDE_FILE = /[\\/]@valkey[\\/]valkey-glide[^\\/]*[\\/]/;
 
 type Connect = (options: unknown, ...rest: unknown[]) => unknown;
 type Exports = Record<string, Record<string, Connect | undefined> | undefined>;

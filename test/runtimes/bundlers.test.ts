@@ -1,13 +1,12 @@
-import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import { runInNewContext } from 'node:vm';
 import * as esbuild from 'esbuild';
 import * as vite from 'vite';
-import { afterAll, describe, expect, test } from 'vitest';
-import { app, failureOf, installed, NODE, outputOf, WORKS } from './support';
+import { describe, expect, test } from 'vitest';
+import { app, failureOf, installed, NODE, outputOf, scratchFolder, WORKS } from './support';
 
 const alias = {
   ioredis: 'redis-double/ioredis',
@@ -44,7 +43,7 @@ const withWebpack: Bundler = async (entry, file, { alias, external = [], isForBr
     externals: external,
     externalsType: isModule(file) ? 'module' : 'commonjs',
     experiments: { outputModule: isModule(file) },
-    output: { path: join(file, '..'), filename: file.slice(file.lastIndexOf('/') + 1), module: isModule(file) },
+    output: { path: dirname(file), filename: basename(file), module: isModule(file) },
     optimization: { minimize: false },
   });
   return [...stats.compilation.errors, ...stats.compilation.warnings];
@@ -54,7 +53,7 @@ const withVite =
   (noExternal: true | undefined): Bundler =>
   async (entry, file, { alias, external, isForBrowser }) => {
     const warnings: string[] = [];
-    const entryFileNames = file.slice(file.lastIndexOf('/') + 1);
+    const entryFileNames = basename(file);
     await vite.build({
       root: app,
       configFile: false,
@@ -64,7 +63,7 @@ const withVite =
       ssr: { noExternal, external },
       build: {
         ssr: !isForBrowser,
-        outDir: join(file, '..'),
+        outDir: dirname(file),
         rollupOptions: { input: entry, output: { entryFileNames, format: isModule(file) ? 'es' : 'cjs' } },
       },
     });
@@ -79,9 +78,7 @@ async function bundle(bundler: Bundler, extension: string, entry: string, settin
   return file;
 }
 
-/** A folder with no node_modules at or above it. */
-const elsewhere = mkdtempSync(join(tmpdir(), 'redis-double-elsewhere-'));
-afterAll(() => rmSync(elsewhere, { recursive: true, force: true }));
+const elsewhere = scratchFolder();
 
 describe.each([
   ['esbuild', 'cjs', withEsbuild(false)],

@@ -1,5 +1,8 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DENO, outputOf, WORKS } from './support';
+import { startRegistry } from './registry';
+import { copyPrograms, DENO, outputOf, PACKAGES, scratchFolder, WORKS } from './support';
 
 const RUN = ['run', '--allow-all', '--no-lock', '--cached-only'];
 
@@ -9,4 +12,14 @@ test.each(['swapped.mjs', 'registered.mjs'])('Deno runs %s', async (file) => {
 
 test.each(['plain.mjs', 'plain.cjs'])('--preload redirects %s', async (file) => {
   expect(await outputOf(DENO, [...RUN, '--preload', './preload.mjs', file])).toBe(WORKS);
+});
+
+test('the packages may be in Deno’s own cache, with no node_modules', async () => {
+  const cwd = copyPrograms(scratchFolder());
+  const imports = Object.fromEntries(PACKAGES.map((name) => [name, `npm:${name}`]));
+  writeFileSync(join(cwd, 'deno.json'), JSON.stringify({ imports }));
+  const env = { DENO_DIR: join(cwd, 'cache'), NPM_CONFIG_REGISTRY: await startRegistry() };
+  for (const file of ['registered.mjs', 'swapped.mjs']) {
+    expect(await outputOf(DENO, ['run', '--quiet', '--allow-all', file], { cwd, env })).toBe(WORKS);
+  }
 });

@@ -1,10 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { app, ENV, freePort, installed, NODE, outputOf } from './support';
+import { app, ENV, freePort, installed, NODE, outputOf, scratchFolder } from './support';
 
 const NEXT = installed('next/dist/bin/next');
 const PATIENCE = { timeout: 120_000, interval: 100 };
@@ -111,8 +110,7 @@ test('the standalone output runs away from the project', async () => {
   const folder = project('standalone', { ...ONLY_ENTRIES, 'next.config.js': config });
   const env = { NODE_ENV: 'production' };
   expect(await outputOf(NODE, [NEXT, 'build'], { cwd: folder, env })).not.toMatch(COMPLAINT);
-  const elsewhere = mkdtempSync(join(tmpdir(), 'redis-double-standalone-'));
-  onTestFinished(() => rmSync(elsewhere, { recursive: true, force: true }));
+  const elsewhere = scratchFolder();
   cpSync(join(folder, '.next/standalone'), elsewhere, { recursive: true, verbatimSymlinks: true });
   const { get } = await serve(['standalone/server.js'], elsewhere);
   expect(await get('/swapped')).toMatchObject({ visits: '2', upstash: 1 });

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
+import { cpSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, inject } from 'vitest';
 import { run } from '../support/run';
@@ -74,4 +75,18 @@ export async function freePort(): Promise<number> {
   const { port } = server.address() as AddressInfo;
   await once(server.close(), 'close');
   return port;
+}
+
+const scratch = mkdtempSync(join(tmpdir(), 'redis-double-elsewhere-'));
+afterAll(() => rmSync(scratch, { recursive: true, force: true }));
+
+/** A new folder with no node_modules at or above it. */
+export const scratchFolder = (): string => mkdtempSync(join(scratch, 'app-'));
+
+/** What the application's programs import. */
+export const PACKAGES = ['redis-double', 'ioredis', 'redis', '@upstash/redis'];
+
+export function copyPrograms(folder: string): string {
+  for (const file of readdirSync(app)) if (/\.[cm]js$/.test(file)) cpSync(join(app, file), join(folder, file));
+  return folder;
 }
