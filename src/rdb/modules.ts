@@ -143,3 +143,10 @@ export function writeModuleData(type: ModuleType, moment: number, write: (output
   items.end();
   return fromBuffer(Buffer.concat(output.chunks));
 }
+
+/** A count, and then that many items. */
+export function readList<T>(input: ModuleInput, read: (input: ModuleInput) => T): T[] {
+  const items: T[] = [];
+  for (let left = input.unsigned(); left > 0; left--) items.push(read(input));
+  return items;
+}

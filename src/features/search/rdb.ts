@@ -4,6 +4,7 @@ import { ReplyError, type Bytes } from '../../protocol/reply';
 import { damaged, unrepresentable } from '../../rdb/codes';
 import {
   moduleDataKind,
+  readList,
   readModuleData,
   writeModuleData,
   type ModuleInput,
@@ -17,6 +18,7 @@ import {
   FIELD_TYPES,
   isSearchableText,
   METRICS,
+  TUNING,
   type Definition,
   type Field,
   type FieldFlag,
@@ -96,20 +98,11 @@ export function writeList<T>(
   for (const item of items) write(output, item);
 }
 
-export function readList<T>(input: ModuleInput, read: (input: ModuleInput) => T): T[] {
-  const items: T[] = [];
-  for (let left = input.unsigned(); left > 0; left--) items.push(read(input));
-  return items;
-}
-
 function readOneOf<T>(input: ModuleInput, choices: readonly T[]): T {
   const choice = choices[input.unsigned()];
   if (choice === undefined) throw damaged('a search index has an option that is not known');
   return choice;
 }
-
-const tuningOf = (algorithm: VectorOptions['algorithm']): (keyof typeof DEFAULT_TUNING)[] =>
-  algorithm === 'FLAT' ? ['INITIAL_CAP', 'BLOCK_SIZE'] : ['INITIAL_CAP', 'M', 'EF_CONSTRUCTION', 'EF_RUNTIME'];
 
 function writeVector(output: ModuleOutput, options: VectorOptions, isMultiple: boolean): void {
   const { algorithm, type, dimensions, metric, tuning } = options;
@@ -120,7 +113,7 @@ function writeVector(output: ModuleOutput, options: VectorOptions, isMultiple: b
     dimensions,
     METRICS.indexOf(metric),
     +isMultiple,
-    ...tuningOf(algorithm).map((option) => tuning[option]),
+    ...TUNING[algorithm].map((option) => tuning[option]),
   ].forEach((number) => output.unsigned(number));
 }
 
@@ -131,7 +124,7 @@ function readVector(input: ModuleInput): VectorOptions {
   const [type, dimensions, metric] = [readOneOf(input, ELEMENT_TYPES), input.unsigned(), readOneOf(input, METRICS)];
   input.unsigned();
   const tuning = { ...DEFAULT_TUNING };
-  for (const option of tuningOf(algorithm)) tuning[option] = input.unsigned();
+  for (const option of TUNING[algorithm]) tuning[option] = input.unsigned();
   return { algorithm, type, dimensions, metric, tuning };
 }
 

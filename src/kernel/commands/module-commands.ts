@@ -1,10 +1,10 @@
-import type { Bytes } from '../../protocol/reply';
+import { map, status, type Bytes, type Reply } from '../../protocol/reply';
 import type { Database } from '../database';
 import type { CommandDefinition, CommandFlag, Handler } from './command';
 import { wrongArity } from './errors';
 import { key, type KeySpec } from './key-specs';
 
-/** A command as RedisBloom and RedisTimeSeries declare theirs. */
+/** A command as RedisBloom, RedisTimeSeries and vector sets declare theirs. */
 export interface ModuleCommand {
   readonly name: string;
   /** Whether it takes this many arguments, its name included. It checks as it runs, so MULTI queues any number. */
@@ -21,19 +21,35 @@ export const exactly = (count: number): ModuleCommand['takes'] => between(count,
 export const atLeast = (count: number): ModuleCommand['takes'] => between(count, Infinity);
 
 /** Unless a command says otherwise, its first argument is a key that needs every permission, even for a read. */
-export function moduleCommands(category: string, commands: ModuleCommand[]): CommandDefinition[] {
-  return commands.map(({ name, takes, flags, isFast, keys = [key(1, ['RW', 'access', 'update'])], run }) => ({
+export function moduleCommand({
+  name,
+  takes,
+  flags,
+  keys = [key(1, ['RW', 'access', 'update'])],
+  run,
+}: ModuleCommand): CommandDefinition {
+  return {
     name,
     arity: -1,
     flags: [...flags, 'module'],
-    acl: [flags.includes('write') ? 'write' : 'read', ...(isFast ? ['fast'] : []), category],
     keys,
     run(client, args) {
       if (!takes(args.length)) throw wrongArity(name);
       return run(client, args);
     },
-  }));
+  };
 }
+
+/** The commands of a module that has an ACL category of its own. */
+export const moduleCommands = (category: string, commands: ModuleCommand[]): CommandDefinition[] =>
+  commands.map((command) => ({
+    ...moduleCommand(command),
+    acl: [command.flags.includes('write') ? 'write' : 'read', ...(command.isFast ? ['fast'] : []), category],
+  }));
+
+/** The reply of a module's INFO command: a map whose names are simple strings. */
+export const facts = (values: Record<string, Reply>): Reply =>
+  map(Object.entries(values).flatMap(([label, value]) => [status(label), value]));
 
 /** A key that a module opens for writing counts as changed, even if the command then fails or changes nothing. */
 export function editing<Result>(db: Database, key: Bytes, edit: () => Result): Result {

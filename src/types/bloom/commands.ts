@@ -3,11 +3,18 @@ import type { Client } from '../../kernel/client';
 import { integer } from '../../kernel/commands/arguments';
 import type { Handler } from '../../kernel/commands/define';
 import { error } from '../../kernel/commands/errors';
-import { atLeast, between, editing, exactly, isWord, moduleCommands } from '../../kernel/commands/module-commands';
+import {
+  atLeast,
+  between,
+  editing,
+  exactly,
+  facts,
+  isWord,
+  moduleCommands,
+} from '../../kernel/commands/module-commands';
 import { toBuffer } from '../../protocol/bytes';
 import { OK, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import { wholeNumber } from '../sketch-common/numbers';
-import { facts } from '../sketch-common/replies';
 import { dumpChunk, loadChunk, readHeader } from './chunks';
 import { BloomFilter, type BloomOptions } from './filter';
 import { insertOptions, reserveOptions } from './options';

@@ -1,9 +1,8 @@
 import { addInt64, multiplyInt64, parseInt64, toInt64, type Int64 } from '../../data/integer';
 import type { Handler } from '../../kernel/commands/define';
-import { atLeast, editor, exactly, indexOfWord, moduleCommands } from '../../kernel/commands/module-commands';
+import { atLeast, editor, exactly, facts, indexOfWord, moduleCommands } from '../../kernel/commands/module-commands';
 import { OK, ReplyError, type Bytes } from '../../protocol/reply';
 import { isFraction, realNumber, wholeNumber } from '../sketch-common/numbers';
-import { facts } from '../sketch-common/replies';
 import { isInReach } from '../slots';
 import { CountMinSketch, MAX_COUNT } from './sketch';
 

@@ -43,9 +43,10 @@ export function filterOf(shape: CuckooShape, tableCount: number): CuckooFilter {
 export function dumpChunk(filter: CuckooFilter, position: number): Reply {
   if (filter.count === 0) return [0, null];
   if (position === 0) return [1, writeHeader(filter)];
-  const [table, offset] = locate(filter.tables, position - 1) ?? [];
-  if (!table) return [0, null];
-  const chunk = table.length <= MAX_CHUNK_BYTES ? table.slice() : table.slice(offset, offset! + MAX_CHUNK_BYTES);
+  const place = locate(filter.tables, position - 1);
+  if (!place) return [0, null];
+  const [table, offset] = place;
+  const chunk = table.length <= MAX_CHUNK_BYTES ? table.slice() : table.slice(offset, offset + MAX_CHUNK_BYTES);
   return [position + chunk.length, chunk];
 }
 

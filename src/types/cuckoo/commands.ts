@@ -1,12 +1,19 @@
 import type { Client } from '../../kernel/client';
 import type { Handler } from '../../kernel/commands/define';
 import { error, wrongArity } from '../../kernel/commands/errors';
-import { atLeast, editing, editor, exactly, indexOfWord, moduleCommands } from '../../kernel/commands/module-commands';
+import {
+  atLeast,
+  editing,
+  editor,
+  exactly,
+  facts,
+  indexOfWord,
+  moduleCommands,
+} from '../../kernel/commands/module-commands';
 import type { Database } from '../../kernel/database';
 import { toBuffer } from '../../protocol/bytes';
 import { OK, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import { wholeNumber, within } from '../sketch-common/numbers';
-import { facts } from '../sketch-common/replies';
 import { dumpChunk, loadChunk, readHeader } from './chunks';
 import { CuckooFilter } from './filter';
 import { createFilter, defaultOptions, MAX_CAPACITY, rangesOf, type CuckooOptions } from './settings';

@@ -7,6 +7,9 @@ const NATIVE: Trigonometry = Math;
 /** In meters. */
 export const EARTH_RADIUS = 6372797.560856;
 export const RADIANS_PER_DEGREE = Math.PI / 180;
+export const METERS_PER_UNIT: ReadonlyMap<string, number> = new Map(
+  Object.entries({ m: 1, km: 1000, ft: 0.3048, mi: 1609.34 }),
+);
 
 let keepsResidue = true;
 

@@ -1,10 +1,9 @@
 import type { Handler } from '../../kernel/commands/define';
 import { error, wrongArity } from '../../kernel/commands/errors';
-import { atLeast, editor, exactly, indexOfWord, moduleCommands } from '../../kernel/commands/module-commands';
+import { atLeast, editor, exactly, facts, indexOfWord, moduleCommands } from '../../kernel/commands/module-commands';
 import type { Database } from '../../kernel/database';
 import { double, OK, type Bytes, type Reply, type ReplyError } from '../../protocol/reply';
 import { realNumber, wholeNumber } from '../sketch-common/numbers';
-import { facts } from '../sketch-common/replies';
 import { isInReach } from '../slots';
 import { DEFAULT_COMPRESSION, TDigest } from './digest';
 import { cdf, quantile, trimmedMean } from './estimates';

@@ -1,6 +1,6 @@
 import type { ModuleForm } from '../../kernel/value-types';
 import { damaged } from '../../rdb/codes';
-import type { ModuleInput, ModuleOutput } from '../../rdb/modules';
+import { readList, type ModuleInput, type ModuleOutput } from '../../rdb/modules';
 import { Chunk, SAMPLE_BYTES } from './chunk';
 import { bitsOf, decode, Encoder, valueOf } from './gorilla';
 import { readRule, readTime, writeRule } from './rdb-rules';
@@ -11,12 +11,6 @@ import { narrowed, type Sample } from './time';
 const [UNCOMPRESSED, COMPRESSED] = [1, 2];
 
 const malformed = (): Error => damaged('a time series is malformed');
-
-function readList<Item>(input: ModuleInput, read: () => Item): Item[] {
-  const items: Item[] = [];
-  for (let left = input.unsigned(); left > 0; left--) items.push(read());
-  return items;
-}
 
 function readCompressed(input: ModuleInput): [size: number, samples: Iterable<Sample>] {
   const [, count] = [input.unsigned(), input.unsigned(), input.unsigned()];

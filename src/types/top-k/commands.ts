@@ -2,10 +2,9 @@ import { cString } from '../../data/c-string';
 import { parseInt64 } from '../../data/integer';
 import type { Client } from '../../kernel/client';
 import type { Handler } from '../../kernel/commands/define';
-import { atLeast, between, editor, exactly, moduleCommands } from '../../kernel/commands/module-commands';
+import { atLeast, between, editor, exactly, facts, moduleCommands } from '../../kernel/commands/module-commands';
 import { double, OK, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import { realNumber, wholeNumber } from '../sketch-common/numbers';
-import { facts } from '../sketch-common/replies';
 import { byteLengthOf, DEFAULT_SHAPE, TopK, type TopKShape } from './sketch';
 
 const MAX_UINT32 = 2 ** 32 - 1;

@@ -64,9 +64,5 @@ export class Node {
 /** A stop word, or a group of nothing else, is left out. */
 export type Parsed = Node | undefined;
 
-export const METERS_PER_UNIT: ReadonlyMap<string, number> = new Map(
-  Object.entries({ m: 1, km: 1000, ft: 0.3048, mi: 1609.34 }),
-);
-
 export const distanceColumnOf = ({ alias, count, field }: VectorSearch): Bytes | undefined =>
   alias ?? (count === undefined ? undefined : `__${field}_score`);

@@ -1,12 +1,13 @@
 import { formatFixed } from '../../../data/printf';
 import type { Bytes } from '../../../protocol/reply';
+import { METERS_PER_UNIT } from '../../../types/geo/distance';
 import { fail, parseNumber } from '../arguments';
 import { isSearchableText } from '../schema/definition';
 import type { Range } from '../store/numbers';
 import type { SearchIndex } from '../store/search-index';
 import { lowerCase, unescape } from '../text/words';
 import { END, type Lexer, type Token } from './lexer';
-import { ALL_FIELDS, METERS_PER_UNIT, Node, type Circle, type Parsed } from './nodes';
+import { ALL_FIELDS, Node, type Circle, type Parsed } from './nodes';
 
 const MAX_DEPTH = 250;
 const MAX_EDITS = 3;

@@ -1,6 +1,7 @@
 import type { Config } from '../../../kernel/config/definitions';
 import { toText } from '../../../protocol/bytes';
 import type { Bytes } from '../../../protocol/reply';
+import { METERS_PER_UNIT } from '../../../types/geo/distance';
 import { fail } from '../arguments';
 import type { FieldType } from '../schema/definition';
 import type { NumberStore, Range, Span } from '../store/numbers';
@@ -30,7 +31,6 @@ import { areNear } from './nearness';
 import {
   ALL_FIELDS,
   distanceColumnOf,
-  METERS_PER_UNIT,
   type Circle,
   type Content,
   type Node,

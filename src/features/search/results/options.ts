@@ -1,12 +1,13 @@
-import type { Config } from '../../../kernel/config/definitions';
 import { notSupported } from '../../../kernel/commands/errors';
+import type { Config } from '../../../kernel/config/definitions';
 import type { Bytes } from '../../../protocol/reply';
+import { METERS_PER_UNIT } from '../../../types/geo/distance';
 import { Arguments, badArguments, fail, MISSING, parseNumber } from '../arguments';
-import { METERS_PER_UNIT, Node } from '../query/nodes';
+import { Node } from '../query/nodes';
 import { rangeNode } from '../query/parser';
 import type { Decoration } from '../text/highlight';
-import { AGGREGATE_STEPS } from './steps';
 import { parseDialect, parseProjections, Request, type OptionReader, type ShownField } from './request';
+import { AGGREGATE_STEPS } from './steps';
 
 const MAX_STRETCH = 10_000;
 const GROUPS_IN_SEARCH = 'option `GROUPBY` is mutually exclusive with simple (i.e. search) options';

@@ -34,6 +34,12 @@ export interface VectorOptions {
 export const DEFAULT_TUNING = { INITIAL_CAP: 1024, BLOCK_SIZE: 1024, M: 16, EF_CONSTRUCTION: 200, EF_RUNTIME: 10 };
 export type TuningOption = keyof typeof DEFAULT_TUNING;
 
+/** The options that each algorithm takes, in the order that a file has them. */
+export const TUNING: Record<VectorOptions['algorithm'], readonly TuningOption[]> = {
+  FLAT: ['INITIAL_CAP', 'BLOCK_SIZE'],
+  HNSW: ['INITIAL_CAP', 'M', 'EF_CONSTRUCTION', 'EF_RUNTIME'],
+};
+
 export interface Field {
   /** What queries call it. */
   readonly name: Bytes;

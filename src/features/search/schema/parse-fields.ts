@@ -6,11 +6,11 @@ import {
   FIELD_TYPES,
   isSearchableText,
   METRICS,
+  TUNING,
   type Definition,
   type Field,
   type FieldFlag,
   type FieldType,
-  type TuningOption,
   type VectorOptions,
 } from './definition';
 
@@ -27,11 +27,6 @@ const TYPE_FLAGS: Record<FieldType, readonly FieldFlag[]> = {
   GEO: ['INDEXMISSING'],
   GEOSHAPE: ['INDEXMISSING'],
   VECTOR: ['INDEXMISSING'],
-};
-
-const TUNING: Record<VectorOptions['algorithm'], readonly TuningOption[]> = {
-  FLAT: ['INITIAL_CAP', 'BLOCK_SIZE'],
-  HNSW: ['INITIAL_CAP', 'M', 'EF_CONSTRUCTION', 'EF_RUNTIME'],
 };
 
 function oneOf<Word extends string>(args: Arguments, words: readonly Word[], complaint: Complaint): Word {

@@ -1,7 +1,7 @@
 import { ReplyError, type Bytes } from '../../../protocol/reply';
 import type { JsonDocument } from '../../../types/json/document';
 import { JsonPath, type Step } from '../../../types/json/path';
-import { select } from '../../../types/json/select';
+import { isSingle, select } from '../../../types/json/select';
 import type { Json } from '../../../types/json/value';
 
 /** Undefined if the text is no path. Redis takes such a one, which then selects nothing. */
@@ -18,9 +18,6 @@ export function selector(path: Bytes): (document: JsonDocument) => Json[] {
   const steps = stepsOf(path);
   return ({ root }) => (steps ? select(root, steps).map(({ value }) => value) : []);
 }
-
-const isSingle = (step: Step): boolean =>
-  (step.kind === 'names' && step.names.length === 1) || (step.kind === 'indexes' && step.indexes.length === 1);
 
 export const selectsMany = (path: Bytes): boolean => !stepsOf(path)?.every(isSingle);
 

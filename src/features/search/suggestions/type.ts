@@ -1,7 +1,7 @@
 import { asRecord, BadShape, scalarToBytes, scalarToPlain } from '../../../data/plain/text';
 import type { ValueType } from '../../../kernel/value-types';
-import type { ModuleInput, ModuleOutput } from '../../../rdb/modules';
-import { readList, readText, writeList, writeText } from '../rdb';
+import { readList, type ModuleInput, type ModuleOutput } from '../../../rdb/modules';
+import { readText, writeList, writeText } from '../rdb';
 import { Suggestions } from './suggestions';
 
 function read(input: ModuleInput): Suggestions {

@@ -3,16 +3,10 @@ import { float, keyword } from '../../../kernel/commands/arguments';
 import { error } from '../../../kernel/commands/errors';
 import { double, type Bytes, type Reply } from '../../../protocol/reply';
 import type { SortedSet } from '../../sorted-set/sorted-set';
+import { METERS_PER_UNIT } from '../distance';
 import { decodePosition, isOnMap, type Position } from '../geohash';
 
 const { floor, round } = Math;
-
-const METERS_PER_UNIT = new Map([
-  ['m', 1],
-  ['km', 1000],
-  ['ft', 0.3048],
-  ['mi', 1609.34],
-]);
 
 export function parseUnit(arg: Bytes): number {
   const meters = METERS_PER_UNIT.get(keyword(arg));

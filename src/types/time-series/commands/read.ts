@@ -1,9 +1,8 @@
 import { UINT64_MAX } from '../../../data/integer';
 import type { Client } from '../../../kernel/client';
 import type { Handler } from '../../../kernel/commands/define';
-import { editor, indexOfWord, isWord } from '../../../kernel/commands/module-commands';
+import { editor, facts, indexOfWord, isWord } from '../../../kernel/commands/module-commands';
 import { double, keyed, map, status, type Bytes, type Reply } from '../../../protocol/reply';
-import { facts } from '../../sketch-common/replies';
 import type { Chunk } from '../chunk';
 import { dropBrokenLinks, pendingSample } from '../compaction';
 import { failure } from '../errors';

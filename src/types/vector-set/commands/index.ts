@@ -1,30 +1,21 @@
 import type { CommandFlag } from '../../../kernel/commands/command';
-import { key, type CommandDefinition, type Handler } from '../../../kernel/commands/define';
-import { wrongArity } from '../../../kernel/commands/errors';
-import { atLeast, between, editor, exactly } from '../../../kernel/commands/module-commands';
+import type { CommandDefinition, Handler } from '../../../kernel/commands/define';
+import {
+  atLeast,
+  between,
+  editor,
+  exactly,
+  moduleCommand,
+  type ModuleCommand,
+} from '../../../kernel/commands/module-commands';
 import { vrange } from './range';
 import { vcard, vdim, vemb, vgetattr, vinfo, vismember, vrandmember } from './read';
 import { vlinks, vsim } from './similarity';
 import { vadd, vrem, vsetattr } from './write';
 
 /** In Redis 8.0 these have upper-case names and are in no ACL category, so `+@read` and `+@write` leave them out. */
-function declare(
-  name: string,
-  takes: (count: number) => boolean,
-  flags: CommandFlag[],
-  run: Handler,
-): CommandDefinition {
-  return {
-    name,
-    arity: -1,
-    flags: [...flags, 'module'],
-    keys: [key(1, ['RW', 'access', 'update'])],
-    run(client, args) {
-      if (!takes(args.length)) throw wrongArity(name);
-      return run(client, args);
-    },
-  };
-}
+const declare = (name: string, takes: ModuleCommand['takes'], flags: CommandFlag[], run: Handler): CommandDefinition =>
+  moduleCommand({ name, takes, flags, run });
 
 export const vectorSetCommands: CommandDefinition[] = [
   declare('VADD', atLeast(5), ['write', 'denyoom'], vadd),

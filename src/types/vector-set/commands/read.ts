@@ -1,9 +1,10 @@
 import { integer, keyword } from '../../../kernel/commands/arguments';
 import type { Handler } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
+import { facts } from '../../../kernel/commands/module-commands';
 import { sampleIndexes } from '../../../kernel/commands/sampling';
 import { fromBuffer } from '../../../protocol/bytes';
-import { double, map, NULL_ARRAY, status, type Reply } from '../../../protocol/reply';
+import { double, NULL_ARRAY, status, type Reply } from '../../../protocol/reply';
 import { INT8 } from '../quantization';
 import { VectorSet } from '../vector-set';
 
@@ -42,7 +43,7 @@ export const vinfo: Handler = ({ db }, [, key]) => {
   const set = db.read(key, VectorSet);
   if (!set) return NULL_ARRAY;
   const { quantization, linkFactor, dimensions, projection } = set.shape;
-  const fields = {
+  return facts({
     'quant-type': status(quantization.name),
     'hnsw-m': linkFactor,
     'vector-dim': dimensions,
@@ -52,8 +53,7 @@ export const vinfo: Handler = ({ db }, [, key]) => {
     'attributes-count': set.attributeCount,
     'vset-uid': set.uid,
     'hnsw-max-node-uid': set.lastId,
-  };
-  return map(Object.entries(fields).flatMap(([name, value]) => [status(name), value]));
+  });
 };
 
 export const vrandmember: Handler = ({ db, server }, args) => {
