@@ -202,3 +202,11 @@ describe.each(isLive ? ['the mock', 'Redis'] : ['the mock'])('node-redis on %s',
     });
   });
 });
+
+test('a server numbers its own sets from 0, whatever other servers and earlier tests have made', () => {
+  const uidOf = (key: string) => call('VINFO', key).at(-3);
+  using other = createServer();
+  other.call('VADD', 'elsewhere', 'VALUES', 1, 1, 'a');
+  for (const key of ['first', 'second']) call('VADD', key, 'VALUES', 1, 1, 'a');
+  expect([uidOf('second'), uidOf('first')]).toEqual([1, 0]);
+});

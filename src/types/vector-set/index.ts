@@ -3,6 +3,7 @@ import type { ValueType } from '../../kernel/value-types';
 import { vectorSetCommands } from './commands';
 import { vectorSetPlain } from './plain';
 import { vectorSetRdb } from './rdb';
+import { Uids } from './uids';
 import type { VectorSet } from './vector-set';
 
 const type: ValueType<VectorSet> = {
@@ -12,4 +13,10 @@ const type: ValueType<VectorSet> = {
   refusesCopy: true,
 };
 
-export default { name: 'vector-sets', group: 'module', commands: vectorSetCommands, types: [type] } satisfies Module;
+export default {
+  name: 'vector-sets',
+  group: 'module',
+  commands: vectorSetCommands,
+  types: [type],
+  attach: () => new Uids(),
+} satisfies Module;

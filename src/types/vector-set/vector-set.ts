@@ -30,13 +30,11 @@ export interface Element {
 /** What Redis spends on an element besides its vector, text and links. */
 const ELEMENT_OVERHEAD = 400;
 
-let nextUid = 0;
-
 /** The value of a vector set key. It keeps no graph: a search looks at every element. */
 export class VectorSet implements StoredValue {
   readonly type = 'vectorset';
   readonly encoding = 'raw';
-  readonly uid = nextUid++;
+
   elements = Dict.indexed<Element>();
   attributeCount = 0;
   lastId = 0;

@@ -6,6 +6,7 @@ import { sampleIndexes } from '../../../kernel/commands/sampling';
 import { fromBuffer } from '../../../protocol/bytes';
 import { double, NULL_ARRAY, status, type Reply } from '../../../protocol/reply';
 import { INT8 } from '../quantization';
+import { Uids } from '../uids';
 import { VectorSet } from '../vector-set';
 
 export const vcard: Handler = ({ db }, [, key]) => db.read(key, VectorSet)?.elements.size ?? 0;
@@ -39,7 +40,7 @@ export const vemb: Handler = ({ db }, [, key, name, ...options]) => {
   return quantization === INT8 ? [...raw, double(range)] : raw;
 };
 
-export const vinfo: Handler = ({ db }, [, key]) => {
+export const vinfo: Handler = ({ db, server }, [, key]) => {
   const set = db.read(key, VectorSet);
   if (!set) return NULL_ARRAY;
   const { quantization, linkFactor, dimensions, projection } = set.shape;
@@ -51,7 +52,7 @@ export const vinfo: Handler = ({ db }, [, key]) => {
     size: set.elements.size,
     'max-level': 0,
     'attributes-count': set.attributeCount,
-    'vset-uid': set.uid,
+    'vset-uid': server.get(Uids).of(set),
     'hnsw-max-node-uid': set.lastId,
   });
 };

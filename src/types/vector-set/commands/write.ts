@@ -6,6 +6,7 @@ import { declareOptions, flag, lastOf, value } from '../../../kernel/commands/op
 import { REDUCE_MAY_GROW } from '../behaviours';
 import { Projection } from '../projection';
 import { BINARY, embed, F32, INT8 } from '../quantization';
+import { Uids } from '../uids';
 import { DEFAULT_LINK_FACTOR, MAX_LINK_FACTOR, MIN_LINK_FACTOR, VectorSet, type Shape } from '../vector-set';
 import { badVector, dimensionMismatch, dimensionsOf, project, readVector } from './arguments';
 
@@ -47,6 +48,7 @@ export const vadd: Handler = (client, args) => {
     const found = client.db.find(args[1], VectorSet);
     const projection = reduced && !found ? Projection.create(values.length, reduced) : undefined;
     const set = found ?? client.db.put(args[1], new VectorSet({ ...asked, projection }));
+    if (!found) client.server.get(Uids).of(set);
     const embedding = embed(asked.quantization, fit(set.shape, asked, values, !!reduced));
     const previous = set.elements.get(name);
     // An empty text removes the attributes of an element that was there, but a new element keeps it.
