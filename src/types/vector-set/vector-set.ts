@@ -38,11 +38,18 @@ export class VectorSet implements StoredValue {
   elements = Dict.indexed<Element>();
   attributeCount = 0;
   lastId = 0;
+  /** Kept until an element comes or goes, so that VRANGE need not sort for each page. */
+  private knownNames?: readonly Bytes[] = undefined;
 
   constructor(readonly shape: Shape) {}
 
   get isEmpty(): boolean {
     return this.elements.size === 0;
+  }
+
+  /** In the order of their bytes. */
+  get names(): readonly Bytes[] {
+    return (this.knownNames ??= this.elements.keys().sort());
   }
 
   /** Adds an element, or takes the place of the one with its name. */
@@ -51,12 +58,13 @@ export class VectorSet implements StoredValue {
     if (previous?.attributes !== undefined) this.attributeCount--;
     if (element.attributes !== undefined) this.attributeCount++;
     if (element.id > this.lastId) this.lastId = element.id;
-    this.elements.set(element.name, element);
+    if (this.elements.set(element.name, element)) this.knownNames = undefined;
     if (previous && previous.id !== element.id) this.elements.moveToEnd(element.name);
   }
 
   delete(name: Bytes): boolean {
     if (this.elements.get(name)?.attributes !== undefined) this.attributeCount--;
+    this.knownNames = undefined;
     return this.elements.delete(name);
   }
 

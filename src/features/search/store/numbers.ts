@@ -1,8 +1,9 @@
+import { boundary } from '../../../data/boundary';
 import type { Bytes } from '../../../protocol/reply';
 import { isNumber, type Json } from '../../../types/json/value';
 import { fail, parseNumber } from '../arguments';
 import { eachOf, type FieldStore } from './field-store';
-import { boundary, SortedList } from './sorted-list';
+import { SortedList } from './sorted-list';
 import type { Renumbering } from './vocabulary';
 
 export interface Range {

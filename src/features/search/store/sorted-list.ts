@@ -1,15 +1,7 @@
+import { boundary } from '../../../data/boundary';
+
 /** Up to this many new items are put in one by one, and more by sorting. */
 const FEW = 64;
-
-/** The first place in `items`, from `low` on, where `isBefore` no longer holds. */
-export function boundary<T>(items: ArrayLike<T>, isBefore: (item: T) => boolean, low = 0): number {
-  for (let high = items.length; low < high;) {
-    const middle = (low + high) >>> 1;
-    if (isBefore(items[middle])) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 /** A list that is put in order only when it is read, so that adding costs next to nothing. */
 export class SortedList<T> {

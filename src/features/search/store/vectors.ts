@@ -1,10 +1,10 @@
+import { boundary } from '../../../data/boundary';
 import type { Bytes } from '../../../protocol/reply';
 import { isArray, isNumber, type Json } from '../../../types/json/value';
 import { fail } from '../arguments';
 import type { ElementType, VectorOptions } from '../schema/definition';
 import { dotProduct, squaredDistance, type Vector } from './distances';
 import { refuseType, type FieldStore } from './field-store';
-import { boundary } from './sorted-list';
 import type { Renumbering } from './vocabulary';
 
 const { abs, floor, fround, log2, max, round, sqrt } = Math;

@@ -1,6 +1,7 @@
+import { boundary } from '../../../data/boundary';
 import { detached } from '../../../protocol/bytes';
 import type { Bytes } from '../../../protocol/reply';
-import { boundary, SortedList } from './sorted-list';
+import { SortedList } from './sorted-list';
 
 /** For each id that a document had, its new one, or 0 if it is gone. */
 export type Renumbering = Int32Array;

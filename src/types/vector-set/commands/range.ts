@@ -1,3 +1,4 @@
+import { boundary } from '../../../data/boundary';
 import { integer } from '../../../kernel/commands/arguments';
 import type { Handler } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
@@ -12,8 +13,8 @@ export const vrange: Handler = ({ db }, [, key, start, end, countArg = '-1']) =>
   if (!isBound(end)) throw error('invalid end range format');
   if (start === '+' || end === '-') throw error("'-' can only be used as first argument, '+' only as second");
   const [low, high] = [start.slice(1), end.slice(1)];
-  const isInRange = (name: Bytes): boolean =>
-    (start[0] === '(' ? name > low : name >= low) && (end === '+' || (end[0] === '(' ? name < high : name <= high));
-  const names = db.read(key, VectorSet)?.elements.keys().filter(isInRange).sort() ?? [];
-  return count < 0 ? names : names.slice(0, count);
+  const names = db.read(key, VectorSet)?.names ?? [];
+  const first = boundary(names, (name) => (start[0] === '(' ? name <= low : name < low));
+  const past = boundary(names, (name) => end === '+' || (end[0] === '(' ? name < high : name <= high), first);
+  return names.slice(first, count < 0 ? past : Math.min(past, first + count));
 };
