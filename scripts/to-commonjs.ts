@@ -3,6 +3,8 @@ import { transformSync } from 'esbuild';
 
 const CHUNK_IMPORT = /^import \{([^}]*)\} from ("\.\.?\/[^"]*");$/gm;
 const EXPORTS = /^export \{([^}]*)\};$/m;
+/** esbuild's chunks share one `require`, that of the engine. Under Jest, it would load a second copy of the core. */
+const SHARED_REQUIRE = /(?<!function )\b__require\(/g;
 const NODE_IMPORT = /\b(import_\w+)=(require\("node:[\w/]+"\))/g;
 
 /** A stand-in that loads a module when one of its exports is first wanted, and then gives way to it. */
@@ -20,6 +22,7 @@ const renamed = (list: string, spell: (inner: string, outer: string) => string):
  */
 export function toCommonJs(code: string): string {
   const plain = code
+    .replace(SHARED_REQUIRE, 'require(')
     .replace(
       CHUNK_IMPORT,
       (_, list: string, id: string) => `const {${renamed(list, (a, b) => `${a}: ${b}`)}} = require(${id});`,

@@ -27,3 +27,11 @@ var check = (text) => [b, isIP(text)];\nexport {\n  check as default\n};\n`;
   ]);
   expect(required).toEqual(['./chunk.js', 'node:net']);
 });
+
+test('a chunk loads a heavy part with its own require', () => {
+  const code = `import { __require } from "./engine.js";\nvar load = () => __require("./link.js");\nexport {\n  load\n};\n`;
+  const modules: any = { './engine.js': { __require: () => 'the engine’s' }, './link.js': 'its own' };
+  const exports: any = {};
+  new Function('exports', 'require', toCommonJs(code))(exports, (id: string) => modules[id]);
+  expect(exports.load()).toBe('its own');
+});

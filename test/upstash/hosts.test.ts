@@ -1,4 +1,5 @@
 // Nothing here can reach the network: the guards are handed a stub in place of the function that they surround.
+import { EventEmitter } from 'node:events';
 import { afterEach, expect, test, vi } from 'vitest';
 import { guardSockets } from '../../adapters/redirect/guard';
 import type { Around, Intercept } from '../../adapters/redirect/intercept';
@@ -8,7 +9,7 @@ import { getServer, passthrough, resetAll } from '../../src/index';
 function around(install: (intercept: Intercept) => void) {
   let hook: Around;
   install((_target, _name, given) => void (hook = given));
-  const stub = vi.fn(() => ({}));
+  const stub = vi.fn(() => new EventEmitter());
   return { stub, call: (...args: unknown[]) => hook(args, stub) as any };
 }
 
