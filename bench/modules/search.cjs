@@ -7,10 +7,20 @@ const DIMENSIONS = 32;
 /** Scatters whole numbers, the same way in every run. */
 const mix = (n) => (Math.imul(n ^ (n >>> 15), 0x2c1b3c6d) >>> 8) ^ n;
 /** Of 5,000 words, the low ones are the commonest. */
-const word = (n) => `term${Math.floor(5000 ** ((mix(n) % 10_000) / 10_000)).toString(36)}`;
-const words = (seed, count) => Array.from({ length: count }, (_, i) => word(32 * seed + i)).join(' ');
-const vector = (seed) =>
-  Buffer.from(Float32Array.from({ length: DIMENSIONS }, (_, i) => mix(seed * 64 + i) % 100).buffer);
+const WORDS = Array.from({ length: 10_000 }, (_, i) => `term${Math.floor(5000 ** (i / 10_000)).toString(36)}`);
+const word = (n) => WORDS[mix(n) % WORDS.length];
+
+function words(seed, count) {
+  let text = word(32 * seed);
+  for (let i = 1; i < count; i++) text += ` ${word(32 * seed + i)}`;
+  return text;
+}
+
+function vector(seed) {
+  const bytes = Buffer.allocUnsafe(4 * DIMENSIONS);
+  for (let i = 0; i < DIMENSIONS; i++) bytes.writeFloatLE(mix(seed * 64 + i) % 100, 4 * i);
+  return bytes;
+}
 
 const product = (i) => ({
   name: words(2 * i, 3),

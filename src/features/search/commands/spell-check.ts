@@ -7,6 +7,7 @@ import { parseQuery } from '../query/parse';
 import { labelled } from '../results/reply';
 import { parseDialect } from '../results/request';
 import type { SearchIndex } from '../store/search-index';
+import { Branch } from '../suggestions/trie';
 import { withinEdits } from '../text/likeness';
 import { lowerCase } from '../text/words';
 
@@ -41,21 +42,35 @@ function parseOptions(args: Arguments, { dictionaries }: Catalog, dialect: numbe
   return options;
 }
 
+interface Correction {
+  readonly text: Bytes;
+  readonly score: number;
+}
+
 /** The words that are close, each with how many documents have it, the most common first. */
 function corrections({ text }: SearchIndex, word: Bytes, fields: bigint, options: Options): [Bytes, number][] {
   const isClose = withinEdits(toText(word), options.distance);
-  const found = new Map<Bytes, [Bytes, number]>();
+  const found = new Map<Bytes, Correction>();
   for (const term of text.terms.find('', (other) => isClose(toText(other.text)))) {
     const isInFields = term.ids.some((_, place) => text.fieldSets.masks[term.fieldSetAt(place)] & fields);
-    if (isInFields) found.set(term.text, [term.text, term.ids.length]);
+    if (isInFields) found.set(term.text, { text: term.text, score: term.ids.length });
   }
   for (const dictionary of options.INCLUDE) {
     for (const other of [...dictionary].sort()) {
       const lowered = lowerCase(other);
-      if (!found.has(lowered) && isClose(toText(lowered))) found.set(lowered, [other, 0]);
+      if (!found.has(lowered) && isClose(toText(lowered))) found.set(lowered, { text: other, score: 0 });
     }
   }
-  return [...found.values()].sort(([a, x], [b, y]) => y - x || (a < b ? -1 : 1));
+  // Ties come in the order of a trie of suggestions.
+  const trie = new Branch<Correction>('', 0);
+  for (const correction of found.values()) trie.put(toText(correction.text), correction.score, correction);
+  const walked: Correction[] = [];
+  trie.walk(
+    true,
+    () => true,
+    (correction) => walked.push(correction),
+  );
+  return walked.sort((a, b) => b.score - a.score).map(({ text, score }) => [text, score]);
 }
 
 export function spellCheck(client: Client, args: Bytes[]): Reply {

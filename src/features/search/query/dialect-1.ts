@@ -72,7 +72,7 @@ export class Dialect1 extends Parser {
     if (!this.isAtTerm) return this.word(first, place === 'quotes');
     const kind = place === 'quotes' ? 'phrase' : 'and';
     const words = [this.word(first)];
-    while (this.kind === 'word' || (this.kind === 'number' && (kind === 'phrase' || words.length === 1))) {
+    while (this.kind === 'word' || (this.kind === 'number' && (place !== 'bare' || words.length === 1))) {
       if (!this.isAtStopWord) words.push(this.word(this.term()));
       else if (place === 'bare') break;
       else this.lexer.advance();

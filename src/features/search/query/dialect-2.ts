@@ -11,6 +11,7 @@ import { numberIn, Parser, rangeNode } from './parser';
 const AFFIXES = ['prefix', 'suffix', 'infix'];
 const NUMBERS = ['number', 'size'];
 const WORDS = ['word', 'empty', 'as', 'ismissing', 'parameter', ...NUMBERS];
+const TAG_WORDS = [...WORDS, 'quoted'];
 
 /** These join the operand before them, ahead of any `-`, `~` or `@field:` that it has. */
 const CLINGING = new Set(['%', 'pattern', 'parameter', 'as', ...NUMBERS, ...AFFIXES]);
@@ -111,8 +112,8 @@ export class Dialect2 extends Parser {
     return this.kind === 'field' || this.kind === 'ismissing';
   }
 
-  /** With `yieldsToKnn`, a `=>[` is left for the caller. */
-  private operand(isTextOnly: boolean, yieldsToKnn = false): Parsed {
+  /** With `yieldsToKnn`, a `=>[` is left for the caller. Straight after `@field:`, it `isScoped` and attributes end it. */
+  private operand(isTextOnly: boolean, yieldsToKnn = false, isScoped = false): Parsed {
     const { lexer, isFirst } = this;
     this.isFirst = false;
     let node = this.nested(() => (this.isAtField && !isTextOnly ? this.condition(isFirst) : this.primary(isTextOnly)));
@@ -126,6 +127,7 @@ export class Dialect2 extends Parser {
         return (this.nearest = this.nearestNeighbours(node));
       } else {
         this.attributes(node);
+        if (isScoped) return node;
       }
     }
   }
@@ -190,7 +192,7 @@ export class Dialect2 extends Parser {
     lexer.expect(':');
     if (names.length === 1 && lexer.take('{')) return this.tags(name);
     if (names.length === 1 && lexer.take('[')) return this.bracketed(name);
-    const inner = this.operand(true, isFirst);
+    const inner = this.operand(true, isFirst, true);
     this.checked(name, 'TEXT');
     return inner?.restrict(this.maskOf(names));
   }
@@ -215,13 +217,13 @@ export class Dialect2 extends Parser {
   }
 
   private tag(): Node {
-    const token = this.lexer.expect('quoted', 'pattern', ...WORDS, ...AFFIXES);
+    const token = this.lexer.expect('pattern', ...TAG_WORDS, ...AFFIXES);
     const text = this.textOf(token);
     if (token.kind === 'pattern') return new Node({ kind: 'pattern', text });
     if (AFFIXES.includes(token.kind)) return this.affix(token, text);
-    if (token.kind === 'quoted' || !WORDS.includes(this.kind)) return new Node({ kind: 'word', text });
+    if (!TAG_WORDS.includes(this.kind)) return new Node({ kind: 'word', text });
     const words = [this.word(text)];
-    while (WORDS.includes(this.kind)) words.push(this.word(this.anyWord()));
+    while (TAG_WORDS.includes(this.kind)) words.push(this.word(this.textOf(this.lexer.advance())));
     return new Node({ kind: 'and' }, words);
   }
 

@@ -83,6 +83,8 @@ export const RULES_2 = [
   ...affixRules(QUOTES, QUOTED),
 ];
 
+const COMPARED = new RegExp(`\\s*(${NUMBER_2})`, 'y');
+
 /** Most of a query is spaces, brackets and plain words, numbers and names, which need no contest between the rules. */
 const OBVIOUS =
   / *(?:([|(){}:[\]]|\*(?=$|[)=]))|(?!as\b|inf\b|ismissing\b)([a-z]\w*)(?=[ |)}\]]|$)|@(\w+)(?=[: ])|\$(\w+)(?=[ |)}\]]|$)|(\d+)(?=[ |)}\]]|$))?/iy;
@@ -91,7 +93,9 @@ const OBVIOUS =
 export class Lexer {
   token: Token = { kind: END, offset: 0, text: '', isParameter: false };
   private near = '';
+  private nearBeforeField = '';
   private at = 0;
+  private isAfterComparison = false;
   private readonly text: Bytes;
 
   constructor(
@@ -104,8 +108,9 @@ export class Lexer {
 
   /** Gives the token that was current. */
   advance(): Token {
-    const { token } = this;
+    const { token, near } = this;
     this.token = this.scan() ?? { kind: END, offset: token.offset, text: '', isParameter: false };
+    if (this.token.kind === 'field') this.nearBeforeField = near;
     return token;
   }
 
@@ -137,6 +142,8 @@ export class Lexer {
 
   private scan(): Token | undefined {
     const { text } = this;
+    const compared = this.isAfterComparison && this.comparedNumber();
+    if (compared) return compared;
     while (this.at < text.length) {
       OBVIOUS.lastIndex = this.at;
       const { 1: sign, 2: word, 3: field, 4: parameter, 5: digits } = OBVIOUS.exec(text)!;
@@ -150,6 +157,17 @@ export class Lexer {
       if (token) return token;
     }
     return undefined;
+  }
+
+  /** The number after a comparison ends at its last digit. A later error names neither it nor the field. */
+  private comparedNumber(): Token | undefined {
+    this.isAfterComparison = false;
+    COMPARED.lastIndex = this.at;
+    const text = COMPARED.exec(this.text)?.[1];
+    if (text === undefined) return undefined;
+    this.at = COMPARED.lastIndex;
+    this.near = this.nearBeforeField;
+    return { kind: 'number', offset: this.token.offset, text, isParameter: false };
   }
 
   private justRead(kind: string, text: Bytes, marks: number): Token {
@@ -177,9 +195,10 @@ export class Lexer {
     let inner = text.slice(offset + before, this.at - after);
     if (kind === 'sign') {
       if (inner === '=>') this.near = text.slice(offset + 1, offset + 3);
+      this.isAfterComparison = /^[!=<>]=?$/.test(inner);
       return {
         kind: inner,
-        offset: /^[!=<>]=?$/.test(inner) ? this.token.offset : offset,
+        offset: this.isAfterComparison ? this.token.offset : offset,
         text: '',
         isParameter: false,
       };

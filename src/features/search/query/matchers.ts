@@ -1,3 +1,4 @@
+import { BinaryHeap } from '../results/binary-heap';
 import type { Term } from '../store/terms';
 import type { Postings } from '../store/vocabulary';
 
@@ -241,12 +242,14 @@ export class NearestMatcher extends AndMatcher {
   }
 }
 
+/** Redis keeps more alternatives than this in a heap, whose order decides which of them is the first. */
+const FEW_ALTERNATIVES = 20;
+
 export class OrMatcher extends Matcher {
-  /** A binary heap by id, of places in `children`. Of equals the earlier is on top. */
-  private readonly heap: number[];
   /** Set where not all the children that stand here are a reason. In Redis that is so after a seek that overshoots. */
   soleReason?: Matcher = undefined;
   private soughtFor = 0;
+  private heap?: BinaryHeap<Matcher> = undefined;
 
   constructor(
     children: readonly Matcher[],
@@ -262,56 +265,64 @@ export class OrMatcher extends Matcher {
       weight,
     );
     this.children = children;
-    this.heap = children.map((_, place) => place);
   }
 
   seek(target: number): number {
-    const id = this.advance(target, false);
-    const first = this.children[this.heap[0]];
+    const first = this.advance(target, false);
     this.soughtFor = target;
-    if (id === target) this.soleReason = this.takesFirst ? first : undefined;
-    else this.soleReason = first instanceof OrMatcher && first.soughtFor === target ? first.soleReason : first;
-    return id;
+    if (first.id === target || this.heap) this.soleReason = this.takesFirst ? first : undefined;
+    else this.soleReason = (first instanceof OrMatcher && first.soughtFor === target && first.soleReason) || first;
+    return (this.id = first.id);
   }
 
   override next(): number {
-    const id = this.advance(this.id + 1, true);
-    this.soleReason = this.takesFirst ? this.children[this.heap[0]] : undefined;
-    return id;
+    const first = this.advance(this.id + 1, true);
+    this.soleReason = this.takesFirst ? first : undefined;
+    return (this.id = first.id);
   }
 
-  private advance(target: number, isStep: boolean): number {
-    const { heap, children } = this;
-    while (children[heap[0]].id < target) {
-      const moved = heap[0];
-      const id = isStep ? children[moved].next() : children[moved].seek(target);
-      let at = 0;
-      for (let next = 1; next < heap.length; next = 2 * at + 1) {
-        if (next + 1 < heap.length && this.isAhead(heap[next + 1], children[heap[next]].id, heap[next])) next++;
-        if (!this.isAhead(heap[next], id, moved)) break;
-        heap[at] = heap[next];
-        at = next;
-      }
-      heap[at] = moved;
-    }
-    return (this.id = children[heap[0]].id);
+  /** The children that may be a reason, in the order that they count in. */
+  get candidates(): readonly Matcher[] {
+    return this.heap?.tied() ?? this.children;
   }
 
   override rewind(): void {
     super.rewind();
-    this.heap.sort((a, b) => a - b);
+    this.heap = undefined;
   }
 
-  private isAhead(place: number, otherId: number, otherPlace: number): boolean {
-    const { id } = this.children[place];
-    return id < otherId || (id === otherId && place < otherPlace);
+  /** Gives the first of the children that then have the lowest id. */
+  private advance(target: number, isStep: boolean): Matcher {
+    const { children } = this;
+    if (children.length > FEW_ALTERNATIVES) return this.advanceMany(target);
+    let first = children[0];
+    for (let i = 0; i < children.length; i++) {
+      const child = children[i];
+      if (child.id < target && isStep) child.next();
+      else if (child.id < target) child.seek(target);
+      if (child.id < first.id) first = child;
+    }
+    return first;
+  }
+
+  private advanceMany(target: number): Matcher {
+    const heap = (this.heap ??= new BinaryHeap());
+    if (this.id === 0) for (const child of this.children) heap.add(child, 0);
+    while (heap.lowest < target) {
+      const child = heap.top;
+      const id = child.seek(target);
+      if (id === EXHAUSTED) heap.takeTop();
+      else heap.replaceTop(child, id);
+      if (id === target && this.takesFirst) return child;
+    }
+    return heap.size > 0 ? heap.top : this.children[0];
   }
 }
 
 /** The children that are the reason why a matcher stands where it does. */
 export function reasonsOf(matcher: Matcher): readonly Matcher[] {
-  const sole = matcher instanceof OrMatcher && matcher.soleReason;
-  return sole ? [sole] : matcher.children.filter(({ id }) => id === matcher.id);
+  if (matcher instanceof OrMatcher && matcher.soleReason) return [matcher.soleReason];
+  return (matcher instanceof OrMatcher ? matcher.candidates : matcher.children).filter(({ id }) => id === matcher.id);
 }
 
 /** The words and tags that are the reason. */

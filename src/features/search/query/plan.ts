@@ -4,8 +4,8 @@ import type { Bytes } from '../../../protocol/reply';
 import { METERS_PER_UNIT } from '../../../types/geo/distance';
 import { fail } from '../arguments';
 import type { FieldType } from '../schema/definition';
-import type { NumberStore, Range, Span } from '../store/numbers';
-import { rangesAround, type PlaceStore } from '../store/places';
+import type { NumberStore } from '../store/numbers';
+import type { PlaceStore } from '../store/places';
 import type { SearchIndex } from '../store/search-index';
 import type { ShapeStore } from '../store/shapes';
 import type { TagStore } from '../store/tags';
@@ -17,7 +17,6 @@ import { lowerCase, unescape } from '../text/words';
 import {
   AllMatcher,
   AndMatcher,
-  DenseRangeMatcher,
   EXHAUSTED,
   ListMatcher,
   NearestMatcher,
@@ -28,22 +27,10 @@ import {
   type Matcher,
 } from './matchers';
 import { areNear } from './nearness';
-import {
-  ALL_FIELDS,
-  distanceColumnOf,
-  type Circle,
-  type Content,
-  type Node,
-  type Parsed,
-  type VectorSearch,
-} from './nodes';
+import { ALL_FIELDS, distanceColumnOf, type Content, type Node, type Parsed, type VectorSearch } from './nodes';
+import { occurrences } from './occurrences';
+import { circleMatcher, rangeMatcher, sorted } from './ranges';
 import { searchVectors } from './vector-search';
-
-/** A range is listed if it holds less than this share of its field. */
-const SPARSE_SHARE = 1 / 16;
-
-/** Redis keeps numbers in buckets, and counts whole ones when it estimates what a range holds. */
-const RANGE_MARGIN = 16;
 
 export interface PlanOptions {
   readonly config: Config;
@@ -57,8 +44,6 @@ export interface PlanOptions {
 const nothing = (size = 0): Matcher => new ListMatcher('EMPTY', [], 1, size);
 
 const textOf = (content: Content): Bytes => ('text' in content ? content.text : '');
-
-const sorted = (ids: readonly number[]): Int32Array => new Int32Array(ids).sort();
 
 const rank = (child: Matcher): number => (child instanceof AndMatcher ? 0 : child.size);
 
@@ -277,59 +262,7 @@ export class Plan {
   }
 }
 
-/**
- * An entry for each place where it has the text. Redis meets them in the order of what comes up to that place or,
- * in a suffix trie, of what comes from there on. That decides which ones score, and which are over the limit.
- */
-function occurrences<T extends Postings>(
-  vocabulary: Vocabulary<T>,
-  text: Bytes,
-  isAtEnd: boolean,
-  usesTrie: boolean,
-): T[] {
-  const found: { entry: T; order: Bytes }[] = [];
-  for (const entry of vocabulary.find('', (one) => (isAtEnd ? one.text.endsWith(text) : one.text.includes(text)))) {
-    const whole = entry.text;
-    for (
-      let at = isAtEnd ? whole.length - text.length : whole.indexOf(text);
-      at >= 0;
-      at = whole.indexOf(text, at + 1)
-    ) {
-      found.push({ entry, order: usesTrie ? whole.slice(at) : whole.slice(0, at + 1) });
-    }
-  }
-  return found
-    .sort((a, b) =>
-      a.order !== b.order ? (a.order < b.order ? -1 : 1) : usesTrie ? a.entry.ids[0] - b.entry.ids[0] : 0,
-    )
-    .map(({ entry }) => entry);
-}
-
 function expansionMatcher(content: Content, words: Matcher[], weight: number): Matcher {
   const kind = content.kind === 'affix' ? 'PREFIX' : content.kind === 'fuzzy' ? 'FUZZY' : 'WILDCARD';
   return new OrMatcher(words, weight, `${kind} - ${textOf(content)}`, true);
-}
-
-const estimate = ({ entries, start, end }: Span): number => Math.min(entries.length, end - start + RANGE_MARGIN);
-
-/** To Redis a circle is a choice between ranges of geohashes. */
-function circleMatcher(store: PlaceStore, center: Circle, meters: number): Matcher | undefined {
-  const ranges = rangesAround(center, meters).filter((range) => store.overlaps(range));
-  if (ranges.length === 0) return undefined;
-  const size = ranges.reduce((sum, range) => sum + estimate(store.span(range)), 0);
-  const found = new ListMatcher('GEO', sorted(store.idsWithin(ranges, center, meters)), 1, size);
-  return ranges.length > 1 ? new OrMatcher([found], 1, 'GEO') : found;
-}
-
-function rangeMatcher(store: NumberStore, range: Range): Matcher | undefined {
-  if (!store.overlaps(range)) return undefined;
-  const span = store.span(range);
-  const { entries, start, end } = span;
-  const { ids, values } = store;
-  const size = estimate(span);
-  if (end - start <= SPARSE_SHARE * entries.length) {
-    return new ListMatcher('NUMERIC', sorted(entries.slice(start, end).map((entry) => ids[entry])), 1, size);
-  }
-  const [least, most] = [values[entries[start]], values[entries[end - 1]]];
-  return new DenseRangeMatcher(ids, (entry) => values[entry] >= least && values[entry] <= most, size);
 }

@@ -188,13 +188,15 @@ class TreeScorer implements Scorer {
   }
 
   private worthOf(matcher: Matcher, weight: number, doc: Doc): number {
-    const { children, id } = matcher;
+    const { id } = matcher;
+    let { children } = matcher;
     if (children.length === 0) return this.formula.leaf(matcher, weight, this.frequencyOf(matcher), doc);
     let takesBest = false;
     if (matcher instanceof OrMatcher) {
       const sole = matcher.soleReason;
       if (sole) return weight * this.worthOf(sole, sole.weight, doc);
       takesBest = this.formula.takesBest === true;
+      children = matcher.candidates;
     } else if (matcher instanceof OptionalMatcher) {
       return children[0].id === id ? this.worthOf(children[0], weight, doc) : 0;
     }

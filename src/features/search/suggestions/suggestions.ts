@@ -2,8 +2,8 @@ import type { StoredValue } from '../../../data/value';
 import { fromText, toText } from '../../../protocol/bytes';
 import type { Bytes } from '../../../protocol/reply';
 import { fail } from '../arguments';
+import { BinaryHeap } from '../results/binary-heap';
 import { firstRow, nextRow } from '../text/likeness';
-import { TopScores } from './top-scores';
 import { Branch } from './trie';
 
 const { abs, exp, fround, min, sqrt } = Math;
@@ -80,11 +80,11 @@ export class Suggestions implements StoredValue {
   complete(typed: Bytes, count: number, isFuzzy: boolean): Suggestion[] {
     const prefix = toText(typed).toLowerCase();
     const allowed = +isFuzzy;
-    const best = new TopScores<Suggestion>(count);
+    const best = new BinaryHeap<Suggestion>();
     const isAlive = (row: readonly number[]): boolean => row.some((distance) => distance <= allowed);
     const step = ({ row, edits, isClose }: Progress, label: string, highest: number): Progress | undefined => {
       // Redis passes over what scores too little as it stands, even an entry that is just what was typed.
-      if (highest < best.threshold) return undefined;
+      if (best.size === count && highest < best.lowest) return undefined;
       for (const letter of label.toLowerCase().split('')) {
         if (!isAlive(row)) break;
         const wasClose = row[prefix.length] <= allowed;
@@ -101,9 +101,11 @@ export class Suggestions implements StoredValue {
       // Redis compares the first half alone.
       const isExact = letters.length === prefix.length && letters.startsWith(prefix.slice(0, (prefix.length + 1) >> 1));
       const near = fround((isExact ? EXACT_SCORE : score) * exp(-2 * edits));
-      best.offer({ text, payload, score: fround(near / sqrt(1 + abs(letters.length - typed.length))) });
+      const found = { text, payload, score: fround(near / sqrt(1 + abs(letters.length - typed.length))) };
+      if (best.size === count && found.score > best.lowest) best.takeTop();
+      if (best.size < count) best.add(found, found.score);
     });
-    return best.takeAll();
+    return Array.from({ length: best.size }, () => best.takeTop()).reverse();
   }
 
   clone(): Suggestions {
