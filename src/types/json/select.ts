@@ -1,8 +1,7 @@
-import { Dict } from '../../data/dict';
 import { ReplyError, type Bytes } from '../../protocol/reply';
-import type { Comparator, Condition, Operand, Step } from './path';
-import { compilePattern, type Pattern } from './pattern';
-import { equalJson, isArray, isBoolean, isContainer, isNumber, isObject, isString, type Json } from './value';
+import { compileTest, type Reader, type Test } from './filter';
+import type { Condition, Operand, Step } from './path';
+import { isArray, isContainer, isObject, type Json } from './value';
 
 /** A value that a path found, and where. The root has no parent. */
 export interface Match {
@@ -50,8 +49,7 @@ function childAt(value: Json, step: SingleStep): Json | undefined {
 
 class Selection {
   private visits = 0;
-  private absoluteOperands: Map<Operand, Match[]> | undefined;
-  private patterns: Dict<Pattern> | undefined;
+  private tests: Map<Condition, Test> | undefined;
 
   constructor(private readonly root: Json) {}
 
@@ -91,114 +89,68 @@ class Selection {
         return;
       }
       case 'children':
-        return this.eachChild(from, (child) => found.push(child));
-      case 'filter':
+        return this.addChildren(from, found);
+      case 'filter': {
+        const test = this.testOf(step.condition);
         // A scalar has no children, and is tested itself.
-        if (!isContainer(value) && this.holds(step.condition, value)) found.push(from);
-        return this.eachChild(from, (child) => found.push(child), step.condition);
-      case 'descendants':
+        if (!isContainer(value) && test(value)) found.push(from);
+        return this.addChildren(from, found, test);
+      }
+      case 'descendants': {
         found.push(from);
-        return this.eachChild(from, (child) => this.apply(step, child, found));
-    }
-  }
-
-  private eachChild(parent: Match, action: (child: Match) => void, condition?: Condition): void {
-    const { value } = parent;
-    if (!isContainer(value)) return;
-    const children = isArray(value) ? value : value.members;
-    for (let i = 0; i < children.length; i++) {
-      if (condition && !this.holds(condition, children[i])) this.count();
-      else action(this.visit(parent, isArray(value) ? i : value.names[i], children[i]));
-    }
-  }
-
-  private visit(parent: Match, key: Bytes | number, value: Json): Match {
-    this.count();
-    return { value, parent, key, depth: parent.depth + 1 };
-  }
-
-  private count(): void {
-    if (++this.visits > MAX_VISITS) {
-      throw new ReplyError(`ERR redis-double stops a path that visits more than ${MAX_VISITS} values`);
-    }
-  }
-
-  private holds(condition: Condition, current: Json): boolean {
-    switch (condition.kind) {
-      case '||':
-        return condition.parts.some((part) => this.holds(part, current));
-      case '&&':
-        return condition.parts.every((part) => this.holds(part, current));
-      case 'exists':
-        return this.resolve(condition.operand, current) !== undefined;
-      case 'compare': {
-        if (condition.comparator === '=~' && condition.left.kind === 'literal') return false;
-        const left = this.resolve(condition.left, current);
-        const right = this.resolve(condition.right, current);
-        if (left === undefined || right === undefined) return condition.comparator === '!=';
-        return this.compare(left, condition.comparator, right);
+        if (!isContainer(value)) return;
+        const children: Match[] = [];
+        this.addChildren(from, children);
+        for (let i = 0; i < children.length; i++) this.apply(step, children[i], found);
       }
     }
   }
 
-  /** An operand has a value only if it names exactly one. */
-  private resolve(operand: Operand, current: Json): Json | undefined {
-    if (operand.kind === 'literal') return operand.value;
+  private addChildren(parent: Match, found: Match[], test?: Test): void {
+    const { value } = parent;
+    if (!isContainer(value)) return;
+    const children = isArray(value) ? value : value.members;
+    const depth = parent.depth + 1;
+    this.count(children.length);
+    for (let i = 0; i < children.length; i++) {
+      if (test && !test(children[i])) continue;
+      found.push({ value: children[i], parent, key: isArray(value) ? i : value.names[i], depth });
+    }
+  }
+
+  private visit(parent: Match, key: Bytes | number, value: Json): Match {
+    this.count(1);
+    return { value, parent, key, depth: parent.depth + 1 };
+  }
+
+  private count(visits: number): void {
+    if ((this.visits += visits) > MAX_VISITS) {
+      throw new ReplyError(`ERR redis-double stops a path that visits more than ${MAX_VISITS} values`);
+    }
+  }
+
+  private testOf(condition: Condition): Test {
+    const tests = (this.tests ??= new Map<Condition, Test>());
+    if (!tests.has(condition)) tests.set(condition, compileTest(condition, (operand) => this.readerOf(operand)));
+    return tests.get(condition)!;
+  }
+
+  private readerOf(operand: Operand): Reader {
+    if (operand.kind === 'literal') return () => operand.value;
     const { steps } = operand;
-    // `@.name` and `@.name.other` are by far the most common, and need no list of matches.
-    let value: Json | undefined = current;
-    for (let taken = 0; operand.kind === '@' && value !== undefined; taken++) {
-      if (taken === steps.length) return value;
-      const step = steps[taken];
-      if (!isSingle(step)) break;
-      value = childAt(value, step);
+    if (operand.kind === '$') {
+      let matches: Match[] | undefined;
+      return () => onlyValue((matches ??= this.follow(startAt(this.root), steps)));
     }
-    if (value === undefined) return undefined;
-    const matches = operand.kind === '@' ? this.follow(startAt(current), steps) : this.absolute(operand, steps);
-    return matches.length === 1 ? matches[0].value : undefined;
-  }
-
-  private absolute(operand: Operand, steps: Step[]): Match[] {
-    const known = (this.absoluteOperands ??= new Map<Operand, Match[]>());
-    const matches = known.get(operand) ?? this.follow(startAt(this.root), steps);
-    known.set(operand, matches);
-    return matches;
-  }
-
-  private compare(left: Json, comparator: Comparator, right: Json): boolean {
-    switch (comparator) {
-      case '==':
-        if (typeof left !== typeof right) return order(left, right) === 0;
-        return typeof left === 'object' ? equalJson(left, right) : left === right;
-      case '!=':
-        return !this.compare(left, '==', right);
-      case '<':
-        return order(left, right) < 0;
-      case '<=':
-        return order(left, right) <= 0;
-      case '>':
-        return order(left, right) > 0;
-      case '>=':
-        return order(left, right) >= 0;
-      case '=~':
-        return isString(left) && isString(right) && this.pattern(right)(left);
-    }
-  }
-
-  private pattern(source: Bytes): Pattern {
-    const known = (this.patterns ??= new Dict<Pattern>());
-    const pattern = known.get(source) ?? compilePattern(source);
-    known.set(source, pattern);
-    return pattern;
+    if (!steps.every(isSingle)) return (current) => onlyValue(this.follow(startAt(current), steps));
+    return (current) => {
+      let value: Json | undefined = current;
+      for (let i = 0; i < steps.length && value !== undefined; i++) value = childAt(value, steps[i]);
+      return value;
+    };
   }
 }
+
+const onlyValue = (matches: Match[]): Json | undefined => (matches.length === 1 ? matches[0].value : undefined);
 
 const sliceBound = (index: number, length: number): number => (index < 0 ? max(index + length, 0) : min(index, length));
-
-/** Negative, zero or positive for two scalars of one kind; NaN for values that have no order. */
-function order(a: Json, b: Json): number {
-  if (a === null || b === null) return a === b ? 0 : NaN;
-  const comparable = (isNumber(a) && isNumber(b)) || (isString(a) && isString(b)) || (isBoolean(a) && isBoolean(b));
-  if (!comparable) return NaN;
-  return a < b ? -1 : a > b ? 1 : 0;
-}

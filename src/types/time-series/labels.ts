@@ -15,6 +15,8 @@ const NO_KEYS: ReadonlySet<Bytes> = new Set();
 
 const CLEARING_EVENTS = new Set<string | undefined>(['del', 'set', 'expired', 'evicted', 'restore']);
 
+const PLAIN_MATCHER = /^([\w:.-]+)=([\w:.-]+)$/;
+
 const pairOf = (label: Labels[number]): Bytes => `${label[0].length}:${label[0]}${label[1]}`;
 
 const badMatcher = (): Error => failure('failed parsing labels');
@@ -29,6 +31,8 @@ function parseList(text: Bytes): Bytes[] {
 
 /** `name=value`, `name=(a,b)` or `name=`, or the same with `!=`. Anything after a second operator is ignored. */
 function parseMatcher(arg: Bytes): Matcher {
+  const plain = PLAIN_MATCHER.exec(arg);
+  if (plain) return { name: plain[1], values: [plain[2]], isWanted: true };
   const text = cString(arg);
   const isNegated = text.includes('!=');
   const [name, value] = text.split(isNegated ? /[!=]/ : '=').filter(Boolean);
@@ -78,6 +82,7 @@ export class LabelIndex {
 
   /** The keys of the series that pass every matcher, in order. */
   find(matchers: Matcher[]): Bytes[] {
+    if (matchers.length === 1) return this.keysWith(matchers[0], Infinity)!.sort();
     let fewest: Bytes[] | undefined;
     let leader: Matcher | undefined;
     for (const matcher of matchers.filter(isSelective)) {
@@ -92,6 +97,6 @@ export class LabelIndex {
   private keysWith({ name, values = [] }: Matcher, most: number): Bytes[] | undefined {
     const sets = values.map((value) => this.keysByPair.get(pairOf([name, value])) ?? NO_KEYS);
     if (sets.reduce((total, keys) => total + keys.size, 0) > most) return undefined;
-    return [...(sets.length === 1 ? sets[0] : new Set(sets.flatMap((keys) => [...keys])))];
+    return Array.from(sets.length === 1 ? sets[0] : new Set(sets.flatMap((keys) => [...keys])));
   }
 }

@@ -39,6 +39,7 @@ function readShown(args: Bytes[]): Shown {
 /** A selected name matches in any case. */
 function showLabels(labels: Labels, shown: Shown): Reply {
   if (shown === 'all') return keyed(labels.flat());
+  if (shown.length === 0) return keyed([]);
   return keyed(
     shown.flatMap((wanted) => labels.find(([name]) => isWord(name, wanted.toLowerCase())) ?? [wanted, null]),
   );
