@@ -30,10 +30,10 @@ async function withWorkers(via, names, ports, measure) {
 }
 
 /** The median of what new processes answer to the request, for each contender. */
-async function timeCold(via, names, ports, request) {
+async function timeCold(via, names, ports, request, rounds = ROUNDS) {
   const samples = names.map(() => []);
   const measure = async ([worker]) => [await worker.ask(request, patience(worker))];
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < Math.min(rounds, ROUNDS); round++) {
     for (const [i, name] of names.entries()) samples[i].push(...(await withWorkers(via, [name], ports, measure)));
   }
   return samples.map((figures) => figures.find((cell) => typeof cell === 'string') ?? median(figures));

@@ -3,6 +3,7 @@
 //   needs                 the module's name in MODULE LIST
 //   sizes                 the numbers of elements, if not 1,000 and 100,000
 //   calls                 how often `run` is timed, if not 2,000 times
+//   largeRounds           how many processes measure the large size, if not three
 //   fill(client, size)    prepares the elements, and is not timed
 //   run(client, size, i)  sends one command through node-redis and checks its reply
 const { readdirSync } = require('node:fs');
@@ -14,12 +15,18 @@ const SIZES = [1000, 100_000];
 
 async function* rowsOf(file, { ports, isChosen }) {
   yield ['µs', OURS, REAL, 'ratio'];
-  for (const [workload, { sizes = SIZES }] of Object.entries(require(`./modules/${file}.cjs`))) {
+  for (const [workload, { sizes = SIZES, largeRounds = 3 }] of Object.entries(require(`./modules/${file}.cjs`))) {
     for (const size of sizes) {
       const label = `${workload}, ${show(size)}`;
       if (!isChosen(label)) continue;
       const request = { action: 'timeModule', file, workload, size };
-      const [ours, real] = await timeCold('redis 6', [OURS, REAL], ports, request);
+      const [ours, real] = await timeCold(
+        'redis 6',
+        [OURS, REAL],
+        ports,
+        request,
+        size > SIZES[0] ? largeRounds : undefined,
+      );
       yield [label, ours, real, typeof real === 'number' ? ratio(ours, [real]) : ''];
     }
   }

@@ -8,7 +8,9 @@ const components = Array.from({ length: 110_000 }, (_, i) => (Math.sin(i + 1) * 
 const vector = (i) => components.slice(i, i + DIMENSIONS);
 
 async function fill(client, size) {
-  const add = (i) => client.vAdd('items', vector(i), `item:${i}`, { SETATTR: { year: 2000 + (i % 20) } });
+  // With its usual effort, a real server would take minutes over the large set.
+  const EF = size > BATCH ? 20 : undefined;
+  const add = (i) => client.vAdd('items', vector(i), `item:${i}`, { EF, SETATTR: { year: 2000 + (i % 20) } });
   for (let start = 0; start < size; start += BATCH) {
     await Promise.all(Array.from({ length: BATCH }, (_, i) => add(start + i)));
   }
@@ -26,6 +28,7 @@ const search = (options) => ({
 module.exports = {
   'VADD and VEMB': {
     needs,
+    largeRounds: 1,
     fill,
     async run(client, size, i) {
       if (i % 2) assert.equal((await client.vEmb('items', `item:${scatter(i, size)}`)).length, DIMENSIONS);
