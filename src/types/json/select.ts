@@ -131,7 +131,11 @@ class Selection {
 
   private testOf(condition: Condition): Test {
     const tests = (this.tests ??= new Map<Condition, Test>());
-    if (!tests.has(condition)) tests.set(condition, compileTest(condition, (operand) => this.readerOf(operand)));
+    if (!tests.has(condition))
+      tests.set(
+        condition,
+        compileTest(condition, (operand) => this.readerOf(operand)),
+      );
     return tests.get(condition)!;
   }
 
