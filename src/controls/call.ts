@@ -1,3 +1,4 @@
+import { kindOf } from '../data/plain/text';
 import { misuse } from '../data/usage';
 import type { Deployment } from '../network/deployment';
 import type { Endpoint } from '../network/endpoint';
@@ -13,8 +14,8 @@ export type CallResult = string | number | null | CallResult[];
 function toBytes(argument: Argument): Bytes {
   if (typeof argument === 'string') return fromText(argument);
   if (typeof argument === 'number' || typeof argument === 'bigint') return `${argument}`;
-  if (ArrayBuffer.isView(argument)) return fromBuffer(argument);
-  throw misuse(`call() takes strings, numbers and Buffers, not ${argument === null ? 'null' : typeof argument}`);
+  if (kindOf(argument) === 'Uint8Array') return fromBuffer(argument);
+  throw misuse(`call() takes strings, numbers and Buffers, not ${kindOf(argument)}`);
 }
 
 function throwError(message: string): never {

@@ -32,11 +32,12 @@ function toReply(value: unknown, depth = 0): Reply {
   if (typeof value === 'boolean' || value === null) return value;
   if (typeof value === 'number') return Number.isSafeInteger(value) ? value + 0 : double(value);
   if (typeof value === 'bigint') return BigInt.asIntN(64, value) === value ? value : bignum(`${value}`);
-  if (ArrayBuffer.isView(value)) return fromBuffer(value as Uint8Array);
   if (depth > MAX_DEPTH) throw misuse(`a stub's reply is nested over ${MAX_DEPTH} deep, or contains itself`);
   const all = (items: Iterable<unknown>): Reply[] => Array.from(items, (item) => toReply(item, depth + 1));
   const kind = kindOf(value);
   switch (kind) {
+    case 'Uint8Array':
+      return fromBuffer(value as Uint8Array);
     case 'Error':
       return new ReplyError(fromText((value as Error).message || 'ERR'));
     case 'Array':

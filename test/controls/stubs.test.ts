@@ -109,3 +109,10 @@ test('a wrong stub throws', () => {
   expect(() => server.stub({ command: 'GET' }, undefined as never)).toThrow('use null');
   expect(() => server.stub({ command: 'GET' }, new Date() as never)).toThrow('a Date');
 });
+
+test('a typed array is not taken for bytes', () => {
+  const server = createServer();
+  const floats = Float32Array.of(1, 2) as never;
+  expect(() => server.stub({}, floats)).toThrow('a stub cannot reply with a Float32Array');
+  expect(() => server.call('SET', 'k', floats)).toThrow('call() takes strings, numbers and Buffers, not Float32Array');
+});

@@ -64,6 +64,13 @@ describe('connectServer', () => {
     expect(await (await control(`unix://${folder}/s`)).call('PING')).toBe('PONG');
   });
 
+  test.each([Float32Array, Float64Array, Int16Array])('seeds a vector whole from a %o', async (List) => {
+    const server = await listening();
+    const remote = await control(server.url);
+    await remote.seed({ v: { $vectorSet: { a: List.of(9, 1, -2, 300).subarray(1) }, quantization: 'f32' } });
+    expect(server.call('VEMB', 'v', 'a')).toEqual(['1', '-2', '300']);
+  });
+
   test('has the shapes of the controls in process', async () => {
     const server = await listening();
     const remote = await control(server.url);

@@ -15,6 +15,13 @@ export interface Tickets {
 }
 
 const MAX_DEPTH = 1000;
+/** A seed may give a vector as any of these. */
+const NUMBER_LISTS = new Map<unknown, new (items: number[]) => object>(
+  [Float32Array, Float64Array, Int8Array, Int16Array, Int32Array, Uint16Array, Uint32Array].map((List) => [
+    List.name,
+    List,
+  ]),
+);
 
 export function pack(value: unknown, tickets: Tickets, depth = 0): Packed {
   if (typeof value === 'string' || typeof value === 'boolean' || value === null) return value;
@@ -47,8 +54,10 @@ export function pack(value: unknown, tickets: Tickets, depth = 0): Packed {
       const number = tickets.numberOf(value as object);
       return number === undefined ? fields : ['Ticket', number, fields];
     }
+    case 'Uint8Array':
+      return ['Bytes', fromBuffer(value as Uint8Array)];
     default:
-      if (ArrayBuffer.isView(value)) return ['Bytes', fromBuffer(value as Uint8Array)];
+      if (NUMBER_LISTS.has(kind)) return [kind, ...all(value as Iterable<number>)];
       throw misuse(`a ${kind} cannot be sent to a server in another process`);
   }
 }
@@ -86,7 +95,9 @@ export function unpack(packed: Packed, tickets: Tickets): unknown {
       return Object.fromEntries(pairs(items));
     case 'Ticket':
       return tickets.take(items[0] as number, items[1] as object);
-    default:
-      return undefined;
+    default: {
+      const List = NUMBER_LISTS.get(packed[0]);
+      return List && new List(items as number[]);
+    }
   }
 }
