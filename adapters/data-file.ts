@@ -60,7 +60,7 @@ export function keepOrJoin(file: string, lost?: string): string | undefined {
   const note = inTestRunner() ? undefined : ownLink();
   for (let waited = 0; ; waited += PAUSE_MS) {
     try {
-      return void keepData(file, { isReadOnly: inTestRunner, note, patience: 0 });
+      return void keepData(file, { isReadOnly: inTestRunner, note });
     } catch (error) {
       if (!(error instanceof FileInUse)) throw error;
       const link = error.holder.note;

@@ -14,9 +14,6 @@ const CHECK_INTERVAL = 1000;
 /** Commands wait while the data is encoded, so they get this many times as long before the next automatic save. */
 const REST_FACTOR = 3;
 
-/** How long a start waits for a lock, since a restart may overlap the end of the process before it. */
-export const RESTART_PATIENCE = 1000;
-
 export interface DataFileOptions {
   /** Takes a line about a failed save. */
   readonly report: (line: string) => void;

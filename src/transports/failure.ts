@@ -8,6 +8,16 @@ function reasonOf(error: unknown): string {
 
 export const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
+/** Undefined if the action fails with one of these codes. */
+export function unless<T>(codes: string[], action: () => T): T | undefined {
+  try {
+    return action();
+  } catch (error) {
+    if (codes.includes(codeOf(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
 /** Runs an action whose failure should read `cannot …: reason`. */
 export function attempt<T>(what: string, action: () => T): T {
   try {

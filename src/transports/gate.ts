@@ -9,7 +9,7 @@ import type { TakeLink } from './socket-peer';
 import { listen, listenOnPath, type Listener, type ListenOptions } from './tcp';
 
 /** Has a listener go down and up with an endpoint. `relisten` must listen where `first` does. */
-export function openGate(endpoint: Endpoint, first: Listener, relisten: () => Promise<Listener>): Listener {
+function openGate(endpoint: Endpoint, first: Listener, relisten: () => Promise<Listener>): Listener {
   let latest: Promise<Listener | void> = Promise.resolve(first);
   const gate: Gate = {
     open: () => void (latest = latest.then(relisten)),
@@ -34,6 +34,30 @@ const WILDCARD_HOSTS = new Map([
 
 /** Where a client on this machine finds a listener. */
 export const dialledHost = (host: string): string => WILDCARD_HOSTS.get(host) ?? host;
+
+/**
+ * As `openGate`, for a TCP port. Redirected clients that dial it, here or in a descendant, reach the endpoint too.
+ * `onClose` runs as it begins to close.
+ */
+export function servePort(
+  endpoint: Endpoint,
+  first: Listener,
+  relisten: () => Promise<Listener>,
+  onClose: () => void,
+): Listener {
+  const { port } = first;
+  const host = dialledHost(first.host);
+  const gate = openGate(endpoint, first, relisten);
+  const undos = [claimPort(port, endpoint, host), onClose];
+  if (isLoopback(host)) undos.push(advertise({ host, port, name: ownName() }));
+  return {
+    ...gate,
+    close() {
+      for (const undo of undos) undo();
+      return gate.close();
+    },
+  };
+}
 
 /** Lets other processes' links in at a listener. The code for that is read when it is first needed. */
 class Doorway {
@@ -66,17 +90,8 @@ export async function openPort(endpoint: Endpoint, options: ListenOptions): Prom
   const { takeLink } = door;
   const first = await listen(endpoint.server, { ...options, takeLink });
   const { port } = first;
-  const gate = openGate(endpoint, first, () => listen(endpoint.server, { ...options, port, takeLink }));
-  const host = dialledHost(first.host);
-  const undos = [claimPort(port, endpoint, host), door.standBy(port)];
-  if (isLoopback(host)) undos.push(advertise({ host, port, name: ownName() }));
-  return {
-    ...gate,
-    close() {
-      for (const undo of undos) undo();
-      return gate.close();
-    },
-  };
+  const relisten = (): Promise<Listener> => listen(endpoint.server, { ...options, port, takeLink });
+  return servePort(endpoint, first, relisten, door.standBy(port));
 }
 
 /** The same for a Unix socket, which is removed as the process ends. */

@@ -7,7 +7,7 @@ import type { Server } from '../kernel/server';
 import { addressKey } from '../network/address';
 import type { Endpoint } from '../network/endpoint';
 import { allEndpoints, endpointObservers, isOwn } from '../network/registry';
-import { assertWritable, DataFile, RESTART_PATIENCE, targetOf } from './data-file';
+import { assertWritable, DataFile, targetOf } from './data-file';
 import { versionOf } from './draft';
 import { loadFile } from './load';
 import { FileInUse, FileLock } from './lock';
@@ -21,8 +21,6 @@ export interface KeepOptions {
   readonly isReadOnly: () => boolean;
   /** A line for a process that finds the file in use. It gets it in `FileInUse.holder`. */
   readonly note?: string;
-  /** How many milliseconds to wait for the file's owner to end. */
-  readonly patience?: number;
 }
 
 /** An address in use, with its file. */
@@ -158,7 +156,7 @@ class Keeper {
  * Keeps the data of the servers that an application uses. Throws FileInUse, with nothing changed, if another process
  * has the file. Throws too if a file is damaged or cannot be written.
  */
-function keepData(fileName: string, { isReadOnly, note, patience = RESTART_PATIENCE }: KeepOptions): void {
+function keepData(fileName: string, { isReadOnly, note }: KeepOptions): void {
   const path = resolve(fileName);
   const lock = new FileLock(targetOf(path), note);
   const mayWrite = (): boolean => {
@@ -169,7 +167,7 @@ function keepData(fileName: string, { isReadOnly, note, patience = RESTART_PATIE
   };
   if (mayWrite()) {
     assertWritable(targetOf(path));
-    lock.take(patience);
+    lock.take();
   }
   let keeper: Keeper;
   try {

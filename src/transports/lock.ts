@@ -18,7 +18,7 @@ import { realNow } from '../kernel/time/host-time';
 import { afterRealDelay } from '../kernel/time/real-delay';
 import { isAlive, thisClaimant } from './claimant';
 import { draftPathOf } from './draft';
-import { codeOf, failure } from './failure';
+import { codeOf, failure, unless } from './failure';
 
 const CLAIM_NAME = /^(\d+)-([\da-f]+)-(\d+)-(\d+)-(\d+)-[\da-f]+$/;
 
@@ -43,16 +43,6 @@ export class FileInUse extends Error {
 }
 
 const pause = (): unknown => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_INTERVAL);
-
-/** Undefined if the action fails with one of these codes. */
-function unless<T>(codes: string[], action: () => T): T | undefined {
-  try {
-    return action();
-  } catch (error) {
-    if (codes.includes(codeOf(error) ?? '')) return undefined;
-    throw error;
-  }
-}
 
 const touchedAt = (claim: string): number | undefined => statSync(claim, { throwIfNoEntry: false })?.mtimeMs;
 const inodeOf = (folder: string): string => `${statSync(folder, { bigint: true, throwIfNoEntry: false })?.ino}`;

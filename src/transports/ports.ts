@@ -1,4 +1,5 @@
 // A process tells its descendants, through a variable, of the ports at which it serves with `listen`.
+import { secretHex } from '../data/digest';
 import { addressKey, type Address } from '../network/address';
 
 export const PORTS_VARIABLE = 'REDIS_DOUBLE_PORTS';
@@ -13,8 +14,7 @@ export interface ServedPort {
 let name: string | undefined;
 
 /** Tells this set of servers from every other, such as that of another Jest file in the same process. */
-export const ownName = (): string =>
-  (name ??= `${process.pid}-${(require('node:crypto') as typeof import('node:crypto')).randomBytes(6).toString('hex')}`);
+export const ownName = (): string => (name ??= `${process.pid}-${secretHex(12)}`);
 
 let inherited: ServedPort[] | undefined;
 const own = new Set<ServedPort>();

@@ -22,7 +22,7 @@ export function writePidFile(path: string): void {
 }
 
 /** Gives a function that prints a line on the standard error, and adds it to the log file if there is one. */
-export function openLog(path?: string): (line: string) => void {
+export function openLog(path: string): (line: string) => void {
   if (!path) return console.error;
   attempt(`write ${path}`, () => appendFileSync(path, ''));
   return (line) => {
@@ -36,9 +36,9 @@ export function openLog(path?: string): (line: string) => void {
 }
 
 /** Starts this program again in the background, passes on its first line or its failure, and ends this process. */
-export async function daemonize(args: string[], input?: Bytes): Promise<never> {
+export async function daemonize(args: string[], input: Bytes): Promise<never> {
   const child = spawn(process.execPath, [...process.execArgv, process.argv[1], ...args], { detached: true });
-  child.stdin.end(input ?? '', 'latin1');
+  child.stdin.end(input, 'latin1');
   child.stderr.pipe(process.stderr);
   const started = once(child.stdout, 'data').then(([line]) => {
     process.stdout.write(line as Buffer);

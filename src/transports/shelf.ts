@@ -1,11 +1,12 @@
 // The files of one REDIS_DOUBLE_FILE: the named one, and one beside it for each further address.
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { format, join, parse } from 'node:path';
 import { fromText, toText } from '../protocol/bytes';
 import type { Bytes } from '../protocol/reply';
 import { readProperties } from '../rdb/read-file';
 import { versionOf } from './draft';
 import { attempt } from './failure';
+import { withFile } from './load';
 
 /** What a file says of itself. Addresses are spelled as `addressKey` does. */
 export interface Label {
@@ -35,7 +36,7 @@ export function toProperties({ address = '', ...lists }: Label): Map<Bytes, Byte
 }
 
 function readVolume(path: string): Volume {
-  const properties = attempt(`load ${path}`, () => readProperties(readFileSync(path)));
+  const properties = withFile(path, readProperties);
   const list = (name: string): string[] | undefined =>
     properties
       .get(PREFIX + name)

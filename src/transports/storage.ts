@@ -1,27 +1,25 @@
 // With `appendonly yes` each save goes to the append-only folder and then to the RDB file, so that Redis, or a later
 // start, finds the same data whatever its own setting is.
-import { copyFileSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { copyFileSync, existsSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Server } from '../kernel/server';
 import type { Endpoint } from '../network/endpoint';
 import { toText } from '../protocol/bytes';
-import type { Bytes } from '../protocol/reply';
 import { readProperties } from '../rdb/read-file';
 import { AppendOnlyFolder } from './append-only/folder';
-import { assertWritable, DataFile, keepsData, RESTART_PATIENCE, targetOf } from './data-file';
+import { assertWritable, DataFile, keepsData, targetOf } from './data-file';
 import { versionOf } from './draft';
 import { attempt } from './failure';
-import { loadFile } from './load';
+import { loadFile, withFile } from './load';
 import { FileLock } from './lock';
 
 type Report = (line: string) => void;
 
+/** How long a start waits for a lock, since a restart may overlap the end of the process before it. */
+const RESTART_PATIENCE = 1000;
+
 /** Marks a save that went to both places. Its value is the RDB file's name. */
 const TWIN = 'redis-double-twin-of';
-
-function propertiesOf(path: string): Map<Bytes, Bytes> {
-  return attempt(`load ${path}`, () => readProperties(readFileSync(path)));
-}
 
 const isFolderNewer = (path: string, folder: AppendOnlyFolder): boolean =>
   folder.savedAt > (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
@@ -29,7 +27,7 @@ const isFolderNewer = (path: string, folder: AppendOnlyFolder): boolean =>
 /** Servers with different `dbfilename`s still have one `appenddirname` by default. */
 function assertOwnFolder(path: string, folder: AppendOnlyFolder): void {
   const [base] = folder.files;
-  const twin = base.endsWith('.rdb') ? propertiesOf(base).get(TWIN) : undefined;
+  const twin = base.endsWith('.rdb') ? withFile(base, readProperties).get(TWIN) : undefined;
   if (twin === undefined || toText(twin) === basename(path)) return;
   throw new Error(
     `redis-double: ${folder.path} holds the data of ${toText(twin)}; give ${basename(path)} an --appenddirname of its own`,
@@ -41,7 +39,7 @@ function prefersFolder(path: string, folder: AppendOnlyFolder, report: Report): 
   if (folder.files.length === 0) return false;
   assertOwnFolder(path, folder);
   if (!existsSync(path)) return true;
-  const properties = propertiesOf(path);
+  const properties = withFile(path, readProperties);
   if (
     properties.has(TWIN) ||
     (folder.isWrittenByRedis && (properties.has('redis-ver') || properties.has('valkey-ver')))

@@ -2,21 +2,13 @@ import { readdirSync, statSync } from 'node:fs';
 import { isAbsolute, parse, sep } from 'node:path';
 import { globMatches } from '../data/glob';
 import { fromText, toText } from '../protocol/bytes';
-import { attempt, codeOf } from './failure';
+import { attempt, unless } from './failure';
 
 export const hasWildcard = (path: string): boolean => /[*?[]/.test(path);
 
 /** A path that leads nowhere matches nothing; any other failure is reported. */
-function look<T>(path: string, read: (path: string) => T): T | undefined {
-  return attempt(`read ${path}`, () => {
-    try {
-      return read(path);
-    } catch (error) {
-      if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return undefined;
-      throw error;
-    }
-  });
-}
+const look = <T>(path: string, read: (path: string) => T): T | undefined =>
+  attempt(`read ${path}`, () => unless(['ENOENT', 'ENOTDIR'], () => read(path)));
 
 function namesIn(folder: string, part: string): string[] {
   if (!hasWildcard(part)) return [part];

@@ -5,17 +5,17 @@ import { Server } from '../../kernel/server';
 import { MAX_BYTES_LENGTH } from '../../protocol/bytes';
 import { quote } from '../../protocol/inline';
 import { ReplyError, type Bytes } from '../../protocol/reply';
+import { OPCODE } from '../../rdb/codes';
 import { CHECKSUM_LENGTH, endsInChecksum } from '../../rdb/crc64';
 
 const CHUNK_BYTES = 1 << 20;
 const SHOWN_LENGTH = 60;
-const RDB_END = 0xff;
 
 /** An old log may have commands after its RDB part, which has no length of its own. */
 function rdbLengthOf(file: Buffer): number {
   if (!/^(REDIS|VALKEY)/.test(file.toString('latin1', 0, 6))) return 0;
   if (endsInChecksum(file)) return file.length;
-  for (let at = file.indexOf(RDB_END); at >= 0; at = file.indexOf(RDB_END, at + 1)) {
+  for (let at = file.indexOf(OPCODE.end); at >= 0; at = file.indexOf(OPCODE.end, at + 1)) {
     const end = at + 1 + CHECKSUM_LENGTH;
     if (!/^(\*\d+\r\n\$|#TS:)/.test(file.toString('latin1', end, end + 16))) continue;
     const isUnchecked = file.subarray(at + 1, end).every((byte) => byte === 0);

@@ -1,13 +1,11 @@
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { hostAndPort, isLoopback } from '../../data/hosts';
+import { hostAndPort } from '../../data/hosts';
 import { misuse } from '../../data/usage';
 import { addressKey } from '../../network/address';
 import type { Endpoint } from '../../network/endpoint';
-import { claimPort } from '../../network/registry';
-import { dialledHost, openGate } from '../gate';
-import { advertise, ownName } from '../ports';
+import { dialledHost, servePort } from '../gate';
 import type { Listener, Port } from '../tcp';
 import { exchange } from './exchange';
 import { MAX_REQUEST_BYTES, tooLarge, unauthorized, type RestEvent, type RestRequest } from './messages';
@@ -90,18 +88,8 @@ export async function openHttpPort(
   const admits = admitsOnly(token);
   const first = await listen(endpoint, admits, wanted, host);
   const { port } = first;
-  const gate = openGate(endpoint, first, () => listen(endpoint, admits, port, host));
-  const dialled = dialledHost(host);
-  const keys = ['localhost', dialled].map((name) => addressKey({ host: name, port }));
+  const keys = ['localhost', dialledHost(host)].map((name) => addressKey({ host: name, port }));
   for (const key of keys) admissionAt.set(key, admits);
-  const undos = [claimPort(port, endpoint, dialled), () => keys.forEach((key) => admissionAt.delete(key))];
-  if (isLoopback(dialled)) undos.push(advertise({ host: dialled, port, name: ownName() }));
-  return {
-    host,
-    port,
-    close() {
-      for (const undo of undos) undo();
-      return gate.close();
-    },
-  };
+  const relisten = (): Promise<Listener> => listen(endpoint, admits, port, host);
+  return servePort(endpoint, first, relisten, () => keys.forEach((key) => admissionAt.delete(key)));
 }
