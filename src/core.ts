@@ -7,6 +7,7 @@ export type { Peer } from './kernel/connection';
 export { isFakeTimer, unfaked } from './kernel/time/host-time';
 export { addressKey, DEFAULT_PORT, parseAddress, type Address } from './network/address';
 export { locateClientsOf, recognizeClients, type Destination } from './network/clients';
+export { passedThrough, passesThrough, passesThroughOverHttp } from './network/passthrough';
 export { allEndpoints, dial, isListening, stall } from './network/registry';
 export { fromBuffer, fromText, toBuffer, toText } from './protocol/bytes';
 export { formatDouble } from './protocol/double';
@@ -18,9 +19,6 @@ export {
   findServersWith,
   HELPER_THREAD,
   linkClosers,
-  passedThrough,
-  passesThrough,
-  passesThroughOverHttp,
   type ClientConnection,
   type DistantPeer,
   type Locator,

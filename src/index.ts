@@ -4,9 +4,9 @@ import { addressKey, DEFAULT_PORT, parseAddress } from './network/address';
 import { destinationOf } from './network/clients';
 import type { Endpoint } from './network/endpoint';
 import { addTo, defaults, Options, SHARED_OPTIONS, toSetup } from './network/options';
+import { passedThrough } from './network/passthrough';
 import { allEndpoints, ownEndpoint, resetAll as resetUsed } from './network/registry';
 import type { RedisDouble } from './redis-double';
-import { passedThrough } from './transports/home';
 
 export { connectServer } from './remote-server';
 export type { Options, RedisDouble, ServerOptions };

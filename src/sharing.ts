@@ -1,14 +1,15 @@
 // The public functions as the package exports them: they act on this process's servers, or on those that it shares.
+import * as local from './index';
+import * as announce from './network/announce';
 import { misuse } from './data/usage';
 import { serverAt } from './handles';
-import * as local from './index';
 import { addressKey, DEFAULT_PORT, type Address } from './network/address';
-import * as announce from './network/announce';
 import { destinationOf } from './network/clients';
+import { passesThrough } from './network/passthrough';
 import { dial, stall } from './network/registry';
 import { endpointOf, RedisDouble } from './redis-double';
 import { linking, upstash } from './transports/heavy';
-import { ancestorPortAt, elsewhere, moveListeners, passesThrough } from './transports/home';
+import { ancestorPortAt, elsewhere, moveListeners } from './transports/home';
 import type { Host } from './transports/link/host';
 import type { Service } from './transports/link/session';
 import { ownPorts } from './transports/ports';

@@ -1,6 +1,6 @@
 // Which process holds the servers that this one uses: itself, its parent, or the owner of its data file.
 import type { Connection, Peer } from '../kernel/connection';
-import { addressKey, DEFAULT_PORT, type Address } from '../network/address';
+import type { Address } from '../network/address';
 import { isListening } from '../network/registry';
 import { linking } from './heavy';
 import type { Guest } from './link/guest';
@@ -69,17 +69,6 @@ export function dialElsewhere(address: Address, makePeer: () => DistantPeer): bo
 
 /** Each closes a link that would otherwise last as long as the process. */
 export const linkClosers = new Set<() => void>();
-
-/** The key of each address that is really dialled, once for each time that this was asked for. */
-export const passedThrough: string[] = [];
-
-export const passesThrough = (address: Address): boolean =>
-  passedThrough.length > 0 && passedThrough.includes(addressKey(address));
-
-/** An Upstash URL with no port stands for port 6379, and is dialled at 443. Either may have been passed through. */
-export const passesThroughOverHttp = (address: Address): boolean =>
-  passesThrough(address) ||
-  ('port' in address && address.port === DEFAULT_PORT && passesThrough({ ...address, port: 443 }));
 
 /** The name of the link's own threads, which are no children of the application. */
 export const HELPER_THREAD = 'redis-double link';

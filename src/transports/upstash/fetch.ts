@@ -1,6 +1,7 @@
 // Answers a call of `fetch` from the servers in memory.
 import { DEFAULT_PORT, parseAddress, type Address } from '../../network/address';
-import { ancestorPortAt, passesThroughOverHttp } from '../home';
+import { passesThroughOverHttp } from '../../network/passthrough';
+import { ancestorPortAt } from '../home';
 import type { EventQueue } from './event-queue';
 import type { RestRequest } from './messages';
 import { send, type Fetched, type Runtime } from './send';
