@@ -2,7 +2,7 @@
 export type { PlainData } from './index';
 export { expectCluster, expectSentinels, isOff, openHost, publicApi } from './sharing';
 export { Deque } from './data/deque';
-export { hostAndPort } from './data/hosts';
+export { hostAndPort, MAX_PORT } from './data/hosts';
 export type { Peer } from './kernel/connection';
 export { isFakeTimer, unfaked } from './kernel/time/host-time';
 export { addressKey, DEFAULT_PORT, parseAddress, type Address } from './network/address';

@@ -5,7 +5,7 @@ import { destinationOf } from './network/clients';
 import type { Endpoint } from './network/endpoint';
 import { addTo, defaults, Options, SHARED_OPTIONS, toSetup } from './network/options';
 import { passedThrough } from './network/passthrough';
-import { allEndpoints, ownEndpoint, resetAll as resetUsed } from './network/registry';
+import { allEndpoints, deploymentsOf, ownEndpoint, resetAll as resetUsed } from './network/registry';
 import type { RedisDouble } from './redis-double';
 
 export { connectServer } from './remote-server';
@@ -57,8 +57,7 @@ export function createServer(options: ServerOptions = {}): RedisDouble {
 export function configure(options: Options): void {
   checkOptions('configure', options, SHARED_OPTIONS);
   const setup = toSetup(options);
-  const deployments = new Set(allEndpoints().map((endpoint) => endpoint.deployment));
-  const changes = [...deployments].map((deployment) => deployment.prepare(setup, 'default'));
+  const changes = deploymentsOf(allEndpoints()).map((deployment) => deployment.prepare(setup, 'default'));
   addTo(defaults, setup);
   for (const change of changes) change();
 }

@@ -1,5 +1,5 @@
 import type { SrvRecord } from 'node:dns';
-import { DEFAULT_PORT, passesThrough, type Address } from '../../src/core';
+import { DEFAULT_PORT, MAX_PORT, passesThrough, type Address } from '../../src/core';
 import { builtin } from '../loader/host';
 import { MemorySocket } from '../socket';
 import { nextTurn } from './scheduling';
@@ -9,8 +9,6 @@ export interface ConnectOptions {
   port?: number | string;
   path?: string;
 }
-
-const MAX_PORT = 65535;
 
 export function dialledAddress({ host, port, path }: ConnectOptions): Address {
   if (path) return { path };

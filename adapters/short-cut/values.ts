@@ -26,6 +26,7 @@ function toValues(items: Reply[], protocol: Protocol, dialect: Dialect): unknown
   return values;
 }
 
+/** The core has the same, but under Jest its arrays are not the test's own. */
 function inPairs(values: unknown[]): unknown[][] {
   const pairs = [];
   for (let i = 0; i < values.length; i += 2) pairs.push([values[i], values[i + 1]]);

@@ -1,5 +1,5 @@
 import { DEFAULT_SHAPE, toShape, type ClusterShape } from '../network/cluster-shape';
-import { usageError, type Directive } from './directives';
+import { lastOfEach, usageError, type Directive } from './directives';
 
 export const choosesShape = ({ name }: Directive): boolean => name === 'cluster' || name === 'cluster-replicas';
 
@@ -10,9 +10,7 @@ function countOf({ values, origin }: Directive): number {
 
 /** What `--cluster [masters]` and `--cluster-replicas` ask for, if anything. */
 export function shapeFrom(directives: Directive[]): ClusterShape | undefined {
-  const [cluster, replicas] = ['cluster', 'cluster-replicas'].map((word) =>
-    directives.findLast(({ name }) => name === word),
-  );
+  const [cluster, replicas] = lastOfEach(directives, 'cluster', 'cluster-replicas');
   if (replicas && !cluster) throw usageError(replicas.origin, 'it needs --cluster');
   if (!cluster) return undefined;
   return toShape({

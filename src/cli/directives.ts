@@ -27,6 +27,10 @@ const SHORT_FLAGS = new Map([
 
 export const usageError = (origin: string, problem: string): Error => new Error(`redis-double: ${origin}: ${problem}`);
 
+/** Of a directive that is given several times, the last counts. */
+export const lastOfEach = (directives: Directive[], ...names: string[]): (Directive | undefined)[] =>
+  names.map((wanted) => directives.findLast(({ name }) => name === wanted));
+
 /** Safe to print, and in quotes only if it needs them. */
 const show = (text: Bytes): string => (/^[!-~]{1,60}$/.test(text) ? text : quote(text.slice(0, SHOWN_LENGTH)));
 

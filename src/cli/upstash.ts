@@ -1,6 +1,5 @@
-import { usageError, type Directive } from './directives';
-
-const MAX_PORT = 65535;
+import { MAX_PORT } from '../data/hosts';
+import { lastOfEach, usageError, type Directive } from './directives';
 
 export interface UpstashPort {
   readonly port: number;
@@ -11,9 +10,7 @@ export const choosesUpstash = ({ name }: Directive): boolean => name === 'upstas
 
 /** What `--upstash-port` and `--upstash-token` ask for, if anything. */
 export function upstashFrom(directives: Directive[]): UpstashPort | undefined {
-  const [port, token, cluster] = ['upstash-port', 'upstash-token', 'cluster'].map((word) =>
-    directives.findLast(({ name }) => name === word),
-  );
+  const [port, token, cluster] = lastOfEach(directives, 'upstash-port', 'upstash-token', 'cluster');
   if (token && !port) throw usageError(token.origin, 'it needs --upstash-port');
   if (!port) return undefined;
   if (!/^\d+$/.test(port.values.join(' ')) || Number(port.values[0]) > MAX_PORT)

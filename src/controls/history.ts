@@ -2,12 +2,12 @@ import { HISTORY_LENGTH, noteOf } from '../kernel/history';
 import type { Deployment } from '../network/deployment';
 import { toEntry, toRecorded } from '../network/history';
 import type { HistoryEntry, RecordedCommand } from '../network/history-shapes';
-import { SentinelLayout } from '../network/sentinel';
+import { nodesAndSentinels } from '../network/sentinel';
 import { adopt } from './own-realm';
 
 /** The latest commands of all its nodes and sentinels, the oldest first. */
-export function history({ nodes, layout }: Deployment): HistoryEntry[] {
-  return [...nodes, ...(layout instanceof SentinelLayout ? layout.service.sentinels : [])]
+export function history(deployment: Deployment): HistoryEntry[] {
+  return nodesAndSentinels(deployment)
     .flatMap((node) => node.server.history.all.map((note) => ({ node, note })))
     .sort((a, b) => a.note.order - b.note.order)
     .slice(-HISTORY_LENGTH)

@@ -10,7 +10,7 @@ import type { ClusterLayout } from '../network/cluster';
 import type { Layout } from '../network/deployment';
 import type { Endpoint } from '../network/endpoint';
 import { findEndpoint } from '../network/registry';
-import { SentinelLayout } from '../network/sentinel';
+import { nodesAndSentinels, SentinelLayout } from '../network/sentinel';
 import { fromText, toText } from '../protocol/bytes';
 import { callOn, type Argument, type CallResult } from './call';
 import type { MasterChoice } from './handle-types';
@@ -53,9 +53,8 @@ const describeMaster = (slots: SlotMap<Endpoint>, shard: Shard<Endpoint>): Maste
   replicas: shard.replicas.map(describe),
 });
 
-function nodeAt({ deployment: { nodes, layout } }: Scope, key: string): Endpoint {
-  const sentinels = layout instanceof SentinelLayout ? layout.service.sentinels : [];
-  const node = [...nodes, ...sentinels].find(({ address }) => addressKey(address) === key);
+function nodeAt({ deployment }: Scope, key: string): Endpoint {
+  const node = nodesAndSentinels(deployment).find(({ address }) => addressKey(address) === key);
   if (!node) throw misuse(`there is no node at ${key}`);
   return node;
 }

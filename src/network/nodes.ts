@@ -1,3 +1,4 @@
+import { MAX_PORT } from '../data/hosts';
 import { misuse } from '../data/usage';
 import { mergeExtras } from '../kernel/attachments';
 import { addressKey, type Address } from './address';
@@ -5,8 +6,6 @@ import type { Deployment } from './deployment';
 import { Endpoint } from './endpoint';
 import { readEntries, writeEntries } from './entries';
 import { assign, findEndpoint } from './registry';
-
-const MAX_PORT = 65535;
 
 /** A new node of a deployment, on the first port after another node's that nothing uses. */
 export function spawn(deployment: Deployment, { host, port: after }: Pick<Endpoint, 'host' | 'port'>): Endpoint {

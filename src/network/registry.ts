@@ -1,6 +1,7 @@
 import { Users } from '../features/acl/users';
 import type { Connection, Peer } from '../kernel/connection';
 import { addressKey, DEFAULT_PORT, type Address } from './address';
+import type { Deployment } from './deployment';
 import { Endpoint } from './endpoint';
 
 /** No resolver answers for `.invalid`, so a client that was not redirected cannot reach anything there. */
@@ -16,6 +17,10 @@ export const endpointObservers = new Set<(endpoint: Endpoint) => void>();
 
 export const allEndpoints = (): Endpoint[] => [...new Set(endpoints.values())];
 
+export const deploymentsOf = (nodes: Iterable<Endpoint>): Deployment[] => [
+  ...new Set(Array.from(nodes, (node) => node.deployment)),
+];
+
 export const findEndpoint = (address: Address): Endpoint | undefined => endpoints.get(addressKey(address));
 
 /** Makes an address lead to an endpoint, which may have others. */
@@ -27,7 +32,7 @@ export function assign(address: Address, endpoint: Endpoint): Endpoint {
 }
 
 export function resetAll(): void {
-  for (const deployment of new Set([...used].map((endpoint) => endpoint.deployment))) deployment.reset();
+  for (const deployment of deploymentsOf(used)) deployment.reset();
   // A reset may let a command through that was waiting.
   for (const endpoint of used) if (endpoint.server.stats.commandsProcessed === 0) used.delete(endpoint);
 }

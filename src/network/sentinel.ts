@@ -42,6 +42,11 @@ export class SentinelLayout implements Layout {
   }
 }
 
+export const nodesAndSentinels = ({ nodes, layout }: Deployment): Endpoint[] => [
+  ...nodes,
+  ...(layout instanceof SentinelLayout ? layout.service.sentinels : []),
+];
+
 /** The master and the replica get addresses of their own. */
 function form(name: string, sentinel: Endpoint): Deployment {
   const master = ownEndpoint();

@@ -59,6 +59,13 @@ export const attribute = (items: Reply[]): TaggedReply => ({ kind: 'attribute', 
 /** Several frames in answer to one command, as for SUBSCRIBE. */
 export const sequence = (items: Reply[]): TaggedReply => ({ kind: 'sequence', items });
 
+/** `[a, b, a, b…]` as `[[a, b], [a, b]…]`. */
+export function inPairs<T>(items: readonly T[]): [T, T][] {
+  const all: [T, T][] = [];
+  for (let i = 0; i < items.length; i += 2) all.push([items[i], items[i + 1]]);
+  return all;
+}
+
 export const OK = status('OK');
 export const NULL_ARRAY: TaggedReply = { kind: 'null-array' };
 export const NO_REPLY = sequence([]);

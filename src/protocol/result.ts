@@ -1,6 +1,6 @@
 import { fromBuffer, toText } from './bytes';
 import { formatDouble } from './double';
-import type { Reply } from './reply';
+import { inPairs, type Reply } from './reply';
 
 export type Result<Failure> = string | number | null | Failure | Result<Failure>[];
 
@@ -17,5 +17,5 @@ export function toResult<Failure>(reply: Reply, onError: (message: string) => Fa
   if (reply.kind === 'double') return reply.text ?? formatDouble(reply.value);
   if ('text' in reply) return toText(reply.text);
   const items = reply.items.map((item) => toResult(item, onError));
-  return reply.kind === 'keyed' ? items.flatMap((_, i) => (i % 2 === 0 ? [items.slice(i, i + 2)] : [])) : items;
+  return reply.kind === 'keyed' ? inPairs(items) : items;
 }

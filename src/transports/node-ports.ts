@@ -1,11 +1,10 @@
+import { MAX_PORT } from '../data/hosts';
 import { misuse } from '../data/usage';
 import type { Endpoint } from '../network/endpoint';
 import { findEndpoint } from '../network/registry';
 import { failure } from './failure';
 import { openPort } from './gate';
 import type { Listener, Port } from './tcp';
-
-const MAX_PORT = 65535;
 
 /** Serves a server over TCP, and with it every node of the cluster that it is or becomes part of. */
 export class NodePorts {

@@ -8,6 +8,7 @@ import { formatDouble } from '../../protocol/double';
 import {
   bignum,
   double,
+  inPairs,
   map,
   ReplyError,
   set,
@@ -48,9 +49,7 @@ function listToLua(items: Reply[], protocol: Protocol): Table {
 }
 
 function pairsToLua(items: Reply[], protocol: Protocol): Table {
-  return Table.appended(
-    Array.from({ length: items.length / 2 }, (_, i) => listToLua(items.slice(i * 2, i * 2 + 2), protocol)),
-  );
+  return Table.appended(inPairs(items).map((pair) => listToLua(pair, protocol)));
 }
 
 function entriesToLua(kind: 'map' | 'set', items: Reply[]): Table {

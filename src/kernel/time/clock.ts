@@ -1,9 +1,16 @@
 import { IdIndex } from '../../data/id-index';
 import { realms } from '../../data/realms';
-import { applicationNow, dateIsReal, dateIsSpied, realNow, realTimers, unspiedNow, type HostTimers } from './host-time';
+import {
+  applicationNow,
+  dateIsReal,
+  dateIsSpied,
+  MAX_HOST_DELAY,
+  realNow,
+  realTimers,
+  unspiedNow,
+  type HostTimers,
+} from './host-time';
 import { Microseconds, type PreciseTime } from './microseconds';
-
-const MAX_HOST_DELAY = 2 ** 31 - 1;
 
 /** A callback at a time of the server's clock. It never keeps the process alive. */
 export class Timer {

@@ -47,6 +47,9 @@ export function applicationNow(): number {
   return typeof time === 'number' && Number.isSafeInteger(Math.floor(time)) ? Math.floor(time) : unspiedNow();
 }
 
+/** A timer that is set for longer fires at once. */
+export const MAX_HOST_DELAY = 2 ** 31 - 1;
+
 export type HostTimers = Pick<typeof globalThis, 'setTimeout' | 'clearTimeout'>;
 
 const isNodeTestTimer = (timer: { name: string }): boolean => timer.name.startsWith('bound ');

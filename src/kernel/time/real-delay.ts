@@ -1,6 +1,4 @@
-import { realTimers } from './host-time';
-
-const MAX_HOST_DELAY = 2 ** 31 - 1;
+import { MAX_HOST_DELAY, realTimers } from './host-time';
 
 /** Calls back by the system's time, without keeping the process alive. Gives a function that cancels it. */
 export function afterRealDelay(milliseconds: number, callback: () => void): () => void {

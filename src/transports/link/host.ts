@@ -1,4 +1,4 @@
-import { allEndpoints } from '../../network/registry';
+import { allEndpoints, deploymentsOf } from '../../network/registry';
 import { attempt } from '../failure';
 import { linkClosers } from '../home';
 import { ownName } from '../ports';
@@ -58,7 +58,7 @@ export class Host {
 
   /** The event loop would have. */
   private runTimers(): void {
-    for (const deployment of new Set(allEndpoints().map((endpoint) => endpoint.deployment))) {
+    for (const deployment of deploymentsOf(allEndpoints())) {
       if (deployment.clock.fireDue()) deployment.tick();
     }
   }

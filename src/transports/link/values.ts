@@ -3,6 +3,7 @@
 import { kindOf } from '../../data/plain/text';
 import { misuse } from '../../data/usage';
 import { fromBuffer, toBuffer } from '../../protocol/bytes';
+import { inPairs } from '../../protocol/reply';
 
 /** What JSON has no word for is a list that begins with its kind. */
 export type Packed = string | number | boolean | null | Packed[];
@@ -62,9 +63,6 @@ export function pack(value: unknown, tickets: Tickets, depth = 0): Packed {
   }
 }
 
-const pairs = (items: unknown[]): [string, unknown][] =>
-  Array.from({ length: items.length / 2 }, (_, i) => [items[2 * i] as string, items[2 * i + 1]]);
-
 const toError = (name: string, message: string): Error =>
   name === 'TypeError' ? new TypeError(message) : Object.assign(new Error(message), name === 'Error' ? {} : { name });
 
@@ -90,9 +88,9 @@ export function unpack(packed: Packed, tickets: Tickets): unknown {
     case 'Set':
       return new Set(items);
     case 'Map':
-      return new Map(pairs(items));
+      return new Map(inPairs(items));
     case 'Object':
-      return Object.fromEntries(pairs(items));
+      return Object.fromEntries(inPairs(items));
     case 'Ticket':
       return tickets.take(items[0] as number, items[1] as object);
     default: {

@@ -2,7 +2,7 @@
 import { fromBuffer, oneLine, toBuffer, toText } from '../../protocol/bytes';
 import { formatDouble } from '../../protocol/double';
 import { ReplyEncoder } from '../../protocol/encoder';
-import { ReplyError, type Bytes, type Reply } from '../../protocol/reply';
+import { inPairs, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
 import type { Rejection, RestResponse } from './messages';
 import type { Format } from './plan';
 
@@ -26,7 +26,7 @@ function toJson(reply: Reply, quote: Quote): string {
   const { kind, items } = reply;
   // An attribute is a note on the reply that follows it.
   if (kind === 'sequence') return toJson(items.at(-1) ?? null, quote);
-  return toJson(kind === 'keyed' ? items.flatMap((item, i) => (i % 2 ? [] : [[item, items[i + 1]]])) : items, quote);
+  return toJson(kind === 'keyed' ? inPairs(items) : items, quote);
 }
 
 const isOk = (reply: Reply): boolean =>
