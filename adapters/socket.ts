@@ -21,7 +21,6 @@ import { asNodeTimer } from './runtime/timers';
 import { connectionRefused, ipOf, writeAfterEnd } from './socket-errors';
 
 const { EventEmitter } = builtin('node:events') as typeof import('node:events');
-const toBytes = fromText;
 
 /**
  * The part of `net.Socket` that the clients use, connected to an in-memory server. A command runs as it is written,
@@ -196,7 +195,7 @@ export class MemorySocket extends EventEmitter {
       this.#staged = [];
       this.#connection?.submit(staged);
     }
-    if (chunk !== '') this.#connection?.receive(typeof chunk === 'string' ? toBytes(chunk) : chunk);
+    if (chunk !== '') this.#connection?.receive(typeof chunk === 'string' ? fromText(chunk) : chunk);
     if (this.#idleMs > 0) this.#restartIdleTimer();
   }
 

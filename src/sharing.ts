@@ -99,7 +99,7 @@ export const publicApi = {
 } satisfies typeof local;
 
 /** What is really there is for the client to find out. */
-export const isForeign = (address: Address): boolean => passesThrough(address) || ancestorPortAt(address) !== undefined;
+const isForeign = (address: Address): boolean => passesThrough(address) || ancestorPortAt(address) !== undefined;
 
 export function expectCluster(addresses: Address[]): void {
   if (!addresses.some(isForeign)) run('expectCluster', [addresses]);

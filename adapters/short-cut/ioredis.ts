@@ -23,9 +23,6 @@ interface ParserOptions {
   replyMapping?: string;
 }
 
-// An import from another part of the build is a getter.
-const textToBytes = fromText;
-
 const flat = (keysAndValues: unknown[]): unknown[] => keysAndValues;
 const AS_TEXT: Dialect = { text: toText, map: flat };
 const AS_BUFFERS: Dialect = { text: toBuffer, map: flat };
@@ -36,10 +33,10 @@ function hookCommand({ default: { prototype } }: { default: { prototype: Command
     if (!(socket instanceof MemorySocket)) return toWritable.call(this, socket);
     const { args } = this;
     const command = new Array<Bytes>(args.length + 1);
-    command[0] = textToBytes(this.name);
+    command[0] = fromText(this.name);
     for (let i = 0; i < args.length; i++) {
       const arg = args[i];
-      command[i + 1] = typeof arg === 'string' ? textToBytes(arg) : fromBuffer(arg);
+      command[i + 1] = typeof arg === 'string' ? fromText(arg) : fromBuffer(arg);
     }
     socket.stage(command);
     return '';

@@ -1,5 +1,3 @@
-const NativeArray = Array;
-
 const MIN_CAPACITY = 4;
 
 /** A ring buffer. The denque package would do, but that it cannot overwrite an item in O(1). */
@@ -7,7 +5,7 @@ export class Deque<T> {
   length = 0;
   private head = 0;
   /** Its length is a power of two. */
-  private ring = new NativeArray<T | undefined>(MIN_CAPACITY);
+  private ring = new Array<T | undefined>(MIN_CAPACITY);
 
   /** The index must be in range, here and in `set`. */
   at(index: number): T {
@@ -69,7 +67,7 @@ export class Deque<T> {
   }
 
   private resize(capacity: number): void {
-    const ring = new NativeArray<T | undefined>(capacity);
+    const ring = new Array<T | undefined>(capacity);
     for (let i = 0; i < this.length; i++) ring[i] = this.at(i);
     this.ring = ring;
     this.head = 0;

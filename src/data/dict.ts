@@ -182,11 +182,10 @@ export class Dict<V> {
     return count === size ? total : Math.round((total * size) / count);
   }
 
-  clone(copyValue?: (value: V) => V): Dict<V> {
+  clone(): Dict<V> {
     const copy = new Dict<V>();
     copy.entries = this.entries.slice();
     copy.index = this.index?.clone();
-    if (copyValue) for (let slot = 0; slot < this.size; slot++) copy.setAt(slot, copyValue(this.valueAt(slot)));
     return copy;
   }
 

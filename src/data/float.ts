@@ -1,7 +1,5 @@
 import type { Bytes } from '../protocol/reply';
 
-const toNumber = Number;
-
 /** Any 64 bits overflow or underflow a double at this power of two. */
 const MAX_POWER = 2000;
 
@@ -32,7 +30,7 @@ export function parseWritten(text: Bytes): WrittenNumber | undefined {
   return {
     digits: sign === '-' ? -magnitude : magnitude,
     base: decimal ? 10 : 2,
-    exponent: toNumber(exponent) - fraction.length * (decimal ? 1 : 4),
+    exponent: Number(exponent) - fraction.length * (decimal ? 1 : 4),
   };
 }
 
@@ -45,7 +43,7 @@ export function parseLenientDouble(text: Bytes): number | undefined {
     const value = +text;
     if (value === value) return value;
   }
-  if (DECIMAL.test(text)) return toNumber(text);
+  if (DECIMAL.test(text)) return Number(text);
   const written = parseWritten(text);
   if (!written) return parseInfinity(text);
   if (written.digits === 0n) return text[0] === '-' ? -0 : 0;
@@ -56,7 +54,7 @@ export function parseLenientDouble(text: Bytes): number | undefined {
   // In two steps, since the power alone may be out of range when the product is not.
   const exponent = Math.min(Math.max(written.exponent + dropped, -MAX_POWER), MAX_POWER);
   const half = Math.trunc(exponent / 2);
-  return toNumber(written.digits < 0n ? -kept : kept) * 2 ** half * 2 ** (exponent - half);
+  return Number(written.digits < 0n ? -kept : kept) * 2 ** half * 2 ** (exponent - half);
 }
 
 /** Reads a double as Redis reads a score: a number that overflows or underflows is refused. */

@@ -1,14 +1,12 @@
 import { ReplyError, type Bytes } from '../protocol/reply';
 import { bucketCount, hashOf, scanBuckets, scramble } from './table-order';
 
-const Records = Int32Array;
-
 export const NO_SLOT = -1;
 
 /** Beyond this the process would run out of heap, which cannot be caught. */
 const MAX_KEYS = 2 ** 24;
 const MIN_CAPACITY = 16;
-const NO_RECORDS = new Records(0);
+const NO_RECORDS = new Int32Array(0);
 
 // Record n describes slot n, and also holds the head of bucket n.
 const BUCKET_HEAD = 0;
@@ -147,7 +145,7 @@ export class KeyIndex {
   }
 
   private resize(capacity: number): void {
-    const records = new Records(capacity * WIDTH);
+    const records = new Int32Array(capacity * WIDTH);
     if (this.size > 0) records.set(this.records.subarray(0, this.size * WIDTH));
     for (let at = BUCKET_HEAD; at < records.length; at += WIDTH) records[at] = NO_SLOT;
     this.records = records;

@@ -1,7 +1,6 @@
 // C's conversions of a double. They round an exact half to the even digit, where JavaScript's round it up.
 
 const { abs, max } = Math;
-const asNumber = Number;
 const bits = new DataView(new ArrayBuffer(8));
 
 /** True of -0 too, and of a NaN with its sign bit set. */
@@ -37,7 +36,7 @@ export function formatExponential(value: number, places: number): string {
   let [mantissa, power] = abs(value).toExponential(places).split('e');
   if (value.toExponential(places + 1).includes('5e')) {
     const exactPower = value.toExponential(100).split('e')[1];
-    const digits = `${scaled(value, places - asNumber(exactPower))}`;
+    const digits = `${scaled(value, places - Number(exactPower))}`;
     if (digits.length === places + 1) [mantissa, power] = [digits.replace(/^\d(?=\d)/, '$&.'), exactPower];
   }
   return `${signOf(value)}${mantissa}e${power[0]}${power.slice(1).padStart(2, '0')}`;
@@ -47,7 +46,7 @@ export function formatExponential(value: number, places: number): string {
 export function formatGeneral(value: number, digits: number, keepsZeros = false): string {
   if (hasSign(value)) return `-${formatGeneral(-value, digits, keepsZeros)}`;
   const [mantissa, power] = formatExponential(value, digits - 1).split('e');
-  const exponent = asNumber(power);
+  const exponent = Number(power);
   const trim = (text: string): string => (keepsZeros || !text.includes('.') ? text : text.replace(/\.?0*$/, ''));
   if (exponent < -4 || exponent >= digits) return `${trim(mantissa)}e${power}`;
   const figures = mantissa.replace('.', '');

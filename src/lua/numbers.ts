@@ -7,7 +7,6 @@ import type { Value } from './values';
 
 const { isFinite, isInteger } = Number;
 const { abs, max, trunc } = Math;
-const asNumber = Number;
 
 const PLAIN = /^-?\d{1,20}$/;
 const PADDED = /^[ \t-\r]*([!-~]+)[ \t-\r]*(?:\0|$)/;
@@ -27,7 +26,7 @@ export function formatNumber(value: number, digits = 14): string {
 
 /** Reads what C's strtod reads, with spaces around it. */
 export function parseNumber(text: string): number | undefined {
-  if (PLAIN.test(text)) return asNumber(text);
+  if (PLAIN.test(text)) return Number(text);
   charge(10 + (text.length >> 2));
   const word = PADDED.exec(text)?.[1];
   if (word === undefined) return undefined;

@@ -38,7 +38,7 @@ import {
 import { all, reflagged, spellDoubles, withArguments, withoutFields, withReply } from './older/changes';
 import { withoutRegardToTrimming } from './older/counting';
 
-export const formatSeventeen = (value: number): Bytes =>
+const formatSeventeen = (value: number): Bytes =>
   Number.isFinite(value) ? formatGeneral(value, 17) : formatDouble(value);
 
 /** Scores have 17 digits, but for whole ones in the given encoding, which keeps them as integers. */

@@ -1,5 +1,6 @@
 import type { Bytes } from './reply';
 
+// The global is a getter.
 const NodeBuffer = Buffer;
 const { byteLength } = Buffer;
 

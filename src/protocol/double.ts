@@ -1,6 +1,5 @@
 const { abs, ceil, round, LOG10E, LN2 } = Math;
 const { isInteger, isSafeInteger } = Number;
-const toBigInt = BigInt;
 
 /** Whole numbers up to this size are printed with every digit. */
 const LARGEST_EXACT = 2 ** 62;
@@ -37,10 +36,10 @@ function powerOfTen(power: number): Approximation {
   let known = knownPowers.get(power);
   if (!known) {
     const headroom = 1300;
-    const magnitude = 10n ** toBigInt(abs(power));
-    const scaled = power < 0 ? (1n << toBigInt(headroom)) / magnitude : magnitude << toBigInt(headroom);
+    const magnitude = 10n ** BigInt(abs(power));
+    const scaled = power < 0 ? (1n << BigInt(headroom)) / magnitude : magnitude << BigInt(headroom);
     const excess = bitLength(scaled) - 64;
-    known = { significand: ((scaled >> toBigInt(excess - 1)) + 1n) >> 1n, exponent: excess - headroom };
+    known = { significand: ((scaled >> BigInt(excess - 1)) + 1n) >> 1n, exponent: excess - headroom };
     knownPowers.set(power, known);
   }
   return known;
@@ -64,8 +63,8 @@ function grisu2(value: number): Decimal {
   const mantissa = (view.getBigUint64(0) & (HIDDEN_BIT - 1n)) | (biased > 0 ? HIDDEN_BIT : 0n);
   const spareBits = biased > 0 ? 11 : 64 - bitLength(mantissa);
   const exponent = (biased || 1) - 1075 - spareBits;
-  const exact = mantissa << toBigInt(spareBits);
-  const halfStep = 1n << toBigInt(spareBits - 1);
+  const exact = mantissa << BigInt(spareBits);
+  const halfStep = 1n << BigInt(spareBits - 1);
 
   const power = choosePower(exponent);
   const factor = powerOfTen(power);
@@ -73,11 +72,11 @@ function grisu2(value: number): Decimal {
   const upper = (multiply(exact + halfStep) - 1n) * SCALE;
   const lower = (multiply(exact - (mantissa === HIDDEN_BIT ? halfStep >> 1n : halfStep)) + 1n) * SCALE;
   const target = multiply(exact) * SCALE;
-  const fractionBits = toBigInt(-(exponent + factor.exponent + 64));
+  const fractionBits = BigInt(-(exponent + factor.exponent + 64));
 
   // A multiple of `unit` always lies in the interval; at most one multiple of ten units does.
   let place = `${(upper - lower) >> fractionBits}`.length - 1;
-  let unit = (10n ** toBigInt(place)) << fractionBits;
+  let unit = (10n ** BigInt(place)) << fractionBits;
   // The interval includes its lower end only where that has no fraction.
   const rounder = upper - (upper % (unit * 10n));
   if (rounder > lower || (rounder === lower && lower % (SCALE << fractionBits) === 0n)) {
@@ -110,6 +109,6 @@ export function formatDouble(value: number): string {
   // A decimal of three places is at least 1/125 of the way inside its interval, which is beyond Grisu's error.
   if (magnitude < 1e11 && round(value * 1000) / 1000 === value) return `${value}`;
   if (value !== value) return 'nan';
-  if (magnitude <= LARGEST_EXACT && isInteger(value)) return `${toBigInt(value)}`;
+  if (magnitude <= LARGEST_EXACT && isInteger(value)) return `${BigInt(value)}`;
   return (value < 0 ? '-' : '') + (magnitude === Infinity ? 'inf' : layOut(grisu2(magnitude)));
 }

@@ -20,18 +20,16 @@ export type TaggedReply =
 
 type AggregateKind = 'map' | 'set' | 'push' | 'pairs' | 'keyed' | 'attribute' | 'sequence';
 
-const NativeError = Error;
-
 /** An error reply. The message starts with its code, as in `ERR syntax error`. Handlers throw it. */
 export class ReplyError extends Error {
   readonly kind = 'error';
 
   constructor(message: Bytes) {
     // Nobody sees its stack, which would take longer to capture than the command to run.
-    const { stackTraceLimit } = NativeError;
-    NativeError.stackTraceLimit = 0;
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
     super(message);
-    NativeError.stackTraceLimit = stackTraceLimit;
+    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

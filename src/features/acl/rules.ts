@@ -15,7 +15,7 @@ class RuleError extends Error {}
 const SYNTAX = 'Syntax error';
 const UNKNOWN_NAME = 'Unknown command or category name in ACL';
 
-export const hasSpaces = (text: Bytes): boolean => /[ \t-\r]/.test(text) || text.includes('\0');
+const hasSpaces = (text: Bytes): boolean => /[ \t-\r]/.test(text) || text.includes('\0');
 
 export const selectorsOf = (user: User): readonly Selector[] =>
   user.permissions?.selectors ?? [Selector.unrestricted()];

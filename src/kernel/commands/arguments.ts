@@ -7,8 +7,6 @@ import type { Client } from '../client';
 import { error, syntaxError } from './errors';
 import { declareOptions, keyword, value } from './options';
 
-const toNumber = Number;
-
 const NOT_AN_INTEGER = 'value is not an integer or out of range';
 
 export { cString, keyword };
@@ -20,13 +18,13 @@ export function int64(arg: Bytes, message = NOT_AN_INTEGER): Int64 {
 }
 
 /** A 64-bit integer as a number, for an index or a count, where its exact value past 2^53 cannot matter. */
-export const integer = (arg: Bytes, message?: string): number => toNumber(int64(arg, message));
+export const integer = (arg: Bytes, message?: string): number => Number(int64(arg, message));
 
 /** With a message, that one answers both a malformed value and one out of range. */
 export function integerBetween(arg: Bytes, min: Int64, max: Int64, message?: string): number {
   const value = int64(arg, message);
   if (value < min || value > max) throw error(message ?? `value is out of range, value must between ${min} and ${max}`);
-  return toNumber(value);
+  return Number(value);
 }
 
 export const int32 = (arg: Bytes, message?: string): number => integerBetween(arg, -INT32_MAX - 1, INT32_MAX, message);
@@ -59,10 +57,10 @@ export function float(arg: Bytes, message = 'value is not a valid float'): numbe
 
 /** A blocking command's timeout in seconds, as milliseconds; 0 is for ever. */
 export function timeoutInSeconds(arg: Bytes, now: number): number {
-  const seconds = parseDouble(arg) ?? (parseLongDouble(arg) && (toNumber(arg) || Number.MIN_VALUE));
+  const seconds = parseDouble(arg) ?? (parseLongDouble(arg) && (Number(arg) || Number.MIN_VALUE));
   if (seconds === undefined) throw error('timeout is not a float or out of range');
   // Rounded first, since 0.007 × 1000 is a little over 7 in doubles.
-  return checkTimeout(Math.ceil(toNumber((seconds * 1000).toPrecision(15))), now);
+  return checkTimeout(Math.ceil(Number((seconds * 1000).toPrecision(15))), now);
 }
 
 export function timeoutInMilliseconds(arg: Bytes, now: number): number {
@@ -72,7 +70,7 @@ export function timeoutInMilliseconds(arg: Bytes, now: number): number {
 function checkTimeout(milliseconds: Int64, now: number): number {
   if (milliseconds < 0) throw error('timeout is negative');
   if (milliseconds > INT64_MAX - BigInt(now)) throw error('timeout is out of range');
-  return toNumber(milliseconds);
+  return Number(milliseconds);
 }
 
 /** The slice `[start, end)` that Redis's inclusive indexes name, counting from the end where negative; may be empty. */

@@ -11,7 +11,7 @@ import type { Switch } from '../../kernel/switchboard';
 import { OK, ReplyError } from '../../protocol/reply';
 import { around, type CommandChange } from '../derive';
 
-export class Redirects implements Attachment {
+class Redirects implements Attachment {
   readonly capable = new WeakSet<Client>();
   /** Those that sent READONLY. */
   readonly readers = new WeakSet<Client>();

@@ -27,7 +27,7 @@ const withoutRdma = (): never => {
 };
 
 /** A setting that only takes its default, since the mock would not do what another value asks for. */
-export const onlyDefault =
+const onlyDefault =
   (kind: Kind, why: string): Kind =>
   (value, present) => {
     if (kind(value, present) === present) return present;

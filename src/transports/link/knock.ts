@@ -13,7 +13,7 @@ import { feed, wireOf } from './sockets';
 const TIMEOUT_MS = 10_000;
 const MAX_ANSWER_LENGTH = 4096;
 
-export class NoAnswer extends Error {}
+class NoAnswer extends Error {}
 
 /** Gives a socket that the server has let in. It no longer keeps the process alive. */
 export function knock(options: NetConnectOpts, greeting: Omit<Greeting, 'version'>): Promise<Socket> {

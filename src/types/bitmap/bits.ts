@@ -1,5 +1,4 @@
 const { ceil, clz32, floor, imul } = Math;
-const Words = Int32Array;
 
 /** Bit 0 is the highest bit of byte 0. Offsets reach past 2 ** 32, so they are divided rather than shifted. */
 export const byteIndexOf = (offset: number): number => floor(offset / 8);
@@ -12,8 +11,8 @@ const maskUpTo = (offset: number): number => (0xff80 >> (offset % 8)) & 0xff;
 /** The 32-bit words that lie within `[from, to)`, and the index of the byte at which they start. */
 function wordsWithin(bytes: Uint8Array, from: number, to: number): { words: Int32Array; start: number } {
   const start = ceil((bytes.byteOffset + from) / 4) * 4 - bytes.byteOffset;
-  if (start >= to) return { words: new Words(0), start: to };
-  return { words: new Words(bytes.buffer, bytes.byteOffset + start, floor((to - start) / 4)), start };
+  if (start >= to) return { words: new Int32Array(0), start: to };
+  return { words: new Int32Array(bytes.buffer, bytes.byteOffset + start, floor((to - start) / 4)), start };
 }
 
 function countOnes(word: number): number {
@@ -98,8 +97,8 @@ export function combineBits(operator: BitOperator, target: Uint8Array, source: U
   operate(wordsWithin(target, 0, target.length).words, words, words.length);
 
   const done = words.byteLength;
-  const rest = Words.from(target.subarray(done, source.length));
-  operate(rest, Words.from(source.subarray(done)), rest.length);
+  const rest = Int32Array.from(target.subarray(done, source.length));
+  operate(rest, Int32Array.from(source.subarray(done)), rest.length);
   target.set(rest, done);
   if (operator === 'and') target.fill(0, source.length);
 }

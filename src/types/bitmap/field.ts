@@ -2,7 +2,6 @@ import type { StringValue } from '../../data/byte-buffer';
 import { byteIndexOf } from './bits';
 import { byteAt } from './string';
 
-const toBigInt = BigInt;
 const { asIntN, asUintN } = BigInt;
 
 /** An integer of 1 to 64 bits at any bit offset, highest bit first. */
@@ -17,7 +16,7 @@ export type Overflow = 'wrap' | 'sat' | 'fail';
 /** How many bytes a string needs to hold a field. */
 export const fieldEnd = ({ offset, width }: BitField): number => byteIndexOf(offset + width - 1) + 1;
 
-const bitsAfter = (field: BitField): bigint => toBigInt(8 * fieldEnd(field) - field.offset - field.width);
+const bitsAfter = (field: BitField): bigint => BigInt(8 * fieldEnd(field) - field.offset - field.width);
 
 const wrap = ({ width, isSigned }: BitField, value: bigint): bigint => (isSigned ? asIntN : asUintN)(width, value);
 
@@ -25,7 +24,7 @@ const wrap = ({ width, isSigned }: BitField, value: bigint): bigint => (isSigned
 export function readField(value: StringValue, field: BitField): bigint {
   let bits = 0n;
   for (let at = byteIndexOf(field.offset), end = fieldEnd(field); at < end; at++) {
-    bits = (bits << 8n) | toBigInt(byteAt(value, at));
+    bits = (bits << 8n) | BigInt(byteAt(value, at));
   }
   return wrap(field, bits >> bitsAfter(field));
 }
@@ -41,6 +40,6 @@ export function fitField(field: BitField, value: bigint, overflow: Overflow): bi
   const wrapped = wrap(field, value);
   if (wrapped === value || overflow === 'wrap') return wrapped;
   if (overflow === 'fail') return undefined;
-  const bound = 1n << toBigInt(field.isSigned ? field.width - 1 : field.width);
+  const bound = 1n << BigInt(field.isSigned ? field.width - 1 : field.width);
   return value > 0n ? bound - 1n : field.isSigned ? -bound : 0n;
 }

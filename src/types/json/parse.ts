@@ -26,7 +26,6 @@ const LONGEST_INTEGER = 20;
 const models: (readonly Bytes[])[] = [];
 const MAX_MODEL_SIZE = 256;
 
-const toBigInt = BigInt;
 const unquote = JSON.parse;
 const { parseFloat, isFinite } = Number;
 
@@ -203,9 +202,9 @@ class JsonParser {
     const fractionEnd = this.at;
     const exponent = text[this.at] === 'e' || text[this.at] === 'E' ? this.exponent(start) : 0;
     if (this.at === wholeEnd && wholeEnd - start <= LONGEST_INTEGER) {
-      if (!isNegative && wholeEnd - start <= EXACT_DIGITS) return toBigInt(digitsOf(text, start, wholeEnd));
+      if (!isNegative && wholeEnd - start <= EXACT_DIGITS) return BigInt(digitsOf(text, start, wholeEnd));
       // Minus zero and integers past 64 bits are floats.
-      const whole = wholeNumber(toBigInt(text.slice(start, wholeEnd)));
+      const whole = wholeNumber(BigInt(text.slice(start, wholeEnd)));
       if (typeof whole === 'bigint' && !(isNegative && whole === 0n)) return whole;
     }
     const first = isNegative ? start + 1 : start;
