@@ -1,13 +1,18 @@
 // REDIS_DOUBLE_FILE. Like detection.ts, it trusts no variable that a test's own child processes would inherit.
 import { keeping, openHost } from '../src/core';
-import { findMocha, hasMochaGlobals, inAva, inJest, inMochaCommand, inVitestOrJasmine } from './detection';
+import {
+  findMocha,
+  hasLoadedNodeTest,
+  hasMochaGlobals,
+  inAva,
+  inJest,
+  inMochaCommand,
+  inVitestOrJasmine,
+} from './detection';
 import { builtin, fs } from './loader/host';
 
 const RUNNER_PROGRAM = /[\\/]node_modules[\\/](\.bin[\\/])?(jest(-cli)?|vitest|_?mocha|ava|jasmine|tap)([\\/]|$)/;
 const TEST_FILE = /[._-](test|spec)\.[cm]?[jt]sx?$/;
-
-const hasLoadedNodeTest = (): boolean =>
-  (process as { moduleLoadList?: string[] }).moduleLoadList?.includes('NativeModule test') === true;
 
 /** Where the parent's arguments cannot be read, a test's own child counts as a test file too. */
 function isStartedByNodeTest(): boolean {

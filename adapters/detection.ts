@@ -12,10 +12,14 @@ export const isJestListener = (listener: object): boolean =>
 /** These keep their process alive themselves, or fail a run that ends early. */
 export const inVitestOrJasmine = (): boolean => '__vitest_worker__' in globalThis || 'jasmine' in globalThis;
 
+const hasLoaded = (builtin: string): boolean =>
+  (process as { moduleLoadList?: string[] }).moduleLoadList?.includes(`NativeModule ${builtin}`) === true;
+
+export const hasLoadedNodeTest = (): boolean => hasLoaded('test');
+
 export const inNodeTest = (): boolean =>
   process.listeners('beforeExit').some((listener) => listener.name === 'exitHandler') &&
-  (process as { moduleLoadList?: string[] }).moduleLoadList?.includes('NativeModule internal/test_runner/harness') ===
-    true;
+  hasLoaded('internal/test_runner/harness');
 
 export const inAva = (): boolean => /[\\/]lib[\\/]worker[\\/]base\.js$/.test(process.argv[1] ?? '');
 

@@ -3,7 +3,7 @@ import { handleOf, SERVER_OPTIONS, serverAt, setUp, type ServerOptions } from '.
 import { addressKey, DEFAULT_PORT, parseAddress } from './network/address';
 import { destinationOf } from './network/clients';
 import type { Endpoint } from './network/endpoint';
-import { addTo, defaults, Options, SHARED_OPTIONS, toSetup } from './network/options';
+import { addTo, defaults, SHARED_OPTIONS, toSetup, type Options } from './network/options';
 import { passedThrough } from './network/passthrough';
 import { allEndpoints, deploymentsOf, ownEndpoint, resetAll as resetUsed } from './network/registry';
 import type { RedisDouble } from './redis-double';
