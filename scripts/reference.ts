@@ -90,7 +90,6 @@ const NOTES: Record<string, string | undefined> = {
     'The default is `no` in Redis and in the stand-alone server. An in-memory connection counts as local.',
   'latency-monitor-threshold': 'Commands are timed once you set it.',
   'ts-encoding': 'As in Redis, it applies only to the series that `ts-compaction-policy` makes.',
-  'ts-num-threads': 'It has no effect.',
   'repl-backlog-size': 'Changes only what INFO says.',
   maxmemory: 'It is compared with an estimate: 1 MB, plus the MEMORY USAGE of each key.',
   'slowlog-log-slower-than': 'Commands are timed once you change it. Until then only DEBUG is timed.',

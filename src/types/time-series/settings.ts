@@ -86,7 +86,7 @@ export const settings = {
   'ts-encoding': { kind: oneOf('encoding', ['compressed', 'uncompressed']), initial: 'compressed' },
   'ts-ignore-max-time-diff': { kind: whole(), initial: '0' },
   'ts-ignore-max-val-diff': { kind: ignoredValue, initial: 0, show: (value) => formatFixed(Number(value), 6) },
-  'ts-num-threads': { kind: whole(1, 16), initial: 3, access: 'immutable' },
+  'ts-num-threads': { kind: whole(1, 16), initial: 3, access: 'immutable', isInert: true },
   'ts-retention-policy': { kind: whole(), initial: '0' },
 } satisfies SettingDefinitions;
 
