@@ -1,7 +1,7 @@
-import { charge } from './limits';
-import { identityOf, type Value } from './values';
-
 // The order of `pairs` shows where each key lands, so strings, numbers and booleans hash as in Lua 5.1 (see NOTICE).
+import { identityOf } from './identities';
+import { charge } from './limits';
+import type { Value } from './values';
 
 const view = new DataView(new ArrayBuffer(8));
 

@@ -69,13 +69,3 @@ export const isTrue = (value: Value): boolean => value !== undefined && value !=
 export const isFunction = (value: Value): value is Closure | Native => typeOf(value) === 'function';
 export const first = (results: Results): Value => (isArray(results) ? results[0] : results);
 export const all = (results: Results): Value[] => (isArray(results) ? results : [results]);
-
-const identities = new WeakMap<object, number>();
-let lastIdentity = 0;
-
-/** Stands in for an object's address. */
-export function identityOf(value: object): number {
-  let identity = identities.get(value);
-  if (identity === undefined) identities.set(value, (identity = ++lastIdentity));
-  return identity;
-}

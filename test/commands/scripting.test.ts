@@ -9,6 +9,21 @@ test('a script reaches nothing of JavaScript', () => {
   expect(createServer().call('EVAL', probe, '0')).toEqual(['nil', 'nil', 'nil', '{"__proto__":{"a":1}}', 1]);
 });
 
+test("a script's addresses, and the order that they give, do not depend on what other servers have run", () => {
+  const script = `local t, order = {}, '' for i = 1, 8 do t[{}] = i end
+    for _, i in pairs(t) do order = order .. i end return {order, tostring(t), tostring(string.len)}`;
+  const [first, second] = [createServer(), createServer()].map((server) => server.call('EVAL', script, '0'));
+  expect(second).toEqual(first);
+});
+
+test('a library finds its keys of tables again when its functions run', () => {
+  const server = createServer();
+  const code = `#!lua name=keys
+    local key = {} local t = {[{}] = 1, [key] = 2} redis.register_function('find', function() return t[key] end)`;
+  server.call('FUNCTION', 'LOAD', code);
+  expect(server.call('FCALL', 'find', '0')).toBe(2);
+});
+
 test('servers share no Lua state, and a reset clears it', () => {
   const [one, other] = [createServer(), createServer()];
   const third = 'return cjson.encode(1 / 3)';

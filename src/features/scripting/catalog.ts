@@ -11,7 +11,7 @@ export class Catalog {
   /** By lower-case name. */
   private readonly functions = new Map<Bytes, LuaFunction>();
 
-  constructor(private readonly server: Server) {
+  constructor(server: Server) {
     this.sandbox = new Sandbox(server);
   }
 
@@ -24,7 +24,7 @@ export class Catalog {
   }
 
   load(code: Bytes, takesKeyLocking: boolean): Library {
-    return loadLibrary(code, this.sandbox.globals, this.server.profile, takesKeyLocking);
+    return loadLibrary(code, this.sandbox, takesKeyLocking);
   }
 
   /** Loads and installs libraries: all of them, or none. */

@@ -1,18 +1,16 @@
 import { keyword } from '../../kernel/commands/arguments';
 import { error } from '../../kernel/commands/errors';
-import type { Profile } from '../../kernel/module';
 import { run } from '../../lua/calls';
-import { withStringHash } from '../../lua/hashing';
-import { LimitExceeded, withinLimits } from '../../lua/limits';
+import { LimitExceeded } from '../../lua/limits';
 import { toBytes } from '../../lua/numbers';
 import { Table } from '../../lua/table';
 import { Closure, isFunction, NOTHING, type Native, type Value } from '../../lua/values';
 import { splitWords } from '../../protocol/inline';
 import type { Bytes } from '../../protocol/reply';
-import { API_FIELDS, API_NAMES, STRING_HASH } from './behaviours';
+import { API_FIELDS, API_NAMES } from './behaviours';
 import { isScriptFlag, SCRIPT_FLAGS, type ScriptFlag } from './flags';
 import { apiError, commonApi } from './redis-api';
-import { compile, errorText, STRICT, type Program } from './sandbox';
+import { compile, errorText, STRICT, type Program, type Sandbox } from './sandbox';
 
 /** Redis gives a library half a second to load, which is about this many steps. */
 const MAX_LOAD_STEPS = 40_000_000;
@@ -112,8 +110,9 @@ function strict(fields: Record<string, Value>): Table {
   return table.freeze();
 }
 
-/** Runs a library's code, which sees only a small `redis`. Its functions will see `runtimeGlobals`. */
-export function loadLibrary(code: Bytes, runtimeGlobals: Table, profile: Profile, takesKeyLocking: boolean): Library {
+/** Runs a library's code, which sees only a small `redis`. Its functions will see the sandbox's globals. */
+export function loadLibrary(code: Bytes, sandbox: Sandbox, takesKeyLocking: boolean): Library {
+  const { profile } = sandbox;
   const library: Library = { name: libraryName(code), code, functions: new Map() };
   let isLoading = true;
   const register: Native = (args) => {
@@ -126,21 +125,20 @@ export function loadLibrary(code: Bytes, runtimeGlobals: Table, profile: Profile
     library.functions.set(name, { name, callback, description, flags, library });
     return NOTHING;
   };
-  const api = strict(API_FIELDS.in({ profile })({ register_function: register, ...commonApi(profile) }, profile));
-  const globals = strict(Object.fromEntries(API_NAMES.in({ profile }).map((name) => [name, api])));
+  const api = strict(API_FIELDS.in(sandbox)({ register_function: register, ...commonApi(profile) }, profile));
+  const globals = strict(Object.fromEntries(API_NAMES.in(sandbox).map((name) => [name, api])));
   const main = new Closure(compile(code, '@user_function', 'Error compiling function'), [], globals);
   const refuse = (why: Bytes): never => {
     throw error(`Error registering functions: ${why}`);
   };
   try {
-    const load = (): unknown => run(main, [], (thrown) => refuse(errorText(thrown)));
-    withStringHash(STRING_HASH.in({ profile }), () => withinLimits(load, MAX_LOAD_STEPS));
+    sandbox.enter(() => run(main, [], (thrown) => refuse(errorText(thrown))), MAX_LOAD_STEPS);
   } catch (thrown) {
     if (thrown instanceof LimitExceeded) refuse('ERR FUNCTION LOAD timeout');
     throw thrown;
   }
   isLoading = false;
   if (library.functions.size === 0) throw error('No functions registered');
-  globals.shareFieldsOf(runtimeGlobals);
+  globals.shareFieldsOf(sandbox.globals);
   return library;
 }

@@ -6,6 +6,7 @@ import type { Server } from '../../kernel/server';
 import { run } from '../../lua/calls';
 import { compileChunk } from '../../lua/compiler/statements';
 import { withStringHash } from '../../lua/hashing';
+import { Identities, withIdentities } from '../../lua/identities';
 import { standardGlobals } from '../../lua/library';
 import { describe, pcall } from '../../lua/library/base';
 import { cjsonLibrary } from '../../lua/library/cjson';
@@ -80,6 +81,7 @@ export class Sandbox {
   readonly globals = standardGlobals();
   readonly profile: Profile;
   private readonly gateway: Gateway;
+  private readonly identities = new Identities();
 
   constructor(server: Server, extraApi: Record<string, Value> = {}) {
     this.gateway = new Gateway(server);
@@ -105,12 +107,19 @@ export class Sandbox {
     };
     try {
       const result = (): Reply => fromLua(first(run(callee, args, report)), client.protocol);
-      return withStringHash(STRING_HASH.in(this), () => withinLimits(result));
+      return this.enter(result);
     } catch (thrown) {
       throw thrown instanceof LimitExceeded ? error(`redis-double stopped script ${name}: ${thrown.message}`) : thrown;
     } finally {
       client.script = undefined;
     }
+  }
+
+  /** Runs Lua in this state, with a fresh allowance of steps. */
+  enter<T>(action: () => T, steps?: number): T {
+    return withIdentities(this.identities, () =>
+      withStringHash(STRING_HASH.in(this), () => withinLimits(action, steps)),
+    );
   }
 
   private prepare(caller: Client, flags: ScriptFlags): void {

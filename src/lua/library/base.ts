@@ -1,12 +1,23 @@
 import { cString } from '../../data/c-string';
 import { attempt, callBack, metamethod, metatableOf } from '../calls';
 import { compileChunk } from '../compiler/statements';
+import { identityOf } from '../identities';
 import { charge, chargeString, MAX_NATIVE_VALUES, MAX_NESTING } from '../limits';
 import { failure, LuaError, machine, where } from '../machine';
 import { toBytes, toNumber } from '../numbers';
 import { rawSet, READONLY, Table } from '../table';
-import { all, Closure, first, identityOf, isFunction, isTrue, NOTHING, typeOf } from '../values';
-import type { Native, Results, Value } from '../values';
+import {
+  all,
+  Closure,
+  first,
+  isFunction,
+  isTrue,
+  NOTHING,
+  typeOf,
+  type Native,
+  type Results,
+  type Value,
+} from '../values';
 import { anyAt, badArgument, functionAt, intAt, optionAt, stringAt, tableAt } from './arguments';
 import { nextEntry, nextItem } from './iteration';
 import { TextBuilder } from './text-builder';
