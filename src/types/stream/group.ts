@@ -38,6 +38,11 @@ export const sortedByName = <T extends { readonly name: Bytes }>(items: Dict<T>)
 
 export const inTurn = (entries: Iterable<PendingEntry>): PendingEntry[] => [...entries].sort((a, b) => a.turn - b.turn);
 
+/** A pending entry's place in the order of deliveries, in the form of an id: the time, and then the turn. */
+interface Delivery extends StreamId {
+  readonly entry: PendingEntry;
+}
+
 export class ConsumerGroup {
   readonly consumers = new Dict<Consumer>();
   /** The pending entries of all its consumers. */
@@ -45,6 +50,8 @@ export class ConsumerGroup {
   /** Holds the pending entries that XNACK has released. It is not among the consumers. */
   readonly nobody = new Consumer('', 0);
   private turns = 0;
+  /** Absent until a reader asks for the idle entries. */
+  private deliveries?: IdIndex<Delivery> = undefined;
 
   constructor(
     readonly name: Bytes,
@@ -59,29 +66,43 @@ export class ConsumerGroup {
   }
 
   deleteConsumer(consumer: Consumer): void {
-    for (const entry of consumer.pending) this.pending.delete(entry);
+    for (const entry of consumer.pending) {
+      this.pending.delete(entry);
+      this.deliveries?.delete(this.deliveryOf(entry));
+    }
     this.consumers.delete(consumer.name);
   }
 
   /** Makes an id pending for a consumer, taking it from whichever had it. */
   assign(id: StreamId, consumer: Consumer, deliveryTime: number, deliveryCount: Int64): void {
-    let entry = this.pending.get(id);
-    if (entry) {
-      this.redeliver(entry, deliveryTime, deliveryCount);
-      if (entry.consumer === consumer) return;
-      entry.consumer.pending.delete(entry);
-      entry.consumer = consumer;
-    } else {
-      entry = { ms: id.ms, seq: id.seq, consumer, deliveryTime, deliveryCount, turn: this.turns++ };
-      this.pending.add(entry);
-    }
+    const known = this.pending.get(id);
+    if (known) return this.redeliver(known, consumer, deliveryTime, deliveryCount);
+    const entry = { ms: id.ms, seq: id.seq, consumer, deliveryTime, deliveryCount, turn: this.turns++ };
+    this.pending.add(entry);
     consumer.pending.add(entry);
+    this.deliveries?.add(this.deliveryOf(entry));
   }
 
-  redeliver(entry: PendingEntry, deliveryTime: number, deliveryCount: Int64): void {
+  redeliver(entry: PendingEntry, consumer: Consumer, deliveryTime: number, deliveryCount: Int64): void {
+    this.deliveries?.delete(this.deliveryOf(entry));
+    if (entry.consumer !== consumer) {
+      entry.consumer.pending.delete(entry);
+      consumer.pending.add(entry);
+      entry.consumer = consumer;
+    }
     entry.deliveryTime = deliveryTime;
     entry.deliveryCount = deliveryCount;
     entry.turn = this.turns++;
+    this.deliveries?.add(this.deliveryOf(entry));
+  }
+
+  /** The released entries, and then the others from the longest idle on. The group must not change meanwhile. */
+  *longestIdleFirst(): Generator<PendingEntry, void> {
+    if (!this.deliveries) {
+      this.deliveries = new IdIndex();
+      for (const entry of this.pending) this.deliveries.add(this.deliveryOf(entry));
+    }
+    for (const { entry } of this.deliveries) yield entry;
   }
 
   /** How long ago an entry was delivered. One that was released has waited for ever. */
@@ -91,7 +112,11 @@ export class ConsumerGroup {
 
   /** Whether the id was pending. */
   acknowledge(id: StreamId): boolean {
-    return this.pending.delete(id)?.consumer.pending.delete(id) !== undefined;
+    const entry = this.pending.delete(id);
+    if (!entry) return false;
+    entry.consumer.pending.delete(id);
+    this.deliveries?.delete(this.deliveryOf(entry));
+    return true;
   }
 
   clone(): ConsumerGroup {
@@ -102,5 +127,9 @@ export class ConsumerGroup {
       copy.assign(entry, owner as Consumer, entry.deliveryTime, entry.deliveryCount);
     }
     return copy;
+  }
+
+  private deliveryOf(entry: PendingEntry): Delivery {
+    return { ms: entry.consumer === this.nobody ? -Infinity : entry.deliveryTime, seq: entry.turn, entry };
   }
 }

@@ -18,23 +18,23 @@ export function claimIdle(
   count: number,
 ): Reply[] {
   const { now } = server;
-  const timeOf = (entry: PendingEntry): number => (entry.consumer === group.nobody ? -1 : entry.deliveryTime);
-  const idle = [...group.pending].filter((entry) => group.idleTime(entry, now) >= minIdle);
-  const replies: Reply[] = [];
-  for (const pending of idle.sort((a, b) => timeOf(a) - timeOf(b) || a.turn - b.turn)) {
+  const idle: [PendingEntry, StreamEntry][] = [];
+  for (const pending of group.longestIdleFirst()) {
+    if (idle.length === count || group.idleTime(pending, now) < minIdle) break;
     const entry = stream.get(pending);
-    if (!entry) continue;
-    replies.push([
+    if (entry) idle.push([pending, entry]);
+  }
+  return idle.map(([pending, entry]) => {
+    const reply = [
       formatId(entry),
       entry.fields.slice(),
       Math.max(now - pending.deliveryTime, 0),
       pending.deliveryCount,
-    ]);
-    group.assign(entry, consumer, now, deliverAgain(pending));
+    ];
+    group.redeliver(pending, consumer, now, deliverAgain(pending));
     consumer.activeTime = now;
-    if (replies.length === count) break;
-  }
-  return replies;
+    return reply;
+  });
 }
 
 /** When a blocked reader should look again. What is delivered from now on cannot be claimed before `minIdle` is over. */
@@ -48,9 +48,10 @@ export function timeUntilIdle(
   for (const key of keys) {
     const stream = db.peek(key) as Stream;
     const group = stream.groups.get(groupName) as ConsumerGroup;
-    for (const entry of group.pending) {
-      const idle = group.idleTime(entry, server.now);
-      if (idle > longest && stream.get(entry)) longest = idle;
+    for (const entry of group.longestIdleFirst()) {
+      if (!stream.get(entry)) continue;
+      longest = Math.max(longest, group.idleTime(entry, server.now));
+      break;
     }
   }
   return minIdle > longest ? minIdle - longest : undefined;

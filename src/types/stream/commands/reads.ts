@@ -137,7 +137,7 @@ function readHistory(
   const replies: Reply[] = [];
   for (const pending of consumer.pending.from(start)) {
     const entry = stream.get(pending);
-    if (entry) group.redeliver(pending, server.now, deliverAgain(pending));
+    if (entry) group.redeliver(pending, consumer, server.now, deliverAgain(pending));
     if (replies.push(entry ? entryReply(entry) : [formatId(pending), NULL_ARRAY]) >= count) break;
   }
   return replies;
