@@ -8,6 +8,9 @@ interface Boot {
 
 const host = Reflect.get(globalThis, 'process') as Partial<NodeJS.Process> | undefined;
 
+/** Those of Vercel and of Cloudflare, whose runtimes may imitate Node's `process`. */
+const EDGE_GLOBALS = ['EdgeRuntime', 'WebSocketPair'];
+
 const NOT_A_SERVER =
   'was bundled for a browser or an edge runtime, where it cannot run. Import it only from code that runs in Node, Bun ' +
   "or Deno. In Next.js, give the route `export const runtime = 'nodejs'`, and keep it out of client components.";
@@ -18,7 +21,8 @@ const OLD_NODE =
 const notInstalled = (folders: string[]): string =>
   `is in a bundle, and runs from its installed files, which are not in a node_modules at or above ${folders.join(' or ')}. ` +
   'Install redis-double and your Redis client there, or set NODE_PATH to a node_modules folder that has them. For ' +
-  "Next.js's standalone output, add 'redis-double' to serverExternalPackages.";
+  "Next.js's standalone output, add 'redis-double' to serverExternalPackages, and remove any alias to it: Next.js " +
+  'would then give the real client.';
 
 /** A bundler's `__filename` is missing or made up, but the stack names the files that really run. */
 function runningFiles(): string[] {
@@ -35,7 +39,7 @@ function runningFiles(): string[] {
 
 export function loadEntry(name: string): unknown {
   const refuse = (why: string): Error => new Error(`redis-double${name === 'index' ? '' : `/${name}`} ${why}`);
-  if (!host?.versions?.node || 'EdgeRuntime' in globalThis) throw refuse(NOT_A_SERVER);
+  if (!host?.versions?.node || EDGE_GLOBALS.some((name) => name in globalThis)) throw refuse(NOT_A_SERVER);
   if (!host.getBuiltinModule) throw refuse(OLD_NODE);
   const nodeModule = host.getBuiltinModule('node:module');
   const paths = host.getBuiltinModule('node:path');

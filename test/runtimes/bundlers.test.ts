@@ -117,6 +117,12 @@ test('a bundle that has left its project says what it needs, and runs once it ha
   expect(await outputOf(NODE, [file], { cwd: app })).toBe(WORKS);
 });
 
+test('on a Node that is too old for it, a bundle names the setting', async () => {
+  const file = await bundle(withEsbuild(false), 'cjs', 'swapped.mjs');
+  const program = `delete process.getBuiltinModule; require(${JSON.stringify(file)})`;
+  expect(await failureOf(NODE, ['-e', program])).toMatch(/^Error: .*needs Node 20\.16.*"redis-double" as external/m);
+});
+
 test('bundles share their servers with each other, and with the installed package', async () => {
   const alone = await bundle(withEsbuild(true), 'cjs', 'count.cjs', { alias });
   const other = await bundle(withWebpack, 'cjs', 'count.cjs', { alias });

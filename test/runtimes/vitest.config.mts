@@ -6,6 +6,7 @@ export default defineConfig({
     include: ['*.test.ts'],
     globalSetup: 'install.ts',
     maxWorkers: '100%',
+    maxConcurrency: 2,
     testTimeout: 240_000,
   },
 });

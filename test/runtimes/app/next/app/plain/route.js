@@ -5,7 +5,7 @@ import { createClient } from 'redis';
 export const dynamic = 'force-dynamic';
 
 const url = process.env.REDIS_URL;
-const redis = new Redis(url);
+const redis = new Redis(url, { lazyConnect: true });
 
 export async function GET() {
   await redis.incr('visits');

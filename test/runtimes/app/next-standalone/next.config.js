@@ -1,0 +1,1 @@
+module.exports = { output: 'standalone', serverExternalPackages: ['redis-double', 'ioredis', 'redis'] };
