@@ -216,6 +216,11 @@ describe.each(['in memory', 'over HTTP'])('%s', (way) => {
     expect(await monitor.next(1)).toMatch(/^data: \d+\.\d{6} \[0 \S+\] "SET" "k" "v"\n\n$/);
   });
 
+  test('a stubbed SUBSCRIBE gets a plain response', async () => {
+    server.stub({ command: 'SUBSCRIBE' }, 'not today');
+    expect(await ask('/subscribe/chat')).toEqual(ok('not today'));
+  });
+
   test('a stopped server refuses, and a lost reply fails the request', async () => {
     server.stop();
     await eventually(() =>

@@ -13,7 +13,7 @@ import {
   type RestRequest,
 } from './messages';
 import { planOf, type Plan } from './plan';
-import { batchResponse, rejectionResponse, replyResponse, STREAM_RESPONSE, toEvents } from './responses';
+import { batchResponse, opensStream, rejectionResponse, replyResponse, STREAM_RESPONSE, toEvents } from './responses';
 import { admissionAt, admitsPassword, tokenOf, type Admits } from './tokens';
 
 const isError = (reply: unknown): reply is ReplyError => reply instanceof ReplyError;
@@ -75,7 +75,7 @@ class Exchange implements Peer {
   flush(): void {
     const { plan, replies, connection } = this;
     if (!plan || !connection || replies.length < this.expected) return;
-    if (plan.kind !== 'stream' || (!this.isStreaming && isError(replies[0])))
+    if (plan.kind !== 'stream' || (!this.isStreaming && !opensStream(replies[0])))
       return this.emit(responseTo(plan, replies, connection.client.server.changes.toString(16)));
     this.replies = [];
     if (!this.isStreaming) this.emit(STREAM_RESPONSE);

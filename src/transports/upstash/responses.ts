@@ -79,6 +79,10 @@ export const STREAM_RESPONSE: RestResponse = {
  */
 const toEvent = (text: Bytes): string => `data: ${toText(text).replace(/(?:\r\n?|\n)( ?)/g, '\ndata:$1$1')}\n\n`;
 
+/** Whether SUBSCRIBE, PSUBSCRIBE or MONITOR has done its work, and was neither refused nor stubbed. */
+export const opensStream = (reply: Reply): boolean =>
+  isOk(reply) || (reply as { kind?: string } | null)?.kind === 'sequence';
+
 /** For what SUBSCRIBE, PSUBSCRIBE and MONITOR send. */
 export function toEvents(frame: Reply): string {
   if (isOk(frame)) return toEvent('"OK"');
