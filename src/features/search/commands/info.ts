@@ -77,7 +77,7 @@ function describeContents({ byKey, arrivals, text, attributes }: SearchIndex): R
   return {
     num_docs: byKey.size,
     max_doc_id: arrivals,
-    num_terms: text.terms.size,
+    num_terms: text.terms.size - (text.terms.get('') ? 1 : 0),
     num_records: records,
     ...zeros('inverted_sz_mb vector_index_sz_mb'),
     total_inverted_index_blocks: 0,

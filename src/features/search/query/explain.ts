@@ -31,9 +31,9 @@ function attributesOf({ weight, slop, isInOrder }: Node): string {
   return ` => { ${parts.filter(Boolean).join(' ')} }`;
 }
 
-/** Tags are shown as they are looked up, once the field has any. */
+/** Tags are shown as they are looked up, once a document has had the field. */
 function tagsOf({ children }: Node, store: unknown): Node[] {
-  if (!(store instanceof TagStore) || store.tags.size === 0) return children;
+  if (!(store instanceof TagStore) || store.records === 0) return children;
   return children.map((tag) => {
     const { content, fields } = tag;
     return 'text' in content

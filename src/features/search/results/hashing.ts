@@ -1,6 +1,6 @@
 // The order of groups and of TOLIST's values, and COUNT_DISTINCTISH's estimate, all follow from a hash of the values.
 import type { Word64 } from '../../../data/murmur';
-import { plain, type Value } from './values';
+import { plain, Selection, type Value } from './values';
 
 export const ZERO: Readonly<Word64> = { high: 0, low: 0 };
 
@@ -61,6 +61,10 @@ export function inProbingOrder<T>(items: readonly T[], hash: (item: T) => Word64
 
 const MAX_EMPTY_VISITS = 10;
 
+/** A list from JSON counts as its first value, except that it never equals a plain text. No byte is above 255. */
+const identityOf = (value: Value): unknown =>
+  value instanceof Selection && typeof value.first === 'string' ? `\u0100${value.first}` : plain(value);
+
 /** A set in a chained table that doubles one bucket at a time, with each value that it is offered. */
 export class ChainedSet {
   private old: Value[][] = [];
@@ -75,8 +79,8 @@ export class ChainedSet {
       [this.old, this.moved, this.unmoved] = [this.buckets, 0, this.codes.size];
       this.buckets = Array.from({ length: 2 * this.old.length }, () => []);
     }
-    if (this.codes.has(plain(value))) return;
-    this.codes.set(plain(value), hashOf(value, ZERO).low);
+    if (this.codes.has(identityOf(value))) return;
+    this.codes.set(identityOf(value), hashOf(value, ZERO).low);
     this.place(value);
   }
 
@@ -85,7 +89,7 @@ export class ChainedSet {
   }
 
   private place(value: Value): void {
-    this.buckets[this.codes.get(plain(value))! % this.buckets.length].unshift(value);
+    this.buckets[this.codes.get(identityOf(value))! % this.buckets.length].unshift(value);
   }
 
   private moveOneBucket(): void {

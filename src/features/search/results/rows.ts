@@ -66,16 +66,20 @@ export function matchesOf({ index: { docs }, plan: { root } }: Prepared): Stream
 /** Reads an attribute or a path from the key itself, unless the index holds it just as it is. */
 export function loaderOf({ index, request }: Prepared, path: Bytes): Getter {
   const attribute = index.attribute(path);
-  if (attribute?.field.flags.has('UNF') && (index.definition.keyType === 'HASH' || request.selectsAll)) {
-    return ({ sortValues }) => sortValues?.[attribute.place];
+  const read = fieldReader(index.definition, path, request.selectsAll);
+  if (!attribute?.keepsOriginal) return read;
+  const { field, place } = attribute;
+  if (field.flags.has('SORTABLE')) {
+    return index.definition.keyType === 'HASH' || request.selectsAll ? ({ values }) => values?.[place] : read;
   }
-  return fieldReader(index.definition, path, request.selectsAll);
+  // A document that is older than the attribute has no value for it.
+  return isHidden(index.definition, field.path) ? read : (doc) => doc.values?.[place] ?? read(doc);
 }
 
 /** The value that the index holds for a SORTABLE attribute. Undefined for any other name. */
 export function sortableOf({ index }: Prepared, name: Bytes): Getter | undefined {
   const attribute = index.attribute(name);
-  return attribute?.field.flags.has('SORTABLE') ? ({ sortValues }) => sortValues?.[attribute.place] : undefined;
+  return attribute?.field.flags.has('SORTABLE') ? ({ values }) => values?.[attribute.place] : undefined;
 }
 
 /** Puts a whole document in a row: each field of a hash, or the root of a JSON document. */

@@ -50,6 +50,10 @@ export class Attribute {
   readonly bit: bigint;
   /** Whether its path selects values in no set order, so that nearness between them means nothing. */
   readonly isUnordered: boolean;
+  /** Whether each document holds its value: to sort by, or to spare a look into a hash. */
+  readonly keepsValue: boolean;
+  /** Whether that value is the one in the key, with its case unchanged. */
+  readonly keepsOriginal: boolean;
   private select?: (document: JsonDocument) => Json[] = undefined;
 
   constructor(
@@ -60,6 +64,9 @@ export class Attribute {
     this.store = STORES[field.type](field);
     this.bit = 1n << BigInt(place);
     this.isUnordered = isJson && isUnordered(field.path);
+    const isSortable = field.flags.has('SORTABLE');
+    this.keepsValue = isSortable || (!isJson && (field.type === 'TAG' || field.type === 'NUMERIC'));
+    this.keepsOriginal = isSortable ? field.flags.has('UNF') : this.keepsValue;
   }
 
   /** Undefined if the document lacks the field. Throws a ReplyError for a value of the wrong kind. */
@@ -75,10 +82,11 @@ export class Attribute {
     return this.store.fromJson(selected);
   }
 
-  sortValue(items: unknown[], source: Source): Value | undefined {
+  keptValue(items: unknown[], source: Source): Value | undefined {
     const first = items[0] as Bytes | number | undefined;
-    const value = typeof first === 'string' && !this.field.flags.has('UNF') ? foldCase(first) : first;
-    const selected = source instanceof Hash ? [] : this.select!(source);
+    const value = typeof first === 'string' && !this.keepsOriginal ? foldCase(first) : first;
+    if (source instanceof Hash) return value;
+    const selected = this.select!(source);
     return value !== undefined && isList(selected) ? new Selection(value, selected.map(cloneJson)) : value;
   }
 }

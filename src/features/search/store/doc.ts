@@ -12,8 +12,8 @@ export class Doc {
   /** How many words it has, each counted by its field's weight. */
   length = 0;
   maxFrequency = 0;
-  /** The values of the SORTABLE fields, by their place in the schema. */
-  sortValues?: (Value | undefined)[] = undefined;
+  /** What the attributes that keep a value have, by their place in the schema. */
+  values?: (Value | undefined)[] = undefined;
 
   constructor(
     public key: Bytes,

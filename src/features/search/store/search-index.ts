@@ -142,7 +142,8 @@ export class SearchIndex {
         if (field.flags.has('INDEXMISSING')) attribute.missing.ids.push(doc.id);
         continue;
       }
-      if (field.flags.has('SORTABLE')) (doc.sortValues ??= [])[place] = attribute.sortValue(items, source);
+      if (attribute.keepsValue)
+        (doc.values ??= new Array(attributes.length))[place] = attribute.keptValue(items, source);
       if (isSearchableText(field)) {
         position = this.text.add(doc, field, place, items as Bytes[], position, config);
       } else if (!field.flags.has('NOINDEX')) {

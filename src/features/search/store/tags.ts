@@ -19,11 +19,13 @@ function trim(text: Bytes): Bytes {
 
 export class TagStore implements FieldStore<Bytes> {
   readonly tags = new Vocabulary(Postings);
+  /** The documents that have the field, even with no tag in it. */
+  private readonly holders = new Postings('');
 
   constructor(private readonly field: Field) {}
 
   get records(): number {
-    return this.tags.records;
+    return this.holders.ids.length;
   }
 
   get hasSuffixTrie(): boolean {
@@ -44,6 +46,7 @@ export class TagStore implements FieldStore<Bytes> {
 
   add(id: number, values: Bytes[]): void {
     const { separator } = this.field;
+    this.holders.ids.push(id);
     for (const value of values) {
       if (separator === '') this.addTag(id, cString(value));
       else for (const tag of cString(value).split(separator)) this.addTag(id, trim(tag).slice(0, MAX_TAG_LENGTH));
@@ -52,6 +55,7 @@ export class TagStore implements FieldStore<Bytes> {
 
   renumber(newIds: Renumbering): void {
     this.tags.renumber(newIds);
+    this.holders.renumber(newIds);
   }
 
   private addTag(id: number, tag: Bytes): void {
