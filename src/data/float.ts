@@ -63,3 +63,6 @@ export function parseDouble(text: Bytes): number | undefined {
   if (value === 0) return ZERO.test(text) ? value : undefined;
   return value === Infinity || value === -Infinity ? parseInfinity(text) : value;
 }
+
+/** Unlike JavaScript's, C's power of 1 is always 1, as is an infinite one of -1. */
+export const power = (a: number, b: number): number => (a === 1 || (a === -1 && Math.abs(b) === Infinity) ? 1 : a ** b);

@@ -1,3 +1,4 @@
+import { power } from '../data/float';
 import { call, metamethod, typeFailure } from './calls';
 import type { Site } from './frame';
 import { chargeString } from './limits';
@@ -8,7 +9,7 @@ import { first, isFunction, isTrue, typeOf, type Value } from './values';
 
 // The general case of each operator: coercions, metamethods and errors. Compiled code handles the usual case itself.
 
-const { abs, floor } = Math;
+const { floor } = Math;
 
 const MAX_METATABLE_CHAIN = 100;
 /** V8 puts off copying a joined string. Past this length we make it copy, so that the memory check sees it. */
@@ -20,7 +21,7 @@ export const ARITHMETIC = {
   '*': { event: '__mul', apply: (a: number, b: number) => a * b },
   '/': { event: '__div', apply: (a: number, b: number) => a / b },
   '%': { event: '__mod', apply: (a: number, b: number) => a - floor(a / b) * b },
-  '^': { event: '__pow', apply: (a: number, b: number) => (a === 1 || (a === -1 && abs(b) === Infinity) ? 1 : a ** b) },
+  '^': { event: '__pow', apply: power },
   negate: { event: '__unm', apply: (a: number) => -a },
 };
 

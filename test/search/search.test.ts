@@ -200,6 +200,11 @@ test("users' names stay text", () => {
   expect(() => call('FT.AGGREGATE idx * APPLY constructor(1)')).toThrow("Unknown function name 'constructor'");
 });
 
+test.each(['(-1)^(+inf)', '(-1)^(-inf)', '1^(+inf)'])('%s is 1, as in C', (expression) => {
+  call('HSET d:1 n 1');
+  expect(call(`FT.AGGREGATE idx * APPLY ${expression} AS x`)[1]).toEqual(['x', '1']);
+});
+
 test('any text as a query or an expression gets an answer or an error of the module', () => {
   call('HSET d:1 t oak g x n 1');
   const pieces = fc.constantFrom(...'oak @t: @g:{ @n:[ @n 1 ( ) | - ~ * % " \' } ] => $p \\ , upper é'.split(' '), ' ');

@@ -1,3 +1,4 @@
+import { power } from '../../../data/float';
 import type { Bytes } from '../../../protocol/reply';
 import { fail } from '../arguments';
 import { compareValues, isTrue, refuseText, toNumber, type Value } from '../results/values';
@@ -20,7 +21,7 @@ const OPERATORS: Record<string, (a: Value, b: Value) => number> = {
   '*': arithmetic((a, b) => a * b),
   '/': arithmetic((a, b) => a / b),
   '%': arithmetic((a, b) => a % b),
-  '^': arithmetic((a, b) => (a === 1 ? 1 : a ** b)),
+  '^': arithmetic(power),
   '<': comparison((order) => order < 0),
   '<=': comparison((order) => order <= 0),
   '>': comparison((order) => order > 0),

@@ -1,4 +1,4 @@
-import { parseLenientDouble } from '../../../data/float';
+import { parseLenientDouble, power } from '../../../data/float';
 import type { Bytes } from '../../../protocol/reply';
 
 /** What a filter calculates with. `true` and `false` in attributes are 1 and 0. */
@@ -23,9 +23,6 @@ function areEqual(a: Operand, b: Operand): boolean {
   if (a === null || b === null || (typeof a === 'string' && typeof b === 'string')) return a === b;
   return toNumber(a) === toNumber(b);
 }
-
-/** Unlike JavaScript's, C's power of 1 is always 1, as is an infinite one of -1. */
-const power = (a: number, b: number): number => (a === 1 || (a === -1 && Math.abs(b) === Infinity) ? 1 : a ** b);
 
 export interface Operator {
   readonly precedence: number;
