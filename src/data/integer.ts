@@ -1,5 +1,6 @@
 import type { Bytes } from '../protocol/reply';
 
+const { imul } = Math;
 const { isSafeInteger } = Number;
 
 /** A 64-bit integer: a number wherever that is exact, and a bigint only beyond. `<` and `>` work across the two. */
@@ -45,4 +46,11 @@ export function addInt64(a: Int64, b: Int64): Int64 | undefined {
 export function multiplyInt64(a: Int64, b: number): Int64 | undefined {
   if (typeof a === 'number' && isSafeInteger(a * b)) return a * b + 0;
   return toInt64(BigInt(a) * BigInt(b));
+}
+
+/** How many of a word's 32 bits are set. */
+export function countOnes(word: number): number {
+  const pairs = word - ((word >>> 1) & 0x55555555);
+  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
+  return imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }

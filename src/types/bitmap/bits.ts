@@ -1,4 +1,6 @@
-const { ceil, clz32, floor, imul } = Math;
+import { countOnes } from '../../data/integer';
+
+const { ceil, clz32, floor } = Math;
 
 /** Bit 0 is the highest bit of byte 0. Offsets reach past 2 ** 32, so they are divided rather than shifted. */
 export const byteIndexOf = (offset: number): number => floor(offset / 8);
@@ -13,12 +15,6 @@ function wordsWithin(bytes: Uint8Array, from: number, to: number): { words: Int3
   const start = ceil((bytes.byteOffset + from) / 4) * 4 - bytes.byteOffset;
   if (start >= to) return { words: new Int32Array(0), start: to };
   return { words: new Int32Array(bytes.buffer, bytes.byteOffset + start, floor((to - start) / 4)), start };
-}
-
-function countOnes(word: number): number {
-  const pairs = word - ((word >>> 1) & 0x55555555);
-  const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
-  return imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
 function countOnesInWords(words: Int32Array): number {

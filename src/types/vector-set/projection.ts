@@ -1,5 +1,6 @@
+import { countOnes } from '../../data/integer';
 import { notSupported } from '../../kernel/commands/errors';
-import { addProduct, countBits } from './floats';
+import { addProduct } from './floats';
 
 /** 256 MB of floats. */
 const MAX_ENTRIES = 2 ** 26;
@@ -19,7 +20,7 @@ export class Projection {
     const size = 1 / Math.sqrt(inputs);
     const matrix = new Float32Array(inputs * outputs);
     for (let row = 0, at = 0; row < outputs; row++) {
-      for (let column = 0; column < inputs; column++) matrix[at++] = countBits(row & column) & 1 ? -size : size;
+      for (let column = 0; column < inputs; column++) matrix[at++] = countOnes(row & column) & 1 ? -size : size;
     }
     return new Projection(inputs, matrix);
   }

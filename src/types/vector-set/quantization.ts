@@ -1,4 +1,5 @@
-import { addProduct, countBits, dot, lengthOf, quickDot } from './floats';
+import { countOnes } from '../../data/integer';
+import { addProduct, dot, lengthOf, quickDot } from './floats';
 
 const { abs, fround, imul, round } = Math;
 
@@ -89,7 +90,7 @@ export const BINARY: Quantization = {
   decode: ({ data }, dimensions) => new Float32Array(dimensions).map((_, i) => (data[i >> 5] & (1 << i) ? 1 : -1)),
   distance({ data: a }, { data: b }, dimensions) {
     let differences = 0;
-    for (let at = 0; at < a.length; at++) differences += countBits(a[at] ^ b[at]);
+    for (let at = 0; at < a.length; at++) differences += countOnes(a[at] ^ b[at]);
     return fround((2 * differences) / dimensions);
   },
 };
