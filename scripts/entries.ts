@@ -59,6 +59,9 @@ const FOR_TRACERS = `module.exports.forTracers = (own) => {
 };
 `;
 
+/** Vite's dev server runs a package in `ssr.noExternal` as if it were an ES module. */
+const IN_COMMONJS = `if (typeof exports === 'undefined') throw new Error("redis-double is CommonJS. In Vite, add 'redis-double' to ssr.external.");`;
+
 const load = (entry: string): string => `${LOADER}.loadEntry('${entry}');`;
 const reexport = (id: string, hasDefault?: boolean): string =>
   `export * from '${id}';${hasDefault ? `\nexport { default } from '${id}';` : ''}`;
@@ -84,8 +87,8 @@ export function writeEntries(outDir: string): void {
   };
 
   write('bin.js', '#!/usr/bin/env node', `require('./core/cli.js').main();`);
-  write('index.js', `module.exports = ${load('index')}`, declareNames(namesExportedBy('src/index.ts')));
-  write('register.js', load('register'));
+  write('index.js', IN_COMMONJS, `module.exports = ${load('index')}`, declareNames(namesExportedBy('src/index.ts')));
+  write('register.js', IN_COMMONJS, load('register'));
   write('register.d.ts', 'export {};');
   for (const extension of ['mjs', 'd.mts']) {
     write(`index.${extension}`, `export * from './index.js';`);
@@ -96,8 +99,10 @@ export function writeEntries(outDir: string): void {
     // The fixed names let an import get as far as the message that says what to install. The rest are those of the
     // installed version. The parameter hides this `require` from bundlers.
     const installedNames = installed ? [`0 && ((require) => (module.exports = require('${installed}')));`] : [];
-    write(`${entry}.js`, `module.exports = ${load(adapter)}`, declareNames(names), ...installedNames);
+    write(`${entry}.js`, IN_COMMONJS, `module.exports = ${load(adapter)}`, declareNames(names), ...installedNames);
     write(`${entry}.mjs`, reexport(`./${entry}.js`, hasDefault));
+    // Vite's dev server evaluates an aliased file itself, and leaves CommonJS to Node only if a package's name leads to it.
+    write(`${entry}.dev.mjs`, reexport(`redis-double/internal/${entry}`, hasDefault));
     write(`${entry}.d.ts`, `import client = require('${client}');`, 'export = client;', ...types);
     write(`${entry}.d.mts`, reexport(client, hasDefault), ...types);
   }

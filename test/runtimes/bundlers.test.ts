@@ -108,6 +108,30 @@ describe.each([
   });
 });
 
+describe("Vite's dev server", () => {
+  const program = (entry: string, ssr: object = {}) => {
+    const server = { middlewareMode: true, ws: false, watch: null };
+    const config = { configFile: false, logLevel: 'silent', optimizeDeps: { noDiscovery: true }, server, ssr };
+    return `const { createServer } = await import(${JSON.stringify(createRequire(import.meta.url).resolve('vite'))});
+      const server = await createServer(${JSON.stringify({ ...config, resolve: { alias } })});
+      process.once('beforeExit', () => server.close());
+      await server.ssrLoadModule('/${entry}');`;
+  };
+  const args = (...given: Parameters<typeof program>) => ['--input-type=module', '-e', program(...given)];
+  const options = { env: { NODE_ENV: 'development' } };
+
+  test.each(['swapped.mjs', 'plain.mjs'])('runs %s', async (entry) => {
+    expect(await outputOf(NODE, args(entry), options)).toBe(WORKS);
+  });
+
+  test('names the setting that it needs when nothing is external', async () => {
+    const failure = await failureOf(NODE, args('plain.mjs', { noExternal: true }), options);
+    expect(failure).toContain("add 'redis-double' to ssr.external");
+    const ssr = { noExternal: true, external: ['redis-double'] };
+    expect(await outputOf(NODE, args('plain.mjs', ssr), options)).toBe(WORKS);
+  });
+});
+
 test('a bundle that has left its project says what it needs, and runs once it has that', async () => {
   const file = join(elsewhere, 'bundle.mjs');
   cpSync(await bundle(withEsbuild(true), 'mjs', 'swapped.mjs'), file);
