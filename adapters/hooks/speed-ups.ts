@@ -21,6 +21,8 @@ const lazyImports = (...ids: string[]): Omit<SpeedUp, 'file'> => ({
 
 const SENTINEL = './connectors/SentinelConnector';
 
+const IS_SIMPLE = 'isPlainObject(value) && !Object.hasOwn(value, "__proto__")';
+
 export const SPEED_UPS = {
   ioredisArguments: {
     file: 'command.js',
@@ -93,6 +95,22 @@ export const SPEED_UPS = {
     file: 'single-entry-cache.js',
     slow: 'function serialize(_, value) {',
     quick: '$& value = $$$$lazy.name(value);',
+  },
+  // Each document of a search's reply is copied about ten times, field by field.
+  redis6Copies: {
+    file: 'reply-utils.js',
+    slow: /^function mapLikeToObject\(value\) \{/m,
+    quick: `$& if (${IS_SIMPLE}) return { ...value };`,
+  },
+  redis6LookUps: {
+    file: 'reply-utils.js',
+    slow: /^(function getMapValue\(value, keys\) \{\s*const object = )(mapLikeToObject\(value\);[^]*?)(const lowerCaseKeyToOriginal)/m,
+    quick: `$1${IS_SIMPLE} ? value : $2if (!Object.keys(object).some((own) => keys.some((key) => key.length === own.length))) return; $3`,
+  },
+  redis6Documents: {
+    file: 'reply-transformers.js',
+    slow: /^function toCompatObject\(value\) \{(?=\s*const descriptors = \{\};[^]*?return Object\.defineProperties\(\{\}, descriptors\);)/m,
+    quick: '$& return { ...value };',
   },
 } satisfies Record<string, SpeedUp>;
 

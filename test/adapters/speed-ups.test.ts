@@ -2,7 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
+import { inspect } from 'node:util';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { loadClientFile } from '../../adapters/client';
 import { SPEED_UPS, speedUp } from '../../adapters/hooks/speed-ups';
 
 const named = (prefix: string, except: string[] = []) =>
@@ -23,14 +26,21 @@ const MEANT_FOR = {
   redis3: [],
   redis4: ['redis4Methods'],
   redis5: named('redis5'),
-  redis: named('redis5'),
+  redis: [...named('redis5'), ...named('redis6')],
+};
+
+const LIBRARIES: Record<string, string[]> = {
+  redis4: ['@redis/client'],
+  redis5: ['@redis/client'],
+  redis: ['@redis/client', '@redis/search'],
 };
 
 function filesOf(client: string): string[] {
-  let main = createRequire(import.meta.filename).resolve(client);
-  if (/^redis[45]?$/.test(client)) main = createRequire(main).resolve('@redis/client');
-  const files = readdirSync(dirname(main), { recursive: true, encoding: 'utf8' });
-  return files.filter((file) => file.endsWith('.js')).map((file) => join(dirname(main), file));
+  const main = createRequire(import.meta.filename).resolve(client);
+  return (LIBRARIES[client]?.map((name) => createRequire(main).resolve(name)) ?? [main]).flatMap((entry) => {
+    const files = readdirSync(dirname(entry), { recursive: true, encoding: 'utf8' });
+    return files.filter((file) => file.endsWith('.js')).map((file) => join(dirname(entry), file));
+  });
 }
 
 test.each(Object.entries(MEANT_FOR))('%s gets its rewrites, and keeps its line numbers', (client, expected) => {
@@ -48,4 +58,47 @@ test.each(Object.entries(MEANT_FOR))('%s gets its rewrites, and keeps its line n
 
 test('every rewrite is meant for some version', () => {
   expect(new Set(Object.values(MEANT_FOR).flat())).toEqual(new Set(Object.keys(SPEED_UPS)));
+});
+
+test('node-redis reads a search’s reply as it did before its rewrites', () => {
+  const file = createRequire(import.meta.filename).resolve('@redis/search/dist/lib/commands/reply-transformers.js');
+  const [quick, plain] = [loadClientFile(file), createRequire(file)(file)] as any[];
+  const name = fc.constantFrom(
+    'id',
+    'ID',
+    'values',
+    'extra_attributes',
+    'extraAttributes',
+    'score',
+    '__proto__',
+    '1',
+    '$',
+  );
+  const { reply } = fc.letrec((tie) => ({
+    entries: fc.array(fc.tuple(name, tie('reply')), { maxLength: 4 }),
+    reply: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom('text', '{"a":1}', 2, null),
+      tie('entries').map((entries: any) => Object.fromEntries(entries)),
+      tie('entries').map((entries: any) => new Map(entries)),
+      tie('entries').map((entries: any) => entries.flat()),
+    ),
+  }));
+  function read(client: any, row: unknown) {
+    try {
+      const results = [
+        client.parseSearchResultRow(row),
+        client.parseAggregateResultRow(row),
+        client.getMapValue(row, ['score']),
+      ];
+      return inspect(results, { depth: null });
+    } catch (error) {
+      // The client trips over a Map that `__proto__` has made a prototype.
+      return String(error);
+    }
+  }
+  fc.assert(
+    fc.property(reply, (row) => read(quick, row) === read(plain, row)),
+    { seed: 1, numRuns: 2000 },
+  );
 });
