@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { emulate } from '../../test/support/real-redis';
 import { succeed } from '../../test/support/run';
 import type { Scenario } from './scenario';
 import { fromResult } from './value';
@@ -9,7 +10,7 @@ const EXIT_LIMIT_MS = 60_000;
 export function runNode(args: string[], redisPort: number) {
   return succeed(process.execPath, args, {
     cwd: join(__dirname, '../libraries'),
-    env: { REDIS_PORT: `${redisPort}` },
+    env: { REDIS_PORT: `${redisPort}`, REDIS_DOUBLE_EMULATE: emulate },
     timeout: EXIT_LIMIT_MS,
   });
 }
