@@ -114,6 +114,24 @@ const SCRIPTS = {
     SPUBLISH a hello
     PUBLISH a hello`,
 
+  "CLUSTER FLUSHSLOT deletes one slot's keys": `
+    @since(valkey-9.0)
+    MSET b 1 {b}2 2
+    SET f 3
+    CLUSTER FLUSHSLOT 16384
+    CLUSTER FLUSHSLOT x
+    CLUSTER FLUSHSLOT 3300 SOON
+    CLUSTER FLUSHSLOT 3300 SYNC SYNC
+    CLUSTER FLUSHSLOT 15495
+    DBSIZE
+    b> WATCH b
+    CLUSTER FLUSHSLOT 3300
+    KEYS *
+    b> MULTI
+    b> EXEC
+    CLUSTER FLUSHSLOT 3168 ASYNC
+    DBSIZE`,
+
   'a node describes the cluster': String.raw`
     CLUSTER INFO @keep(cluster_(state|slots_\w+|known_nodes|size|\w+_epoch):\w+)
     CLUSTER MYID @mask(\w{40})

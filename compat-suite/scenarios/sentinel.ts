@@ -1,4 +1,4 @@
-import { commands, ioredisCase, nodeRedisCase, on, SERVICE, until } from '../harness';
+import { commands, ioredisCase, nodeRedisCase, on, SERVICE, since, until } from '../harness';
 
 const pick = (list: string[], names: string[]) => names.map((name) => list[list.indexOf(name) + 1]);
 
@@ -52,6 +52,31 @@ export default [
       await see(`after ${change[0]}`, replica.call('FCALL_RO', 'v', 0));
     }
   }),
+
+  since(
+    'valkey-8.0',
+    ioredisCase('a replica redirects a client that has asked for it', async ({ connect, see, session }) => {
+      const [master, replica] = await Promise.all(session.target.nodes.slice(1).map((address) => connect(address)));
+      const ask = async (when: string) => {
+        for (const line of ['GET k', 'SET k v', 'DBSIZE', 'PING', 'PUBLISH news hello']) {
+          const [name, ...args] = line.split(' ');
+          await see(`${line}, ${when}`, replica.call(name, args));
+        }
+        await see(`a script, ${when}`, replica.eval("return redis.pcall('GET', KEYS[1])", 1, 'k'));
+        await see(`a transaction, ${when}`, replica.multi().get('k').exec());
+      };
+      await see('an unknown capability', replica.call('CLIENT', 'CAPA', 'other'));
+      await ask('at first');
+      await see('CAPA', replica.call('CLIENT', 'CAPA', 'other', 'Redirect'));
+      await ask('after CAPA');
+      await see('READONLY', replica.readonly());
+      await ask('after READONLY');
+      await see('READWRITE', replica.readwrite());
+      await ask('after READWRITE');
+      await master.call('CLIENT', 'CAPA', 'redirect');
+      await see('the master', master.set('k', 'v'));
+    }),
+  ),
 
   nodeRedisCase('node-redis finds the master', async ({ see, session }) => {
     const { nodeRedis, nodes } = session.target;
