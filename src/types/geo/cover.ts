@@ -1,7 +1,7 @@
 // An unsorted search, and any with COUNT … ANY, shows which cells a real server reads and in what order. The figures
 // here are where that order is seen to change, found by bisection.
 import { EARTH_RADIUS, RADIANS_PER_DEGREE } from './distance';
-import { cellAt, FULL_DEPTH, southEdge, westEdge, type Cell, type Position } from './geohash';
+import { cellAt, FULL_DEPTH, isOnMap, southEdge, westEdge, type Cell, type Position } from './geohash';
 import { boundsOf } from './polygon';
 
 /** A circle, a box or a polygon, by how far it reaches from its center in meters. */
@@ -57,6 +57,8 @@ const move = (index: number, step: number, depth: number): number =>
 
 /** The center's cell and those of its neighbours that the shape may reach. */
 export function cellsToSearch(center: Position, shape: Shape): Cell[] {
+  // The center of a polygon around a pole can lie past the map's edge, in no cell.
+  if (!isOnMap(center)) return [];
   const [[west, east], [south, north]] = shape.vertices ? boundsOf(shape.vertices) : extentsOf(center, shape);
   const fitsAround = ({ column, row, depth }: Cell): boolean =>
     westEdge(move(column, -1, depth), depth) <= west &&
