@@ -73,6 +73,8 @@ const SCRIPTS = {
     SELECT 1
     SELECT x
     MOVE b 1
+    MOVE b 0 @since(valkey-9.0)
+    MOVE b x @since(valkey-9.0)
     SWAPDB 0 1
     COPY b {b}2
     COPY b {b}3 DB 0
@@ -96,8 +98,8 @@ const SCRIPTS = {
     EVAL "return redis.call('SET', KEYS[1], 1)" 1 b
     EVAL "return 1" 1 a
     EVAL "return 1" 2 b f
-    EVAL "return redis.call('GET', 'a')" 0
-    EVAL "return redis.pcall('MGET', 'b', 'f')" 0
+    EVAL "return redis.call('GET', 'a')" 0 @except(valkey-9.1)
+    EVAL "return redis.pcall('MGET', 'b', 'f')" 0 @except(valkey-9.1)
     EVAL "return redis.call('GET', 'f')" 1 b
     EVAL "#!lua\nreturn redis.call('GET', 'f')" 1 b
     EVAL "#!lua\nredis.call('GET', 'b') return redis.call('GET', 'f')" 0

@@ -2,6 +2,8 @@ import valkey81 from './valkey-8.1';
 import { cString } from '../data/c-string';
 import { idBefore } from '../data/stream-id';
 import { shutdownOptions } from '../features/admin/process-settings';
+import { SHOWN_IN_CLUSTER } from '../features/config';
+import { CLUSTER_HAS_DATABASES } from '../features/keys/databases';
 import { CALL_REFUSAL } from '../features/scripting/behaviours';
 import { error } from '../kernel/commands/errors';
 import { whole } from '../kernel/config/kinds';
@@ -76,6 +78,8 @@ export default derive(valkey81, {
       ),
   },
   behaviours: [
+    CLUSTER_HAS_DATABASES.is(true),
+    SHOWN_IN_CLUSTER.is({ 'cluster-enabled': 'yes' }),
     BEFORE_LAST.is(({ lastId }) => idBefore(lastId) ?? lastId),
     NO_SUCH_MEMBER.is((member) => `member ${cString(member)} does not exist`),
     CALL_REFUSAL.becomes(

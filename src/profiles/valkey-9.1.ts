@@ -1,6 +1,7 @@
 import valkey90 from './valkey-9.0';
 import { HAS_DATABASE_RULES } from '../features/acl/behaviours';
 import { Users } from '../features/acl/users';
+import { memberOf } from '../features/cluster/member';
 import { EMBEDDED_LENGTH } from '../features/keys/object';
 import { CALL_REFUSAL, SCRIPT_FAILURE } from '../features/scripting/behaviours';
 import { cString, keyword, withDecimalFloats } from '../kernel/commands/arguments';
@@ -9,6 +10,7 @@ import { choice, matching, memory } from '../kernel/config/kinds';
 import { unknownCommand } from '../kernel/execution';
 import { map, type Reply } from '../protocol/reply';
 import { withoutResidue } from '../types/geo/distance';
+import { IDLE_TRIM_IS_CHANGE } from '../types/list/commands/edit';
 import { LOOSE_SCORE } from '../types/sorted-set/behaviours';
 import { parseDeadline } from '../types/string/commands/expiry';
 import { GETEX_OPTIONS } from '../types/string/commands/get';
@@ -55,6 +57,10 @@ export default derive(valkey90, {
       const commands = inherited(client, args) as Reply[];
       return client.server.modules.has('valkey-9.1.2') ? commands.map(withSubcommandsInArray) : commands;
     }),
+    'cluster|shards': around((client, args, inherited) => {
+      const descriptions = inherited(client, args) as Reply[];
+      return memberOf(client).slots.shards.map(({ id }, i) => map([...itemsOf(descriptions[i]), 'id', id]));
+    }),
     hgetex: withKeyFlag('access', 'access', 'update'),
     'script|debug': all(
       { arity: -3 },
@@ -75,6 +81,12 @@ export default derive(valkey90, {
       kind: matching(/^[^\s\0!#$%&()*+;<>?@[\]^{|}~,="'\\]*$/, 'cluster-announce-ip contains invalid character'),
     },
   },
+  errors: [
+    [
+      /^ERR (Script attempted to access a non local key.*|Command '.*' in script attempted .* same slot)$/,
+      'ERR Attempted to access a non local key in a cluster node',
+    ],
+  ],
   behaviours: [
     CALL_REFUSAL.becomes(
       (inherited) => (message, server, unknown) =>
@@ -83,6 +95,7 @@ export default derive(valkey90, {
           : inherited(message, server),
     ),
     HAS_DATABASE_RULES.is(true),
+    IDLE_TRIM_IS_CHANGE.is(false),
     SCRIPT_FAILURE.is((text, _, place) => `${text} script: on ${place}.`),
     LOOSE_SCORE.becomes((inherited) => (arg, isWeight) => {
       const text = cString(arg);

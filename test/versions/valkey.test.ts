@@ -50,3 +50,14 @@ test('CLUSTERSCAN finds each key of a cluster once', () => {
   } while (cursor !== '0');
   expect(found.sort()).toEqual(keys.sort());
 });
+
+// The real server then fails every later script, so the compat suite cannot ask it.
+test('in Valkey 9.1, a script that leaves its slot fails alone', () => {
+  using server = createServer({ emulate: 'valkey-9.1', cluster: true });
+  for (const call of ["'GET', 'a'", "'MGET', 'b', 'f'"]) {
+    expect(() => server.call('EVAL', `return redis.call(${call})`, 1, 'b')).toThrow(
+      'ERR Attempted to access a non local key in a cluster node',
+    );
+  }
+  expect(server.call('EVAL', "return redis.call('INCR', KEYS[1])", 1, 'b')).toBe(1);
+});

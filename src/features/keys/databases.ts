@@ -1,3 +1,4 @@
+import { Behaviour } from '../../kernel/behaviour';
 import type { Client } from '../../kernel/client';
 import { int32, oneOf } from '../../kernel/commands/arguments';
 import type { CommandDefinition } from '../../kernel/commands/define';
@@ -10,6 +11,14 @@ export function databaseAt({ server }: Client, index: number): Database {
   if (index < 0 || index >= (isInCluster(server) ? 1 : server.databases.length))
     throw error('DB index is out of range');
   return server.databases[index];
+}
+
+/** Whether a cluster takes SELECT and MOVE, and refuses only the number of a database that it lacks. */
+export const CLUSTER_HAS_DATABASES = new Behaviour(false);
+
+export function refuseInCluster({ server }: Client, command: string): void {
+  if (isInCluster(server) && !CLUSTER_HAS_DATABASES.in(server))
+    throw error(`${command} is not allowed in cluster mode`);
 }
 
 function flush(name: string, scope: (client: Client) => Database[]): CommandDefinition {
@@ -46,7 +55,7 @@ export const databaseCommands: CommandDefinition[] = [
     flags: ['loading', 'stale', 'fast'],
     acl: ['connection'],
     run(client, [, index]) {
-      if (int32(index) !== 0 && isInCluster(client.server)) throw error('SELECT is not allowed in cluster mode');
+      if (int32(index) !== 0) refuseInCluster(client, 'SELECT');
       client.db = databaseAt(client, int32(index));
       return OK;
     },

@@ -7,8 +7,7 @@ import { error, noSuchKey } from '../../kernel/commands/errors';
 import { declareOptions, flag, values } from '../../kernel/commands/options';
 import type { Database } from '../../kernel/database';
 import { OK, type Bytes, type Reply, type ReplyError } from '../../protocol/reply';
-import { isInCluster } from '../replication/topology';
-import { databaseAt } from './databases';
+import { databaseAt, refuseInCluster } from './databases';
 
 const sameObjects = (): ReplyError => error('source and destination objects are the same');
 
@@ -34,7 +33,7 @@ function rename({ db }: Client, [, from, to]: Bytes[], overwrites: boolean): boo
 
 function move(client: Client, [, name, index]: Bytes[]): Reply {
   const { db } = client;
-  if (isInCluster(client.server)) throw error('MOVE is not allowed in cluster mode');
+  refuseInCluster(client, 'MOVE');
   const target = databaseAt(client, int32(index));
   if (target === db) throw sameObjects();
   const value = db.findAny(name);

@@ -1,3 +1,4 @@
+import { Behaviour } from '../../../kernel/behaviour';
 import type { Client } from '../../../kernel/client';
 import { indexRange, int64, integer, negatable, oneOf } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
@@ -58,6 +59,9 @@ function remove({ db, server }: Client, [, name, countArg, element]: Bytes[]): R
   return removed ?? 0;
 }
 
+/** Whether WATCH and caches hear of an LTRIM that removes nothing. */
+export const IDLE_TRIM_IS_CHANGE = new Behaviour(true);
+
 function trim({ db, server }: Client, args: Bytes[]): Reply {
   const first = integer(args[2]);
   const last = integer(args[3]);
@@ -67,7 +71,8 @@ function trim({ db, server }: Client, args: Bytes[]): Reply {
   const [start, end] = indexRange(first, last, size);
   while (list.size > end) list.pop('right', server.config);
   while (list.size > end - start) list.pop('left', server.config);
-  db.changed(args[1], 'list', 'ltrim', size - list.size);
+  if (list.size < size || IDLE_TRIM_IS_CHANGE.in(server)) db.changed(args[1], 'list', 'ltrim', size - list.size);
+  else db.noted(args[1], 'list', 'ltrim');
   return OK;
 }
 
