@@ -1,5 +1,7 @@
 // The calls that are not sent to a version, because it crashes on them or plainly gets them wrong. The mock does not
-// copy that, and docs/versions.md lists it.
+// copy that, and the version's page in docs/ lists it.
+import { isOnMap } from '../../src/types/geo/geohash';
+import { centerOf } from '../../src/types/geo/polygon';
 import { has, isOneOf } from '../support/real-redis';
 import type { Call, Sequence } from './sequences';
 
@@ -8,13 +10,29 @@ interface Bug {
   fixedIn?: string;
   /** The versions of Valkey that have it. */
   alsoIn?: string;
-  /** `line` is a call's words in lower case, and `earlier` is all those before it. */
+  /** `line` is a call's words in lower case, and `earlier` is all those before it, a line each. */
   strikes(line: string, earlier: string, settings: string): boolean;
 }
 
 const HUGE = /(?<= )-?\d{16,}\b/;
 
 const repeatsAWord = (line: string): boolean => new Set(line.split(' ')).size < line.split(' ').length;
+
+function hasCenterOffMap(line: string): boolean {
+  const [count, ...numbers] = (line.split(' bypolygon ')[1] ?? '').split(' ').map(Number);
+  if (!(count >= 3 && 2 * count <= numbers.length)) return false;
+  const vertices = Array.from({ length: count }, (_, i) => ({
+    longitude: numbers[2 * i],
+    latitude: numbers[2 * i + 1],
+  }));
+  return vertices.every(isOnMap) && !isOnMap(centerOf(vertices));
+}
+
+const MAKES_NO_OTHER_TYPE = /^(h|del |unlink |exists |touch |type |object |watch |move |persist |p?ttl |p?expire|$)/;
+
+/** Whether an earlier call may have put something other than a hash at a key. */
+const mayBeNoHash = (key: string, earlier: string): boolean =>
+  earlier.split('\n').some((line) => !MAKES_NO_OTHER_TYPE.test(line) && line.split(' ').includes(key));
 
 const ALL: Bug[] = [
   // SORT takes an overflow in an earlier command of the pipeline for one of its own.
@@ -52,6 +70,18 @@ const ALL: Bug[] = [
   { since: '8.6', fixedIn: '8.8', strikes: (line) => /\bhsetex (.* )?[ep]x(at)? /s.test(line) && repeatsAWord(line) },
   // A key that is named like an option is taken for that option.
   { alsoIn: 'valkey-9', strikes: (line) => /\bh[gs]etex (fields|f?[nx]x) /.test(line) },
+  // Twice this number of fields overflows to 2.
+  { alsoIn: 'valkey-9', strikes: (line) => /\bhsetex .* fields -9223372036854775807 /s.test(line) },
+  // What such a polygon finds depends on the search before it.
+  { alsoIn: 'valkey-9', strikes: hasCenterOffMap },
+  // On another type, HPERSIST begins an array and puts only the error in it, so a client waits for the rest.
+  {
+    alsoIn: 'valkey-9.0',
+    strikes(line, earlier) {
+      const key = /\bhpersist (\S*)/.exec(line)?.[1];
+      return key !== undefined && mayBeNoHash(key, earlier);
+    },
+  },
 ];
 
 const BUGS = ALL.filter(({ since, fixedIn, alsoIn }) => (has(since) && !has(fixedIn)) || isOneOf(alsoIn));
@@ -64,7 +94,7 @@ export function withoutKnownBugs(sequence: Sequence): Sequence {
   const calls = sequence.calls.map((call): Call => {
     const line = call.args.join(' ').toLowerCase();
     if (BUGS.some(({ strikes }) => strikes(line, earlier, settings))) return { args: ['PING'], loosers: [] };
-    earlier += ` ${line}`;
+    earlier += `\n${line}`;
     return call;
   });
   return { ...sequence, calls };

@@ -61,3 +61,15 @@ test('in Valkey 9.1, a script that leaves its slot fails alone', () => {
   }
   expect(server.call('EVAL', "return redis.call('INCR', KEYS[1])", 1, 'b')).toBe(1);
 });
+
+// What the real server finds here depends on the search before it.
+test.each([1, -1])('a polygon whose center is past the edge of the map finds its members (%i)', (side) => {
+  using server = createServer({ emulate: 'valkey-9.0' });
+  const search = (...vertices: number[][]) => {
+    const words = vertices.flatMap(([longitude, latitude]) => [longitude, side * latitude]);
+    return (server.call('GEOSEARCH', 'g', 'BYPOLYGON', vertices.length, ...words) as string[]).sort();
+  };
+  server.call('GEOADD', 'g', 13, side * 60, 'far', 20, side * 84.95, 'near', -90, side * 60, 'outside');
+  expect(search([13, 85], [0, 38], [180, 38])).toEqual(['far']);
+  expect(search([-10, 85], [50, 85], [50, 84.9], [-10, 84.9])).toEqual(['near']);
+});

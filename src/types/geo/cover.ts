@@ -16,6 +16,7 @@ export interface Shape {
 const WIDEST_REACH = 20_037_726.37;
 /** Past each of these latitudes it is one step coarser. */
 const POLAR_LATITUDES = [66, 80];
+const NEAR_EDGE = 85;
 
 /** Steps east and north from the center's cell, in the order of their members in a reply. */
 const STEPS = [
@@ -57,8 +58,8 @@ const move = (index: number, step: number, depth: number): number =>
 
 /** The center's cell and those of its neighbours that the shape may reach. */
 export function cellsToSearch(center: Position, shape: Shape): Cell[] {
-  // The center of a polygon around a pole can lie past the map's edge, in no cell.
-  if (!isOnMap(center)) return [];
+  // The center of a polygon can lie past the map's edge, in no cell.
+  if (!isOnMap(center)) return cellsToSearch({ ...center, latitude: Math.sign(center.latitude) * NEAR_EDGE }, shape);
   const [[west, east], [south, north]] = shape.vertices ? boundsOf(shape.vertices) : extentsOf(center, shape);
   const fitsAround = ({ column, row, depth }: Cell): boolean =>
     westEdge(move(column, -1, depth), depth) <= west &&
