@@ -4,7 +4,7 @@ import type { Client } from '../../../kernel/client';
 import { cString, keyword } from '../../../kernel/commands/arguments';
 import { error, syntaxError } from '../../../kernel/commands/errors';
 import type { Bytes, Reply } from '../../../protocol/reply';
-import { MAX_INDEX, SparseArray } from '../array';
+import { offsetBy, SparseArray } from '../array';
 import { compileExpression } from '../regex/machine';
 import { arrayIndex, indexReply, parseLimit } from './arguments';
 
@@ -32,9 +32,10 @@ const PREDICATES = new Map<string, Predicate>([
   ['re', compileExpression],
 ]);
 
-function bound(arg: Bytes): Uint64 {
+/** `+` stands for the last element, which is not known yet. */
+function bound(arg: Bytes): Uint64 | undefined {
   const text = cString(arg);
-  return text === '-' ? 0 : text === '+' ? MAX_INDEX : arrayIndex(arg);
+  return text === '-' ? 0 : text === '+' ? undefined : arrayIndex(arg);
 }
 
 interface Search {
@@ -70,7 +71,10 @@ export function argrep({ db }: Client, args: Bytes[]): Reply {
   const ignoresCase = words.has('nocase');
   const tests = predicates.map(([predicate, pattern]) => predicate(pattern, ignoresCase));
   const found: Reply[] = [];
-  db.read(args[1], SparseArray)?.scan(from, to, (value, index) => {
+  const array = db.read(args[1], SparseArray);
+  if (!array) return found;
+  const last = offsetBy(array.length, -1);
+  array.scan(from ?? last, to ?? last, (value, index) => {
     const text = ignoresCase ? lowerCase(value) : value;
     if (!tests[words.has('and') ? 'every' : 'some']((test) => test(text))) return true;
     return found.push(words.has('withvalues') ? [indexReply(index), value] : indexReply(index)) < limit;

@@ -1,6 +1,6 @@
-import { addInt64, INT64_MAX, type Int64 } from '../../../data/integer';
+import { addInt64, INT32_MAX, INT64_MAX, type Int64 } from '../../../data/integer';
 import type { Client } from '../../../kernel/client';
-import { cString, int64, keyword, positive } from '../../../kernel/commands/arguments';
+import { cString, int64, integerBetween, keyword } from '../../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../../kernel/commands/define';
 import { error } from '../../../kernel/commands/errors';
 import { declareOptions, flag, value, values, type Option } from '../../../kernel/commands/options';
@@ -15,21 +15,25 @@ const DELETED = 1;
 const STILL_NEEDED = 2;
 
 /** `IDS count id…`, with the ids still as they were written. */
-const idList = (badCount: string, tooFew: string): Option<Bytes[]> =>
-  values(
-    (args, first) => (first < args.length ? 1 + countAt(args, first, badCount, tooFew) : 1),
+function idList(most: Int64, badCount: string, tooFew: string): Option<Bytes[]> {
+  const countAt = (args: Bytes[], index: number): number => {
+    const count = integerBetween(args[index], 1, most, badCount);
+    if (index + count >= args.length) throw error(tooFew);
+    return count;
+  };
+  return values(
+    (args, first) => (first < args.length ? 1 + countAt(args, first) : 1),
     (words) => words.slice(1),
   );
-
-function countAt(args: Bytes[], index: number, badCount: string, tooFew: string): number {
-  const count = positive(args[index], badCount);
-  if (index + count >= args.length) throw error(tooFew);
-  return count;
 }
 
 const REMOVAL_OPTIONS = declareOptions({
   references: REFERENCES,
-  ids: idList('Number of IDs must be a positive integer', 'The `numids` parameter must match the number of arguments'),
+  ids: idList(
+    INT64_MAX,
+    'Number of IDs must be a positive integer',
+    'The `numids` parameter must match the number of arguments',
+  ),
 });
 
 /** With a group's name, only what is pending there goes, and is acknowledged. */
@@ -64,7 +68,7 @@ function parseRetryCount(arg: Bytes): Int64 {
 
 const NACK_OPTIONS = declareOptions(
   {
-    ids: idList('numids must be a positive integer', "number of IDs doesn't match numids"),
+    ids: idList(INT32_MAX, 'numids must be a positive integer', "number of IDs doesn't match numids"),
     retrycount: value(parseRetryCount),
     force: flag(),
   },
