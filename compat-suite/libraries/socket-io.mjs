@@ -22,6 +22,12 @@ const setUps = {
   sharded: [createShardedAdapter, () => createClient({ url }).connect()],
 };
 
+// Redis 6.2 has no shard channels.
+const probe = new Redis(url);
+const [shardCommand] = await probe.command('INFO', 'ssubscribe');
+await probe.quit();
+if (!shardCommand) delete setUps.sharded;
+
 for (const [name, setUp] of Object.entries(setUps)) {
   const nodes = [await startNode(...setUp), await startNode(...setUp)];
   const [near, far] = nodes;

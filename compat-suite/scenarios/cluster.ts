@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { commands, ioredisCase, mask, nodeRedisCase, on, unordered, until } from '../harness';
+import { commands, has, ioredisCase, mask, nodeRedisCase, on, unordered, until } from '../harness';
 
 // Scripts talk to node 0. It serves b, f and {b}; node 1 serves c; node 2 serves a and d.
 const SCRIPTS = {
@@ -157,6 +157,7 @@ export default [
     const byFirstSlot = (line: string) => parseInt(line.split(' ')[8]);
     lines.sort((a, b) => byFirstSlot(a) - byFirstSlot(b));
     await see('nodes', lines, IDS, mask(/(?<=@)\d+|(?<= - )\d+ \d+/));
+    if (!has('7.0')) return;
     const shards = (await redis.cluster('SHARDS')) as any[];
     await see(
       'shards',
@@ -183,6 +184,7 @@ export default [
     await see('pipeline over two nodes', cluster.pipeline().get('a').get('b').exec());
     await see('script', cluster.eval("return redis.call('GET', KEYS[1])", 1, 'c'));
 
+    if (!has('7.0')) return;
     const subscriber = open({ shardedSubscribers: true });
     await once(subscriber, 'ready');
     await subscriber.subscribe('news');
@@ -204,6 +206,7 @@ export default [
     await see('two slots', cluster.rename('a', 'b'));
     await see('multi', cluster.multi().incr('{a}1').incr('{a}2').exec());
 
+    if (!has('7.0')) return;
     const heard: string[] = [];
     await cluster.subscribe('news', (message) => heard.push(message));
     await cluster.sSubscribe('a', (message) => heard.push(message));

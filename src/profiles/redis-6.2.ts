@@ -114,6 +114,7 @@ const derived = derive(redis70, {
   },
   errors: [
     ...DATA_ERRORS_6_2,
+    ['Script attempted to access a non local', 'Lua script attempted to access a non local'],
     ["Replica can't interact", "Replica can't interract"],
     [/^NOPERM .* command$/, '$& or its subcommand'],
     [/^ERR unknown subcommand or/, 'ERR Unknown subcommand or'],
