@@ -44,7 +44,8 @@ export default [
 
   events('an evicted key is announced', 'KEe', async (redis) => {
     await redis.call('SET', 'key', 'v');
-    await redis.call('CONFIG', 'SET', 'maxmemory-policy', 'allkeys-lru', 'maxmemory', 1);
+    await redis.call('CONFIG', 'SET', 'maxmemory-policy', 'allkeys-lru');
+    await redis.call('CONFIG', 'SET', 'maxmemory', 1);
     await redis.call('CONFIG', 'SET', 'maxmemory', 0);
   }),
 ];

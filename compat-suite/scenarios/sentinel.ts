@@ -9,6 +9,9 @@ export default [
     SENTINEL GET-MASTER-ADDR-BY-NAME ${SERVICE}
     SENTINEL GET-MASTER-ADDR-BY-NAME other
     SENTINEL MASTER other
+    SENTINEL GET-PRIMARY-ADDR-BY-NAME ${SERVICE} @since(valkey-8.0)
+    SENTINEL PRIMARY other @since(valkey-8.0)
+    SENTINEL PRIMARIES @keep(${SERVICE}) @since(valkey-8.0)
     SENTINEL SENTINELS ${SERVICE}
     SENTINEL MYID @mask(\w{40})
     SENTINEL NOSUCH
@@ -38,20 +41,23 @@ export default [
     await see('write from a script', replica.eval("return redis.call('DEL', 'k')", 0));
   }),
 
-  ioredisCase('a replica follows the functions of its master', async ({ connect, see, session }) => {
-    const [master, replica] = await Promise.all(session.target.nodes.slice(1).map((address) => connect(address)));
-    const load = (version: number) => [
-      'LOAD',
-      'REPLACE',
-      `#!lua name=lib\nredis.register_function{function_name='v', callback=function() return ${version} end, flags={'no-writes'}}`,
-    ];
-    for (const change of [load(1), load(2), ['DELETE', 'lib'], load(3), ['FLUSH']]) {
-      await master.call('FUNCTION', change);
-      const mark = await master.incr('changes');
-      await until(async () => Number(await replica.get('changes')) === mark);
-      await see(`after ${change[0]}`, replica.call('FCALL_RO', 'v', 0));
-    }
-  }),
+  since(
+    '7.0',
+    ioredisCase('a replica follows the functions of its master', async ({ connect, see, session }) => {
+      const [master, replica] = await Promise.all(session.target.nodes.slice(1).map((address) => connect(address)));
+      const load = (version: number) => [
+        'LOAD',
+        'REPLACE',
+        `#!lua name=lib\nredis.register_function{function_name='v', callback=function() return ${version} end, flags={'no-writes'}}`,
+      ];
+      for (const change of [load(1), load(2), ['DELETE', 'lib'], load(3), ['FLUSH']]) {
+        await master.call('FUNCTION', change);
+        const mark = await master.incr('changes');
+        await until(async () => Number(await replica.get('changes')) === mark);
+        await see(`after ${change[0]}`, replica.call('FCALL_RO', 'v', 0));
+      }
+    }),
+  ),
 
   since(
     'valkey-8.0',

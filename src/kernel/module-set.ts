@@ -88,7 +88,7 @@ export class ModuleSet implements Loader {
   }
 
   /** A command as the profile has it, with the subcommands that it has. */
-  private revise(declared: CommandDefinition, name: string): CommandDefinition | undefined {
+  revise(declared: CommandDefinition, name: string): CommandDefinition | undefined {
     const definition = this.profile.reviseCommand ? this.profile.reviseCommand(declared, name) : declared;
     if (!definition || (definition.since && !this.has(definition.since))) return undefined;
     const subcommands = definition.subcommands?.flatMap((sub) => this.revise(sub, `${name}|${sub.name}`) ?? []);

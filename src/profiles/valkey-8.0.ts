@@ -42,6 +42,14 @@ const showScript: CommandDefinition = {
   },
 };
 
+/** A subcommand whose name says master has a twin that says primary. */
+function withPrimaryNames(container: CommandDefinition): CommandDefinition {
+  const twins = (container.subcommands ?? [])
+    .filter(({ name }) => name.includes('master'))
+    .map((twin) => ({ ...twin, name: twin.name.replace('masters', 'primaries').replace('master', 'primary') }));
+  return withSubcommands(...twins)(container);
+}
+
 function knownType(word: Bytes, { modules }: Server): string {
   const type = keyword(word);
   const isOfModule = (): boolean =>
@@ -63,6 +71,7 @@ export default derive(derive(redis74, { ...FORK, name: 'valkey-8.0', version: '8
   commands: {
     client: withSubcommands(capaCommand),
     cluster: withSubcommands(slotStatsCommand),
+    sentinel: withPrimaryNames,
     script: withSubcommands(showScript),
     'cluster|info cluster|myid cluster|myshardid cluster|nodes': reflagged([], ['loading']),
     'multi watch': reflagged([], ['no_multi']),

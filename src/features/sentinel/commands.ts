@@ -111,6 +111,9 @@ const SHARED_COMMANDS = [
 export function sentinelTable({ modules }: Server): CommandTable {
   const table = new CommandTable();
   for (const name of SHARED_COMMANDS) table.add(name, () => modules.commands.named(name));
-  table.add('sentinel', () => new Command(sentinelCommand, 'sentinel'));
+  table.add(
+    'sentinel',
+    () => new Command(modules.revise(sentinelCommand, 'sentinel') as CommandDefinition, 'sentinel'),
+  );
   return table;
 }
