@@ -1,4 +1,4 @@
-import { commands, ioredisCase, nodeRedisCase, on, SERVICE, since, until } from '../harness';
+import { commands, has, ioredisCase, nodeRedisCase, on, SERVICE, since, until } from '../harness';
 
 const pick = (list: string[], names: string[]) => names.map((name) => list[list.indexOf(name) + 1]);
 
@@ -11,7 +11,6 @@ export default [
     SENTINEL MASTER other
     SENTINEL GET-PRIMARY-ADDR-BY-NAME ${SERVICE} @since(valkey-8.0)
     SENTINEL PRIMARY other @since(valkey-8.0)
-    SENTINEL PRIMARIES @keep(${SERVICE}) @since(valkey-8.0)
     SENTINEL SENTINELS ${SERVICE}
     SENTINEL MYID @mask(\w{40})
     SENTINEL NOSUCH
@@ -25,6 +24,10 @@ export default [
   ioredisCase('a sentinel describes the master and its replica', async ({ redis, connect, see, session }) => {
     const master = (await redis.call('SENTINEL', 'MASTER', SERVICE)) as string[];
     await see('master', pick(master, ['ip', 'port', 'name', 'flags', 'num-slaves', 'num-other-sentinels', 'quorum']));
+    if (has('valkey-8.0')) {
+      const [primary] = (await redis.call('SENTINEL', 'PRIMARIES')) as string[][];
+      await see('primaries', pick(primary, ['ip', 'port', 'name', 'flags']));
+    }
     const [replica] = (await redis.call('SENTINEL', 'REPLICAS', SERVICE)) as string[][];
     await see('replica', pick(replica, ['ip', 'port', 'flags', 'master-link-status', 'master-host', 'master-port']));
     const [, ...servers] = session.target.nodes;
