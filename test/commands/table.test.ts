@@ -20,7 +20,8 @@ function linesOf(commands) {
       .map(show)
       .join(' ')
       .replace(/"notes": "(?:[^"\\]|\\.)*", /g, ''),
-    ...(isScalar(items[9]) ? [] : linesOf(items[9].items)),
+    // Redis 6.2 has no subcommands.
+    ...(!items[9] || isScalar(items[9]) ? [] : linesOf(items[9].items)),
   ]);
 }
 
