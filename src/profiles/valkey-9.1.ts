@@ -19,6 +19,7 @@ import { itemsOf, withZeros } from './newer/additions';
 import { all, reflagged, withKeyFlag, withReply } from './older/changes';
 import { clusterScan } from './valkey/cluster-scan';
 import { LUA_MODULE, moreSections } from './valkey/engine';
+import { CHECKS_FIELDS_WORD } from './valkey/hash-commands';
 import { withFields } from './valkey/identity';
 import { SETTINGS_9_1 } from './valkey/settings';
 import { keepingScriptsText } from './valkey/strings';
@@ -94,6 +95,7 @@ export default derive(valkey90, {
           ? unknownCommand(server, unknown).message.replace('ERR ', '')
           : inherited(message, server),
     ),
+    CHECKS_FIELDS_WORD.is(true),
     HAS_DATABASE_RULES.is(true),
     IDLE_TRIM_IS_CHANGE.is(false),
     SCRIPT_FAILURE.is((text, _, place) => `${text} script: on ${place}.`),

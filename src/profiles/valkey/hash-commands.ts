@@ -1,6 +1,7 @@
 // Valkey 9 has the names of Redis's commands for fields that expire, but checks and reports in its own way.
 import type { Int64 } from '../../data/integer';
 import { HALF_SECOND, parseConditions } from '../../features/keys/expire';
+import { Behaviour } from '../../kernel/behaviour';
 import type { Client } from '../../kernel/client';
 import { int64, integer, keyword } from '../../kernel/commands/arguments';
 import { key, type CommandDefinition } from '../../kernel/commands/define';
@@ -13,6 +14,9 @@ import { fieldsAmong, fieldsChanged, hasLiveField } from '../../types/hash/comma
 import { writeFields } from '../../types/hash/commands/write';
 import { Hash } from '../../types/hash/hash';
 import { EXPIRY_TIMES } from '../../types/string/commands/expiry';
+
+/** Whether a command without options looks at the word that stands where FIELDS should. */
+export const CHECKS_FIELDS_WORD = new Behaviour(false);
 
 const badCount = (): Error => error('numfields should be greater than 0 and match the provided number of fields');
 
@@ -31,9 +35,9 @@ function parseAroundFields<Options>(
   return [options, words];
 }
 
-/** For a command without options. Valkey 9.0 does not look at the word FIELDS. */
+/** For a command without options. */
 function parseFields({ server }: Client, args: Bytes[], refusal = badCount): Bytes[] {
-  if (server.modules.has('valkey-9.1') && keyword(args[2]) !== 'fields') throw syntaxError();
+  if (CHECKS_FIELDS_WORD.in(server) && keyword(args[2]) !== 'fields') throw syntaxError();
   if (integer(args[3]) !== args.length - 4) throw refusal();
   return args.slice(4);
 }
