@@ -11,7 +11,7 @@ import { whole } from '../kernel/config/kinds';
 import type { Bytes } from '../protocol/reply';
 import { findStreamKeys } from '../types/stream/commands/reads';
 import { around, derive, type CommandChange } from './derive';
-import { all, reflagged, withArguments, withKeyFlag, type Change } from './older/changes';
+import { all, reflagged, withArguments, withKeyFlag, withoutSubexpiry, type Change } from './older/changes';
 
 const CURSOR_LIMIT = 2n ** 64n;
 
@@ -79,8 +79,7 @@ export default derive(redis74, {
     memory: 'allocator_muzzy mem_overhead_db_hashtable_rehashing',
     stats: `expired_subkeys evicted_scripts client_query_buffer_limit_disconnections
       client_output_buffer_limit_disconnections`,
-    keyspace: (fields) =>
-      Object.fromEntries(Object.entries(fields).map(([db, counts]) => [db, `${counts}`.replace(/,subexpiry=.*/, '')])),
+    keyspace: withoutSubexpiry,
   },
   behaviours: [
     ABSENT_CLIENT_FIELDS.becomes((absent) => [...absent, 'watch']),

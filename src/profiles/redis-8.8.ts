@@ -1,5 +1,3 @@
-import arrays from '../types/array';
-import redis86, { slotStats, tooLateToTrack } from './redis-8.6';
 import { cString } from '../data/c-string';
 import { parseDouble, parseLenientDouble } from '../data/float';
 import { isAddress } from '../data/hosts';
@@ -8,6 +6,7 @@ import { SLOWLOG_ENTRY_SETTINGS } from '../features/slowlog/stopwatch';
 import { locateKeys } from '../kernel/commands/key-specs';
 import { SettingError, type Kind } from '../kernel/config/kinds';
 import { map, type Bytes, type Reply } from '../protocol/reply';
+import arrays from '../types/array';
 import { reorderGetOrSet } from '../types/hash/commands/any-order';
 import { unknownArgument } from '../types/hash/commands/fields';
 import { AGGREGATES_BY_COUNT, LOOSE_SCORE, type ScoreReader } from '../types/sorted-set/behaviours';
@@ -16,6 +15,7 @@ import { increxCommand } from '../types/string/commands/increx';
 import { SET_IF_PAST } from '../types/string/commands/set';
 import { around, derive } from './derive';
 import { inText, itemsOf, withFieldsAfter, withTraffic, withZeros } from './newer/additions';
+import redis86, { slotStats, tooLateToTrack } from './redis-8.6';
 
 /** In the reply to XINFO STREAM FULL, which ends in its groups. */
 function withReleasedCounts(reply: Reply, { groups }: Stream): Reply {

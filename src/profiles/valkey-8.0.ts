@@ -20,9 +20,9 @@ import { COUNTING } from '../types/stream/progress';
 import { SET_IF_PAST } from '../types/string/commands/set';
 import { around, derive, withSubcommands } from './derive';
 import { itemsOf, withoutHitsOrMisses, withZeros } from './newer/additions';
-import { reflagged, withArguments } from './older/changes';
+import { reflagged, withArguments, withoutSubexpiry } from './older/changes';
 import { withoutRegardToTrimming } from './older/counting';
-import { FORK, isPosingAsRedis, REDIS_VERSION, withFields, withKeyspaceCounts } from './valkey/identity';
+import { FORK, isPosingAsRedis, REDIS_VERSION, withFields } from './valkey/identity';
 import { LUA_WORDING } from './valkey/lua';
 import { capaCommand, readingFromReplica, redirects } from './valkey/redirects';
 import { SETTINGS_8_0 } from './valkey/settings';
@@ -117,7 +117,7 @@ export default derive(derive(redis74, { ...FORK, name: 'valkey-8.0', version: '8
     }),
     'stats memory': 'expired_subkeys',
     replication: withZeros({ connected_slaves: 'replicas_waiting_psync' }),
-    keyspace: withKeyspaceCounts(/,subexpiry=.*/, ''),
+    keyspace: withoutSubexpiry,
   },
   behaviours: [
     ...LUA_WORDING,

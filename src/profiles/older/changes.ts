@@ -1,7 +1,8 @@
-// Changes that several of the older versions make.
+// Changes that several of the older versions make, and Valkey, which branched from one.
 import type { Client } from '../../kernel/client';
 import type { CommandDefinition, CommandFlag, Handler } from '../../kernel/commands/command';
 import type { KeyFlag } from '../../kernel/commands/key-specs';
+import type { InfoFields } from '../../kernel/module';
 import type { Bytes, Reply, TaggedReply } from '../../protocol/reply';
 import { around, type CommandChange } from '../derive';
 
@@ -84,3 +85,7 @@ export function uncounted(client: Client, args: Bytes[], run: Handler): Reply {
     db.countsReads = true;
   }
 }
+
+/** For INFO's keyspace section, where the fields of a hash cannot expire. */
+export const withoutSubexpiry = (fields: InfoFields): InfoFields =>
+  Object.fromEntries(Object.entries(fields).map(([db, counts]) => [db, `${counts}`.replace(/,subexpiry=.*/, '')]));

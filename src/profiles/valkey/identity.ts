@@ -34,9 +34,3 @@ export const FORK = {
 
 export const isPosingAsRedis = ({ settings }: Server): boolean =>
   settings.textOf('extended-redis-compatibility') === 'yes';
-
-/** Changes each database's line of INFO. */
-export const withKeyspaceCounts =
-  (inherited: RegExp, own: string) =>
-  (fields: InfoFields): InfoFields =>
-    Object.fromEntries(Object.entries(fields).map(([db, counts]) => [db, `${counts}`.replace(inherited, own)]));
