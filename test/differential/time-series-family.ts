@@ -42,10 +42,10 @@ const createRuleIfEmpty = (first: 1 | 2) =>
 
 /**
  * A script for TS.DEL, unless that would leave part of an open `twa` bucket after reaching it from an earlier one, or
- * open a bucket again that is older than the source's newest sample.
+ * open a bucket again that is older than the source's newest sample. If retention hides that sample, it might.
  */
 const DELETE_SAFELY = `local key, from, to = ARGV[1], tonumber(ARGV[2]) or 0, tonumber(ARGV[3]) or math.huge
-  local info = redis.pcall('TS.INFO', key)
+  local info = redis.pcall('TS.INFO', key, 'DEBUG')
   local newest = info[8]
   local function newestBefore(series, time)
     return (redis.pcall('TS.REVRANGE', series, 0, time - 1, 'COUNT', 1)[1] or {})[1]
@@ -54,6 +54,8 @@ const DELETE_SAFELY = `local key, from, to = ARGV[1], tonumber(ARGV[2]) or 0, to
     local function bucketOf(time) return math.max(time - (time - rule[4]) % rule[2], 0) end
     local open, kept = bucketOf(newest), newestBefore(key, from)
     if rule[3].ok == 'TWA' and from < open and open <= to and to < newest then return end
+    local oldest = info[32][1][2]
+    if not kept and 0 <= oldest and oldest < from and from <= newest and newest <= to then return end
     if kept and kept < open and newest <= to and bucketOf(kept) < bucketOf(from) then
       local reopened = newestBefore(rule[1], bucketOf(from)) or 0
       if reopened < bucketOf(kept) then return end

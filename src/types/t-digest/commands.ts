@@ -148,7 +148,10 @@ const valuesByRank = (isReversed: boolean): Handler =>
     if (totalWeight === 0) return double(NaN);
     if (rank === 0) return double(isReversed ? max : min);
     if (rank >= totalWeight) return double(isReversed ? -Infinity : Infinity);
-    return double(quantile(compressed(digest), (isReversed ? totalWeight - rank - 1 : rank) / totalWeight));
+    const fraction = (isReversed ? totalWeight - rank - 1 : rank) / totalWeight;
+    const value = quantile(compressed(digest), fraction);
+    // Unlike TDIGEST.QUANTILE, this does not look below the first observation.
+    return double(digest.mergedCount > 1 && fraction * totalWeight < 1 ? min : value);
   });
 
 const meanBetween: Handler = ({ db }, [, key, from, to]) => {

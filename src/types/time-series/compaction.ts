@@ -3,7 +3,7 @@ import type { Database } from '../../kernel/database';
 import type { Bytes } from '../../protocol/reply';
 import { Bucket } from './aggregations';
 import { TimeSeries, type Rule } from './series';
-import { bucketStart, earlier, later, minus, plus, type Sample, type Time } from './time';
+import { bucketStart, later, minus, plus, type Sample, type Time } from './time';
 
 // A rule writes a bucket to its destination when a sample arrives for a later one. Until then the bucket is open.
 
@@ -73,14 +73,19 @@ function put(destination: TimeSeries, time: Time, value: number): void {
   else if (time >= destination.horizon) destination.upsert(time, value);
 }
 
-/** Works a closed bucket out again. */
+/** Works a closed bucket out again, unless it has no samples. */
 function rewrite(db: Database, series: TimeSeries, rule: Rule, time: Time): void {
   const bucket = collect(series, rule, time);
   const { entry, exit } = bucket.span;
   editDestination(db, rule, (destination) => {
     if (bucket.count > 0) destination.upsert(entry, bucket.result(series.first(exit, UINT64_MAX)));
-    else if (exit > series.horizon && !series.first(entry, minus(exit, 1))) destination.delete(entry, entry);
   });
+}
+
+/** Whether a bucket has lost its samples to a deletion, rather than to the series' retention. */
+function isEmptied(series: TimeSeries, rule: Rule, time: Time): boolean {
+  const { entry, exit } = boundsAt(rule, time);
+  return exit > series.horizon && !series.first(entry, minus(exit, 1));
 }
 
 /** After a sample that is newer than all others. */
@@ -116,7 +121,7 @@ function reopen(db: Database, series: TimeSeries, rule: Rule): void {
   editDestination(db, rule, (destination) => {
     const [time] = destination.first(0, UINT64_MAX, true) ?? [0];
     destination.delete(time, time);
-    rule.bucket = collect(series, { ...rule, alignment: time }, time);
+    rule.bucket = collect(series, { ...rule, alignment: boundsAt(rule, time).entry }, time);
     rule.start = rule.bucket.count > 0 ? rule.bucket.span.entry : undefined;
   });
 }
@@ -129,7 +134,11 @@ export function compactDeleted(db: Database, series: TimeSeries, from: Time, to:
     if (first < open) {
       rewrite(db, series, rule, first);
       if (last !== first && last < open) rewrite(db, series, rule, last);
-      editDestination(db, rule, (destination) => destination.delete(plus(first, 1), minus(earlier(last, open), 1)));
+      // The buckets between them go in one stretch, which takes in either end that is now empty.
+      const start = isEmptied(series, rule, first) ? first : boundsAt(rule, first).exit;
+      const beforeLast = later(minus(last, rule.duration), 0);
+      const end = last < open && isEmptied(series, rule, last) ? last : beforeLast;
+      editDestination(db, rule, (destination) => destination.delete(start, end));
     }
     if (first < open && last < open) continue;
     rule.bucket = collect(series, rule, open);
