@@ -224,3 +224,12 @@ test('any text as a query or an expression gets an answer or an error of the mod
   });
   fc.assert(survives, { seed: 1, numRuns: 1500 });
 });
+
+test('an aggregation loads any number of fields after another step', () => {
+  const own = createServer();
+  own.call('FT.CREATE', 'wide', 'SCHEMA', 'f0', 'TAG');
+  own.call('HSET', 'doc', 'f0', 'first', 'f19999', 'last');
+  const fields = Array.from({ length: 20_000 }, (_, i) => `@f${i}`);
+  const [, row] = own.call('FT.AGGREGATE', 'wide', '*', 'APPLY', '1', 'AS', 'one', 'LOAD', 20_000, ...fields) as any;
+  expect(row).toEqual(['one', '1', 'f0', 'first', 'f19999', 'last']);
+});

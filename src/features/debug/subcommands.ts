@@ -4,6 +4,7 @@ import type { Handler } from '../../kernel/commands/define';
 import { badSubcommand, error, noSuchKey, notSupported } from '../../kernel/commands/errors';
 import { parseMemory } from '../../kernel/config/kinds';
 import { Sleep } from '../../kernel/sleep';
+import { MAX_BYTES_LENGTH } from '../../protocol/bytes';
 import {
   attribute,
   bignum,
@@ -77,6 +78,7 @@ function populate({ db }: Client, args: Bytes[]): Reply {
   const size = args.length > 4 ? nonNegative(args[4]) : 0;
   if (count > MAX_POPULATED_KEYS)
     throw notSupported(`more than ${MAX_POPULATED_KEYS} keys`, 'a database holds no more');
+  if (count > 0 && size > MAX_BYTES_LENGTH) throw notSupported('values of over 512 MB', 'a string holds no more');
   for (let i = 0; i < count; i++) {
     const key = `${args[3] ?? 'key'}:${i}`;
     if (db.peek(key) !== undefined) continue;

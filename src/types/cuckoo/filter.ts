@@ -116,10 +116,10 @@ export class CuckooFilter implements StoredValue {
   private grow(): void {
     const { bucketCount, bucketSize, expansion } = this.shape;
     const length = bucketCount * bucketSize * expansion ** this.tables.length;
-    checkSize(
-      this.tables.reduce((total, table) => total + table.length, length),
-      'a cuckoo filter',
-    );
+    const count = this.tables.length + 1;
+    // The tables' lengths are a geometric series.
+    const lengths = expansion === 1 ? count : (expansion ** count - 1) / (expansion - 1);
+    checkSize(bucketCount * bucketSize * lengths, 'a cuckoo filter');
     this.tables.push(new Uint8Array(length));
   }
 

@@ -40,6 +40,8 @@ function sliced(rows: Stream<Row>, start: number, end: number): Stream<Row> {
   };
 }
 
+type Filling = [place: number, get: Getter];
+
 /** The pipeline of FT.AGGREGATE. Rows are drawn through it one at a time, which is what its totals show. */
 export class Aggregation {
   isDone = false;
@@ -54,6 +56,7 @@ export class Aggregation {
   /** Whether the rows come straight from the source, and whether a stage so far keeps them. */
   private isDirect = true;
   private keepsRows = false;
+  private lastFilling?: { stage: Stream<Row>; fields: Filling[] } = undefined;
   private complaint?: Bytes = undefined;
 
   constructor(
@@ -136,8 +139,19 @@ export class Aggregation {
   private fill(name: Bytes, get: Getter): number {
     const place = this.columns.obtain(name);
     if (this.isDirect) this.source.fill(place, get);
-    else this.each((row) => (row.values[place] = get(row.doc!)));
+    else this.fillingStage().push([place, get]);
     return place;
+  }
+
+  /** Fields that are loaded one after another share a stage, as each stage deepens the stack. */
+  private fillingStage(): Filling[] {
+    if (this.lastFilling?.stage === this.rows) return this.lastFilling.fields;
+    const fields: Filling[] = [];
+    this.each((row) => {
+      for (const [place, get] of fields) row.values[place] = get(row.doc!);
+    });
+    this.lastFilling = { stage: this.rows, fields };
+    return fields;
   }
 
   /** A SORTABLE attribute is always at hand. Any other is fetched only where it `mayLoad`. */
