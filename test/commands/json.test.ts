@@ -96,3 +96,26 @@ describe('a path with many matches cannot use up the heap', () => {
     expect(call('JSON.GET', 'doc')).toBe(DOC);
   });
 });
+
+test('a long document, which is parsed bit by bit, behaves as one that is parsed at once', () => {
+  const user = (id: number) => ({ id, at: { lat: id / 8, far: id % 50 ? 0 : 1e-7 }, tags: ['a', { n: id }] });
+  const ids = Array.from({ length: 3000 }, (_, id) => id);
+  const text = JSON.stringify({ list: ids.map(user), byId: Object.fromEntries(ids.map((id) => [`u${id}`, user(id)])) });
+  call('JSON.SET', 'eager', '$', ` ${text}`);
+  server.seed({ lazy: { $jsonText: text } });
+  const commands = [
+    ['JSON.GET', '$.list[20]'],
+    ['JSON.NUMINCRBY', '$.list[21].at.lat', 1],
+    ['JSON.SET', '$.byId.u22.name', '"Ann"'],
+    ['JSON.DEL', '$.byId.u23.id'],
+    ['JSON.MERGE', '$.byId', '{"u24":{"at":{"far":null}}}'],
+    ['JSON.ARRPOP', '$.list[25].tags'],
+    ['JSON.CLEAR', '$.list[26]'],
+    ['JSON.OBJKEYS', '$.list[27]'],
+    ['JSON.ARRINDEX', '$.list', JSON.stringify(user(28))],
+    ['JSON.GET', 'SPACE', ' ', '$.list[29]'],
+    ['JSON.GET'],
+    ['JSON.GET', '$..[?(@.n > 2990)]'],
+  ];
+  for (const [name, ...args] of commands) expect(call(name, 'lazy', ...args)).toEqual(call(name, 'eager', ...args));
+});

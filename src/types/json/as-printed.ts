@@ -23,6 +23,9 @@ const nameStarts = new Int32Array(FEW_NAMES * (MAX_ARGUMENT_DEPTH + 1));
 export const isAsPrinted = (text: Bytes): boolean =>
   text.length < 2 * MAX_ARGUMENT_VALUES && skipValue(text, 0, 0) === text.length;
 
+/** Where the object that starts at a place ends, if it is as printed. Otherwise negative. */
+export const endOfObject = (text: Bytes, at: number): number => skipObject(text, at, 1);
+
 function skipValue(text: Bytes, at: number, depth: number): number {
   const code = text.charCodeAt(at);
   if (code === QUOTE) return skipString(text, at);

@@ -2,24 +2,46 @@ import type { Bytes } from '../../protocol/reply';
 
 /** Up to this size, a search of the names is as fast as an index. */
 const MAX_UNINDEXED = 16;
+const NONE: never[] = [];
 
 /** An object's members, in Redis's order: a new one comes last, and the last takes the place of one that is deleted. */
 export class Members<V> {
   /** The compact text of a small object, kept by the printer. Whoever edits inside the object must drop it. */
   printed: Bytes | undefined = undefined;
+  /** The text of an object whose members have not been needed yet, and how to read it. */
+  private source: Bytes = '';
+  private parse: ((text: Bytes) => Members<V>) | undefined = undefined;
   private ownsNames = false;
   private slots: Map<Bytes, number> | undefined = undefined;
 
   /** Objects of one shape share their list of names, until one of them gains or loses a member. */
   constructor(
-    public names: readonly Bytes[] = [],
-    readonly members: V[] = [],
+    private nameList: readonly Bytes[] = [],
+    private memberList: V[] = [],
   ) {}
+
+  /** An object that stays compact text until something looks inside it. */
+  static unparsed<V>(text: Bytes, parse: (text: Bytes) => Members<V>): Members<V> {
+    const object = new Members<V>(NONE, NONE);
+    object.printed = object.source = text;
+    object.parse = parse;
+    return object;
+  }
 
   static from<V>(entries: Iterable<readonly [Bytes, V]>): Members<V> {
     const object = new Members<V>();
     for (const [name, member] of entries) object.set(name, member);
     return object;
+  }
+
+  get names(): readonly Bytes[] {
+    if (this.parse) this.open(this.parse);
+    return this.nameList;
+  }
+
+  get members(): V[] {
+    if (this.parse) this.open(this.parse);
+    return this.memberList;
   }
 
   get size(): number {
@@ -28,7 +50,7 @@ export class Members<V> {
 
   get(name: Bytes): V | undefined {
     const slot = this.slotOf(name);
-    return slot < 0 ? undefined : this.members[slot];
+    return slot < 0 ? undefined : this.memberList[slot];
   }
 
   set(name: Bytes, member: V): void {
@@ -76,8 +98,16 @@ export class Members<V> {
     return this.names;
   }
 
+  private open(parse: (text: Bytes) => Members<V>): void {
+    const { nameList, memberList } = parse(this.source);
+    this.nameList = nameList;
+    this.memberList = memberList;
+    this.parse = undefined;
+    this.source = '';
+  }
+
   private namesToEdit(): Bytes[] {
-    if (!this.ownsNames) this.names = this.names.slice();
+    if (!this.ownsNames) this.nameList = this.names.slice();
     this.ownsNames = true;
     return this.names as Bytes[];
   }

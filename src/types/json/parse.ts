@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { INT32_MAX } from '../../data/integer';
+import { endOfObject } from './as-printed';
 import { digitsOf, EXACT_DIGITS, floatOf, skipDigits } from './decimal';
 import { Members } from './object';
 import { cut, fromText, toBuffer, toText } from '../../protocol/bytes';
@@ -26,6 +27,11 @@ const LONGEST_INTEGER = 20;
 const models: (readonly Bytes[])[] = [];
 const MAX_MODEL_SIZE = 256;
 
+/** Of so long a document, a path mostly needs only a little. */
+const LAZY_LENGTH = 2 ** 18;
+/** A list with so many values before an object is a long one. */
+const LAZY_PLACE = 16;
+
 const unquote = JSON.parse;
 const { parseFloat, isFinite } = Number;
 
@@ -46,6 +52,8 @@ export interface Reading {
   readonly ignoresRest?: boolean;
   /** Reads each float as the nearest one, where Redis may be off in the last digit. */
   readonly isExact?: boolean;
+  /** Leaves the objects of a long list as text until they are needed. */
+  readonly isLazy?: boolean;
 }
 
 /** Parses UTF-8 JSON. An error has Redis's wording and position, after `errorPrefix`. */
@@ -56,7 +64,14 @@ export const parseArgument = (text: Bytes): Json => parseJson(text, { ignoresRes
 
 /** For text that was printed from a document: it gives that same document. */
 export const parsePrinted = (text: Bytes): Json =>
-  parseJson(text, { maxDepth: MAX_DOCUMENT_DEPTH, maxValues: Infinity, isExact: true });
+  parseJson(text, {
+    maxDepth: MAX_DOCUMENT_DEPTH,
+    maxValues: Infinity,
+    isExact: true,
+    isLazy: text.length > LAZY_LENGTH,
+  });
+
+const parsePrintedObject = (text: Bytes): JsonObject => parsePrinted(text) as JsonObject;
 
 class JsonParser {
   private at = 0;
@@ -109,7 +124,7 @@ class JsonParser {
   private array(depth: number): Json[] {
     if (!this.open(depth, ']', 'a list')) return [];
     const start = this.top;
-    do this.keep(this.value(depth));
+    do this.keep(this.unparsedObject(start) ?? this.value(depth));
     while (this.hasMore(']', 'a list'));
     return this.takeFrom(start);
   }
@@ -125,7 +140,7 @@ class JsonParser {
       if (names || !this.takeName(model[place])) (names ??= model.slice(0, place)).push(this.string());
       if (this.text[this.at] !== ':' && this.peek('an object') !== ':') this.fail('expected `:`');
       this.at++;
-      this.keep(this.value(depth));
+      this.keep(this.unparsedObject(start) ?? this.value(depth));
     } while (this.hasMore('}', 'an object'));
     const members = this.takeFrom(start);
     if (!names) return new Members(members.length < model.length ? model.slice(0, members.length) : model, members);
@@ -133,6 +148,13 @@ class JsonParser {
     for (let i = 0; i < names.length; i++) object.set(names[i], members[i]);
     if (object.size <= MAX_MODEL_SIZE) models[depth] = object.shareNames();
     return object;
+  }
+
+  private unparsedObject(listStart: number): JsonObject | undefined {
+    const { text, at } = this;
+    if (!this.reading.isLazy || this.top - listStart < LAZY_PLACE || text[at] !== '{') return undefined;
+    const end = endOfObject(text, at);
+    return end < 0 ? undefined : Members.unparsed(text.slice(at, (this.at = end)), parsePrintedObject);
   }
 
   private takeName(name: Bytes | undefined): boolean {
