@@ -29,15 +29,19 @@ async function withWorkers(via, names, ports, measure) {
   return workers.map((worker, i) => worker.failure ?? figures[i]);
 }
 
-/** The median of what new processes answer to the request, for each contender. */
-async function timeCold(via, names, ports, request, rounds = ROUNDS) {
+/** What new processes answer to the request, for each contender. */
+async function askNewProcesses(via, names, ports, request, rounds = ROUNDS) {
   const samples = names.map(() => []);
   const measure = async ([worker]) => [await worker.ask(request, patience(worker))];
   for (let round = 0; round < Math.min(rounds, ROUNDS); round++) {
     for (const [i, name] of names.entries()) samples[i].push(...(await withWorkers(via, [name], ports, measure)));
   }
-  return samples.map((figures) => figures.find((cell) => typeof cell === 'string') ?? median(figures));
+  return samples;
 }
+
+/** The median, unless a process had words in place of a figure. */
+const summarise = (answers, pick = (figure) => figure) =>
+  answers.find((answer) => typeof answer === 'string') ?? median(answers.map(pick));
 
 function timeWarm(via, ports, workload, size) {
   return withWorkers(via, Object.keys(contenders[via]), ports, async (workers) => {
@@ -68,9 +72,10 @@ async function* headlineRows(names, isChosen, timeRow) {
 
 function cold({ ports, isChosen }) {
   const names = [OURS, 'ioredis-mock', REAL];
-  return headlineRows(names, isChosen, (workload) =>
-    timeCold(MAIN, names, ports, { action: 'timeFromStart', workload }),
-  );
+  return headlineRows(names, isChosen, async (workload) => {
+    const samples = await askNewProcesses(MAIN, names, ports, { action: 'timeFromStart', workload });
+    return samples.map((answers) => summarise(answers));
+  });
 }
 
 const warm =
@@ -97,4 +102,4 @@ async function* memory({ ports, isChosen }) {
   }
 }
 
-module.exports = { cold, memory, OURS, REAL, sizes, timeCold, warm };
+module.exports = { askNewProcesses, cold, memory, OURS, REAL, sizes, summarise, warm };

@@ -2,32 +2,31 @@
 // Such a file exports workloads by name:
 //   needs                 the module's name in MODULE LIST
 //   sizes                 the numbers of elements, if not 1,000 and 100,000
-//   calls                 how often `run` is timed, if not 2,000 times
+//   calls                 how often `run` is timed cold, if not 2,000 times
 //   largeRounds           how many processes measure the large size, if not three
 //   fill(client, size)    prepares the elements, and is not timed
 //   run(client, size, i)  sends one command through node-redis and checks its reply
 const { readdirSync } = require('node:fs');
 const { basename, join } = require('node:path');
-const { OURS, REAL, timeCold } = require('./commands.cjs');
+const { askNewProcesses, OURS, REAL, summarise } = require('./commands.cjs');
 const { ratio, show } = require('./tables.cjs');
 
 const SIZES = [1000, 100_000];
 
 async function* rowsOf(file, { ports, isChosen }) {
-  yield ['µs', OURS, REAL, 'ratio'];
+  yield ['µs', OURS, REAL, 'ratio', 'warm: ours', 'warm: Redis', 'warm ratio'];
   for (const [workload, { sizes = SIZES, largeRounds = 3 }] of Object.entries(require(`./modules/${file}.cjs`))) {
     for (const size of sizes) {
       const label = `${workload}, ${show(size)}`;
       if (!isChosen(label)) continue;
       const request = { action: 'timeModule', file, workload, size };
-      const [ours, real] = await timeCold(
-        'redis 6',
-        [OURS, REAL],
-        ports,
-        request,
-        size > SIZES[0] ? largeRounds : undefined,
-      );
-      yield [label, ours, real, typeof real === 'number' ? ratio(ours, [real]) : ''];
+      const rounds = size > SIZES[0] ? largeRounds : undefined;
+      const samples = await askNewProcesses('redis 6', [OURS, REAL], ports, request, rounds);
+      const columns = (pick) => {
+        const [ours, real] = samples.map((answers) => summarise(answers, pick));
+        return [ours, real, typeof real === 'number' ? ratio(ours, [real]) : ''];
+      };
+      yield [label, ...columns(([cold]) => cold), ...columns(([, warm]) => warm)];
     }
   }
 }

@@ -37,15 +37,25 @@ const actions = {
     for (let i = 0; i < steps; i++) units += await step();
     return (1000 * (performance.now() - start)) / units;
   },
-  /** Microseconds for each call of a workload in modules/, with no warm-up but the filling. */
+  /** Microseconds for each call of a workload in modules/, with no warm-up but the filling, and then warm. */
   async timeModule({ file, workload, size }) {
     const { needs, fill, run, calls = 2000 } = require(`./modules/${file}.cjs`)[workload];
     const { client } = redis;
     if (!(await client.moduleList()).some(({ name }) => name === needs)) return `lacks ${needs}`;
     await fill(client, size);
-    const start = performance.now();
-    for (let i = 0; i < calls; i++) await run(client, size, i);
-    return (1000 * (performance.now() - start)) / calls;
+    let i = 0;
+    // Some workloads write and read by turns, so the calls come in pairs.
+    async function timeCalls(count, milliseconds) {
+      const [first, start] = [i, performance.now()];
+      while (i < first + count && performance.now() < start + milliseconds) {
+        await run(client, size, i++);
+        await run(client, size, i++);
+      }
+      return (1000 * (performance.now() - start)) / (i - first);
+    }
+    const cold = await timeCalls(calls, Infinity);
+    await timeCalls(5000, 500);
+    return [cold, await timeCalls(2000, 300)];
   },
   /** Microseconds for each unit of work. */
   async time({ milliseconds }) {

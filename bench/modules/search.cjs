@@ -45,7 +45,7 @@ const searching = (queryOf, options) => ({
   calls: 500,
   fill,
   async run(client, size, i) {
-    const { total, documents } = await client.ft.search('shop', queryOf(i), options);
+    const { total, documents } = await client.ft.search('shop', queryOf(i % 500), options);
     assert.ok(total > 0 && documents.length > 0);
   },
 });
@@ -85,7 +85,7 @@ module.exports = {
       (i) => ({ look: vector(i) }),
     ),
     async run(client, size, i) {
-      const options = { PARAMS: { look: vector(i) }, SORTBY: 'gap', RETURN: 'gap' };
+      const options = { PARAMS: { look: vector(i % size) }, SORTBY: 'gap', RETURN: 'gap' };
       const { documents } = await client.ft.search('shop', '*=>[KNN 10 @look $look AS gap]', options);
       assert.equal(documents[0].value.gap, '0');
     },
