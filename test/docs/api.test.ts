@@ -8,7 +8,7 @@ import { read } from './pages';
 
 const spans = [...read('docs/api.md').matchAll(/`([^`]+)`/g)].map(([, span]) => span);
 /** What each span of code begins with: `seed` for `seed(keys)`. */
-const listed = new Set(spans.map((span) => /^[\w/.-]*/.exec(span)![0]));
+const listed = new Set(spans.map((span) => /^[\w/.*-]*/.exec(span)![0]));
 
 const all = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map((match) => match[1]);
 
