@@ -11,7 +11,8 @@ export default defineConfig({
   resolve: { alias: isEmulated ? [processor] : [] },
   test: {
     include: ['test/**/*.test.ts', 'compat-suite/**/*.test.ts'],
-    exclude: [...defaultExclude, 'test/runtimes/**'],
+    // The recipes are an application that test/package/install.test.ts installs and runs.
+    exclude: [...defaultExclude, 'test/runtimes/**', 'test/package/recipes/**'],
     maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 60_000,

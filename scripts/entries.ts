@@ -43,7 +43,7 @@ const CLIENTS: ClientEntry[] = [
   { entry: 'upstash-cloudflare', client: '@upstash/redis/cloudflare', names: ['Redis', 'errors'] },
 ];
 
-const SUBPATHS = ['ioredis', 'redis', 'register'];
+const SUBPATHS = ['ioredis', 'redis', 'register', 'upstash'];
 
 /** Gives boot.js, or in a bundle bundled.js. No bundler follows the `require` of a module that has another name. */
 const LOADER = `((own) => (own.filename && own.require ? own.require('./boot.js') : require('./bundled.js')))(module)`;

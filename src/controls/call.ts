@@ -15,7 +15,8 @@ function toBytes(argument: Argument): Bytes {
   if (typeof argument === 'string') return fromText(argument);
   if (typeof argument === 'number' || typeof argument === 'bigint') return `${argument}`;
   if (kindOf(argument) === 'Uint8Array') return fromBuffer(argument);
-  throw misuse(`call() takes strings, numbers and Buffers, not ${kindOf(argument)}`);
+  const given = argument === undefined || argument === null ? argument : kindOf(argument);
+  throw misuse(`call() takes strings, numbers and Buffers, not ${given}`);
 }
 
 function throwError(message: string): never {

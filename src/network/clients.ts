@@ -37,6 +37,6 @@ export function destinationOf(target: string | number | URL | object): Destinati
   if (destination) return destination;
   throw misuse(
     'getServer() takes an address or a client, and this is not a client that redis-double has replaced. ' +
-      'A client is replaced when redis-double/register loads first',
+      'Load redis-double/register before the client, and pass the client itself, not a wrapper such as legacy()',
   );
 }
