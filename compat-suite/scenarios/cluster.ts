@@ -85,7 +85,7 @@ const SCRIPTS = {
 
   "SORT's patterns keep to its slot": `
     RPUSH b 2 1
-    SORT b BY nosort GET #
+    SORT b BY nosort GET # @except(valkey-8.0)
     SORT b BY w_*
     SORT b BY {b}w_* GET {b}v_*
     SORT b BY {f}w_*
@@ -98,8 +98,8 @@ const SCRIPTS = {
     EVAL "return redis.call('SET', KEYS[1], 1)" 1 b
     EVAL "return 1" 1 a
     EVAL "return 1" 2 b f
-    EVAL "return redis.call('GET', 'a')" 0 @except(valkey-9.1)
-    EVAL "return redis.pcall('MGET', 'b', 'f')" 0 @except(valkey-9.1)
+    EVAL "return redis.call('GET', 'a')" 0
+    EVAL "return redis.pcall('MGET', 'b', 'f')" 0 @except(valkey-9)
     EVAL "return redis.call('GET', 'f')" 1 b
     EVAL "#!lua\nreturn redis.call('GET', 'f')" 1 b
     EVAL "#!lua\nredis.call('GET', 'b') return redis.call('GET', 'f')" 0

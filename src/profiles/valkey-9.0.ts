@@ -11,6 +11,7 @@ import type { Call } from '../kernel/dispatch';
 import { ReplyError, verbatim, type Reply } from '../protocol/reply';
 import { VALKEY_RDB_VERSION } from '../rdb/codes';
 import { NO_SUCH_MEMBER } from '../types/geo/commands/query';
+import { IDLE_TRIM_IS_CHANGE } from '../types/list/commands/edit';
 import { BEFORE_LAST } from '../types/stream/behaviours';
 import { around, derive, withSubcommands } from './derive';
 import { withZeros } from './newer/additions';
@@ -80,6 +81,7 @@ export default derive(valkey81, {
   behaviours: [
     CLUSTER_HAS_DATABASES.is(true),
     SHOWN_IN_CLUSTER.is({ 'cluster-enabled': 'yes' }),
+    IDLE_TRIM_IS_CHANGE.is(false),
     BEFORE_LAST.is(({ lastId }) => idBefore(lastId) ?? lastId),
     NO_SUCH_MEMBER.is((member) => `member ${cString(member)} does not exist`),
     CALL_REFUSAL.becomes(

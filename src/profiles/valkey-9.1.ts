@@ -10,7 +10,6 @@ import { choice, matching, memory } from '../kernel/config/kinds';
 import { unknownCommand } from '../kernel/execution';
 import { map, type Reply } from '../protocol/reply';
 import { withoutResidue } from '../types/geo/distance';
-import { IDLE_TRIM_IS_CHANGE } from '../types/list/commands/edit';
 import { LOOSE_SCORE } from '../types/sorted-set/behaviours';
 import { parseDeadline } from '../types/string/commands/expiry';
 import { GETEX_OPTIONS } from '../types/string/commands/get';
@@ -97,7 +96,6 @@ export default derive(valkey90, {
     ),
     CHECKS_FIELDS_WORD.is(true),
     HAS_DATABASE_RULES.is(true),
-    IDLE_TRIM_IS_CHANGE.is(false),
     SCRIPT_FAILURE.is((text, _, place) => `${text} script: on ${place}.`),
     LOOSE_SCORE.becomes((inherited) => (arg, isWeight) => {
       const text = cString(arg);

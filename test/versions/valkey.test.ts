@@ -52,13 +52,12 @@ test('CLUSTERSCAN finds each key of a cluster once', () => {
 });
 
 // The real server then fails every later script, so the compat suite cannot ask it.
-test('in Valkey 9.1, a script that leaves its slot fails alone', () => {
-  using server = createServer({ emulate: 'valkey-9.1', cluster: true });
-  for (const call of ["'GET', 'a'", "'MGET', 'b', 'f'"]) {
-    expect(() => server.call('EVAL', `return redis.call(${call})`, 1, 'b')).toThrow(
-      'ERR Attempted to access a non local key in a cluster node',
-    );
-  }
+test.each([
+  ['valkey-9.0', "ERR Command 'mget' in script attempted to access keys that don't hash to the same slot"],
+  ['valkey-9.1', 'ERR Attempted to access a non local key in a cluster node'],
+])('in %s, a script that mixes slots in one command fails alone', (emulate, message) => {
+  using server = createServer({ emulate, cluster: true });
+  expect(() => server.call('EVAL', "return redis.call('MGET', 'b', 'f')", 1, 'b')).toThrow(message);
   expect(server.call('EVAL', "return redis.call('INCR', KEYS[1])", 1, 'b')).toBe(1);
 });
 

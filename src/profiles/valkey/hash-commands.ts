@@ -174,6 +174,15 @@ const SET_OPTIONS = declareOptions({
   expiry: exclusive({ ...EXPIRY_TIMES, keepttl: flag() }),
 });
 
+/** New fields that expire at once are announced, but WATCH sees no change. */
+function reportNothingLeft({ db, server }: Client, name: Bytes, hash: Hash, fields: Bytes[]): void {
+  server.stats.expiredFields += fields.length;
+  db.noted(name, 'hash', 'hexpired', 0, fields);
+  if (!hash.isEmpty) return;
+  db.remove(name);
+  db.noted(name, 'generic', 'del');
+}
+
 function setAndExpire(client: Client, args: Bytes[]): Reply {
   const { db } = client;
   const name = args[1];
@@ -185,6 +194,7 @@ function setAndExpire(client: Client, args: Bytes[]): Reply {
   if (ofKey && (found === undefined) === (ofKey === 'xx')) return 0;
   const deadline = typeof expiry === 'object' ? parseDeadline(client, expiry) : undefined;
   if (ofFields && fields.some((field) => hasLiveField(client, found, field) === (ofFields === 'fnx'))) return 0;
+  const replacesAny = fields.some((field) => hasLiveField(client, found, field));
   const hash = found ?? db.put(name, new Hash());
   writeFields(client, hash, words, 0, expiry === 'keepttl' ? 'keep' : 'clear');
   if (deadline === undefined) {
@@ -193,7 +203,8 @@ function setAndExpire(client: Client, args: Bytes[]): Reply {
     for (const field of fields) expireField(client, hash, field, deadline);
     db.noted(name, 'hash', 'hset', 0, fields);
     if (deadline <= client.server.now) db.noted(name, 'hash', 'hexpire', 0, fields);
-    reportExpiry(client, name, deadline, fields);
+    if (replacesAny || deadline > client.server.now) reportExpiry(client, name, deadline, fields);
+    else reportNothingLeft(client, name, hash, fields);
   }
   return 1;
 }
