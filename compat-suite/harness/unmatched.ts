@@ -15,4 +15,7 @@ export const UNMATCHED: Record<string, Record<string, string> | undefined> = {
     'daily and weekly actives among ten million users': 'its BITCOUNT of a long string is wrong on Arm',
   },
   'redis-8.8': SINCE_8_6,
+  'valkey-9.0': {
+    'an idle server ends a wait at its next tick': 'it has two timers, which under emulation tick about 50 ms apart',
+  },
 };

@@ -40,6 +40,12 @@ const ALL: Bug[] = [
     fixedIn: '8.0 valkey-8.1',
     strikes: (line, earlier) => /\bsort(_ro)? /.test(line) && /e-?999|e-324|\d{19}/.test(earlier),
   },
+  // So do Debian's later builds, after fewer kinds of number.
+  {
+    since: '8.0',
+    fixedIn: '8.8',
+    strikes: (line, earlier) => /\bsort(_ro)? /.test(line) && /\d{20}|\de-?\d{4}/.test(earlier),
+  },
   // The least integer has no opposite.
   { fixedIn: '7.2', strikes: (line) => /\blpos .*rank -9223372036854775808/.test(line) },
   // A sequence number that has run out gets the error of another fault.
@@ -63,7 +69,11 @@ const ALL: Bug[] = [
       /\bzrangestore /.test(line) && !settings.includes('zset-max-listpack-entries 10000'),
   },
   // A damaged HyperLogLog is read past its end.
-  { fixedIn: '7.0', strikes: (line, earlier) => /\bpf[a-z]+ /.test(line) && /\bappend /.test(earlier) },
+  {
+    fixedIn: '7.0',
+    alsoIn: 'valkey-8.0',
+    strikes: (line, earlier) => /\bpf[a-z]+ /.test(line) && /\bappend /.test(earlier),
+  },
   // An infinite increment leaves an empty hash behind.
   { fixedIn: '7.0', strikes: (line) => /\bhincrbyfloat .*inf/.test(line) },
   // HSETEX fails an assertion when it gives a lifetime to one field of a hash table twice.
