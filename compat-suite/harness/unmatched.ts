@@ -8,6 +8,11 @@ const SINCE_8_6 = {
   [FIXED_SIZE]: "the mock's MEMORY USAGE estimates what Redis 8.0 uses",
 };
 
+const SINCE_VALKEY_8_1 = {
+  'an idle server ends a wait at its next tick':
+    'it has two timers, and how far apart they tick varies from run to run',
+};
+
 /** By version, the scenarios in which the mock is meant to differ from the real server, and why. */
 export const UNMATCHED: Record<string, Record<string, string> | undefined> = {
   'redis-8.6': {
@@ -15,7 +20,7 @@ export const UNMATCHED: Record<string, Record<string, string> | undefined> = {
     'daily and weekly actives among ten million users': 'its BITCOUNT of a long string is wrong on Arm',
   },
   'redis-8.8': SINCE_8_6,
-  'valkey-9.0': {
-    'an idle server ends a wait at its next tick': 'it has two timers, which under emulation tick about 50 ms apart',
-  },
+  'valkey-8.1': SINCE_VALKEY_8_1,
+  'valkey-9.0': SINCE_VALKEY_8_1,
+  'valkey-9.1': SINCE_VALKEY_8_1,
 };
