@@ -72,7 +72,9 @@ describe.each(files)(
     }
 
     afterAll(() => {
-      if (!RECORD) return expect(names, 'recorded scenarios').toEqual(expect.arrayContaining([...recording.keys()]));
+      // A file may make fewer scenarios for another version than Redis 8.0's recording has.
+      const recorded = IS_DEFAULT ? recording : departures;
+      if (!RECORD) return expect(names, 'recorded scenarios').toEqual(expect.arrayContaining([...recorded.keys()]));
       if (!IS_DEFAULT)
         return writeDepartures(profile.name, file, new Map([...departures].filter(([name]) => names.includes(name))));
       const kept = names.filter((name) => recording.has(name));
