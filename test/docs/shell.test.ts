@@ -55,8 +55,8 @@ const KINDS = [
   { pattern: /^(REDIS_DOUBLE_FILE=\S+ )?node --(import|require) redis-double\/register /, check: runsApp },
   { pattern: /^npx redis-double\b/, check: startsServer },
   { pattern: /^redis-cli -h staging /, check: copiesData, needsRedis: true },
-  { pattern: /npx vitest run compat-suite(\/cases)?$/, check: runsTests },
-  { pattern: /npx vitest run test\/differential$/, check: runsTests, needsRedis: true },
+  { pattern: /npx vitest run compat-suite\/(compat|cases)$/, check: runsTests },
+  { pattern: /npx vitest run test\/differential\/differential$/, check: runsTests, needsRedis: true },
 ];
 
 const LINES = ['setup', 'server', 'compat-suite']
