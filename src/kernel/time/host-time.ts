@@ -1,4 +1,5 @@
 import * as timers from 'node:timers';
+import { scheduler } from 'node:timers/promises';
 import { realms } from '../../data/realms';
 
 /** With the marks of sinon's fake timers (which Jest and Vitest use too) and of node:test's. */
@@ -63,16 +64,21 @@ export function unfaked<Owner, Name extends keyof Owner & string>(owner: Owner, 
   return (owner[name] as { clock?: Record<string, Owner[Name]> }).clock?.[`_${name}`] ?? owner[name];
 }
 
-/** node:test's fakes hide the originals, but an `AbortSignal` still goes by those. */
-const signalTimers = {
+/** node:test's fakes hide the originals, all but the one on the prototype of `scheduler`. */
+const schedulerTimers = {
   setTimeout(callback: () => void, ms: number): () => void {
-    const signal = AbortSignal.timeout(ms);
-    signal.addEventListener('abort', callback);
-    return () => signal.removeEventListener('abort', callback);
+    const { wait } = Object.getPrototypeOf(scheduler) as typeof scheduler;
+    const controller = new AbortController();
+    const options = { signal: controller.signal, ref: false };
+    wait.call(scheduler, ms, options).then(
+      () => options.signal.aborted || callback(),
+      () => undefined,
+    );
+    return () => controller.abort();
   },
   clearTimeout: (cancel: () => void): void => cancel(),
 } as unknown as HostTimers;
 
 export const realTimers: HostTimers = isNodeTestTimer(timers.setTimeout)
-  ? signalTimers
+  ? schedulerTimers
   : { setTimeout: unfaked(timers, 'setTimeout'), clearTimeout: unfaked(timers, 'clearTimeout') };

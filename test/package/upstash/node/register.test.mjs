@@ -19,7 +19,11 @@ test('each entry has the names of the client', async () => {
   const require = createRequire(import.meta.url);
   for (const form of ['', '/node', '/cloudflare']) {
     const names = Object.keys(await import(`@upstash/redis${form}`));
-    assert.deepEqual(Object.keys(await import(`redis-double/upstash${form}`)), names);
+    // Node 24 adds this name to every CommonJS module.
+    const imported = Object.keys(await import(`redis-double/upstash${form}`)).filter(
+      (name) => name !== 'module.exports',
+    );
+    assert.deepEqual(imported, names);
     assert.deepEqual(Object.keys(require(`redis-double/upstash${form}`)).sort(), names);
   }
 });
