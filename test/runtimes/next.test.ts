@@ -74,7 +74,9 @@ const ON_LOOPBACK = ['--hostname', '127.0.0.1'];
 const MOCK = { MOCK_REDIS: '1' };
 
 async function build(cwd: string, bundler: string, env: NodeJS.ProcessEnv = {}): Promise<void> {
-  const options = { cwd, env: { ...env, NODE_ENV: 'production' } };
+  // On a CI server, Next.js warns if this folder is missing. Every machine is called one, so that all behave alike.
+  mkdirSync(join(cwd, '.next/cache'), { recursive: true });
+  const options = { cwd, env: { ...env, CI: 'true', NODE_ENV: 'production' } };
   expect(await outputOf(NODE, [NEXT, 'build', bundler], options)).not.toMatch(COMPLAINT);
 }
 
