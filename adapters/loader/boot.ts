@@ -18,10 +18,11 @@ export const loadEngineFile = (file: string): unknown => engine.load(file);
 /** Jest's files share the part of the core that holds no server, so each finds its code loaded and warm. */
 class JestCoreLoader extends ModuleLoader {
   private readonly engineFiles = super.load(`${coreFolder}engine.json`) as string[];
+  private readonly outside = builtin(__filename) as { loadEngineFile: typeof loadEngineFile };
 
   override load(file: string): unknown {
-    if (!this.engineFiles.includes(file.slice(coreFolder.length))) return super.load(file);
-    return (builtin(__filename) as { loadEngineFile: typeof loadEngineFile }).loadEngineFile(file);
+    const isInEngine = this.engineFiles.includes(file.slice(coreFolder.length));
+    return isInEngine ? this.outside.loadEngineFile(file) : super.load(file);
   }
 }
 
