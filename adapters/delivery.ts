@@ -3,8 +3,6 @@ import { ReplyEncoder, type Protocol, type Reply } from '../src/core';
 /** Returns whether it has dealt with the reply. */
 export type ReplyTaker = (reply: Reply, protocol: Protocol) => boolean;
 
-const encoder = new ReplyEncoder();
-
 /** Replies that reach a client together. */
 export class Delivery {
   /** Each reply is followed by its protocol. */
@@ -16,6 +14,7 @@ export class Delivery {
     let next = 0;
     while (next < replies.length && take?.(replies[next], replies[next + 1] as Protocol)) next += 2;
     if (next === replies.length) return [];
+    const encoder = new ReplyEncoder();
     for (; next < replies.length; next += 2) encoder.add(replies[next], replies[next + 1] as Protocol);
     return encoder.take();
   }
