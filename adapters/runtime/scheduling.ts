@@ -60,12 +60,51 @@ function runPastPoll(task: Task): void {
  * Gives each task an immediate, and adds one that follows their promise jobs. Whatever that one sets comes after a
  * poll, so an event that the tasks raise needs one turn of the loop, and not two.
  */
-export function setImmediates(tasks: Task[]): NodeJS.Immediate {
+function setImmediates(tasks: Task[]): NodeJS.Immediate {
   for (let i = 0; i < tasks.length; i++) timers.setImmediate(runPastPoll, tasks[i]);
   return timers.setImmediate(dispatchRaised);
 }
 
-function dispatchRaised(): void {
+/** Node links the immediates of one turn. Bun does not, so there none is known to be the first or the last. */
+interface Linked {
+  _idlePrev?: unknown;
+  _idleNext?: unknown;
+}
+
+/** A write, and the immediates that are set for it. */
+interface DeferredWrite {
+  task: Task | undefined;
+  first: Linked;
+  last: Linked;
+}
+
+let deferred: DeferredWrite | undefined;
+
+/** For a client that writes in an immediate. */
+export function asDeferredWrite(task: Task): NodeJS.Immediate {
+  const first = timers.setImmediate(() => write.task && runPastPoll(write.task));
+  const last = timers.setImmediate(dispatchRaised);
+  const write = { task, first, last } as DeferredWrite;
+  if (isPastPoll) deferred = write;
+  return last;
+}
+
+/**
+ * After a real reply, an immediate runs in the same turn. Ours are immediates themselves, so a write that one sets off
+ * would wait a turn more. It need not if no other immediate is pending, and its own two can then carry the reply.
+ */
+function writeEarly(write: DeferredWrite, current: Linked): void {
+  if (current._idleNext !== null || write.first._idlePrev !== null || write.last._idleNext !== null) return;
+  const task = write.task as Task;
+  write.task = undefined;
+  task();
+  if (raised.length === 1 && !timersAreFaked()) write.task = raised.pop();
+}
+
+function dispatchRaised(this: Linked | void): void {
+  const write = deferred;
+  deferred = undefined;
+  if (write && this) writeEarly(write, this);
   isPastPoll = false;
   if (raised.length === 0) return;
   const tasks = raised;

@@ -4,7 +4,7 @@ import type { Globals } from '../loader/realm';
 import type { ClientPackage } from '../packages';
 import { endWithFile, isFileOver } from './jest-file';
 import { leaveProcessToRunner } from './keep-alive';
-import { nextTick, nextTurn, setImmediates, timersAreFaked } from './scheduling';
+import { asDeferredWrite, nextTick, nextTurn, timersAreFaked } from './scheduling';
 
 type Callback = (...args: unknown[]) => void;
 
@@ -34,7 +34,7 @@ function setImmediate(callback: Callback, ...args: unknown[]): void {
 
 /** node-redis puts off each write; it must reach the server before the test moves its fake clock. */
 function setImmediateForWrites(callback: Callback, ...args: unknown[]): NodeJS.Immediate | void {
-  return timersAreFaked() ? callback(...args) : setImmediates([() => callback(...args)]);
+  return timersAreFaked() ? callback(...args) : asDeferredWrite(() => callback(...args));
 }
 
 /** The globals through which a client would otherwise wait on a fake timer for a plain command. */

@@ -60,6 +60,27 @@ const RACES = {
     return seen;
   },
 
+  async 'after a reply: an immediate, a PING and another immediate'({ a }) {
+    return orderOf({ before: immediate(), PING: a.send('PING'), after: immediate() });
+  },
+
+  async 'after a reply: an immediate that disconnects, and then a SET'({ a, connect }) {
+    const client = await connect();
+    setImmediate(client.close);
+    await outcome(client.send('SET', 'key', 'applied'));
+    await quiet();
+    return a.send('GET', 'key');
+  },
+
+  async 'after a reply: a SET, and then an immediate that disconnects'({ a, connect }) {
+    const client = await connect();
+    const reply = outcome(client.send('SET', 'key', 'applied'));
+    setImmediate(client.close);
+    await reply;
+    await quiet();
+    return a.send('GET', 'key');
+  },
+
   async 'the promise jobs after two connections’ replies'({ a, b }) {
     const jobs = [];
     const work = async (client) => {
