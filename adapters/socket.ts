@@ -21,12 +21,16 @@ import { asNodeTimer } from './runtime/timers';
 import { connectionRefused, ipOf, writeAfterEnd } from './socket-errors';
 
 const { EventEmitter } = builtin('node:events') as typeof import('node:events');
+const { isArray } = Array;
 
 /**
  * The part of `net.Socket` that the clients use, connected to an in-memory server. A command runs as it is written,
  * and its reply takes a turn of the event loop. It is no `stream.Duplex`, because streams stall under fake timers.
  */
 export class MemorySocket extends EventEmitter {
+  /** Whether a client that speaks in values has corked its socket, so that what it encodes now is written there. */
+  static awaitsCommands = false;
+
   connecting = true;
   destroyed = false;
   readable = true;
@@ -44,7 +48,7 @@ export class MemorySocket extends EventEmitter {
   #flushed = 0;
   #staged: Bytes[][] = [];
   #takeReply: ReplyTaker | undefined;
-  readonly #emitsDeliveries: boolean;
+  readonly #speaksValues: boolean;
   /** What was written while connecting or corked. */
   #unsent: (string | Buffer)[] = [];
   #corks = 0;
@@ -60,15 +64,19 @@ export class MemorySocket extends EventEmitter {
   constructor(
     address: Address,
     readonly encrypted: boolean,
-    /** Whether the client takes a `Delivery` as `data`. */
-    emitsDeliveries = false,
+    /** Whether the client writes lists of arguments, and takes a `Delivery` as `data`. */
+    speaksValues = false,
   ) {
     super();
-    this.#emitsDeliveries = emitsDeliveries;
+    this.#speaksValues = speaksValues;
     nextTurn(() => this.#connect(address));
   }
 
-  write(chunk: string | Buffer): boolean {
+  write(chunk: string | Buffer | Bytes[]): boolean {
+    if (isArray(chunk)) {
+      this.stage(chunk);
+      chunk = '';
+    }
     if (!this.readable) this.destroy(writeAfterEnd());
     else if (this.connecting || this.#corks > 0) this.#unsent.push(chunk);
     else this.#send(chunk);
@@ -77,9 +85,11 @@ export class MemorySocket extends EventEmitter {
 
   cork(): void {
     this.#corks++;
+    MemorySocket.awaitsCommands = this.#speaksValues;
   }
 
   uncork(): void {
+    MemorySocket.awaitsCommands = false;
     if (this.#corks > 0 && --this.#corks === 0) this.#sendUnsent();
   }
 
@@ -255,7 +265,7 @@ export class MemorySocket extends EventEmitter {
     this.#flushed = 0;
     if (this.#idleMs > 0) this.#restartIdleTimer();
     const delivery = new Delivery(replies);
-    if (this.#emitsDeliveries) return void (this.destroyed || this.emit('data', delivery));
+    if (this.#speaksValues) return void (this.destroyed || this.emit('data', delivery));
     // A second listener, such as a timeout's, must see the bytes.
     const rest = delivery.offerTo(this.listenerCount('data') === 1 ? this.#takeReply : undefined);
     for (let i = 0; i < rest.length && !this.destroyed; i++) this.emit('data', rest[i]);

@@ -30,9 +30,9 @@ const dns = {
 
 const dnsPromises = { lookup: (host: string) => Promise.resolve({ address: host, family: 4 }) };
 
-const connector = (encrypted: boolean, emitsDeliveries: boolean) => (options: ConnectOptions) => {
+const connector = (encrypted: boolean, speaksValues: boolean) => (options: ConnectOptions) => {
   const address = dialledAddress(options);
-  if (!passesThrough(address)) return new MemorySocket(address, encrypted, emitsDeliveries);
+  if (!passesThrough(address)) return new MemorySocket(address, encrypted, speaksValues);
   return (builtin(encrypted ? 'node:tls' : 'node:net') as { connect(options: object): unknown }).connect(options);
 };
 const realNet = (): typeof import('node:net') => builtin('node:net') as typeof import('node:net');
@@ -41,9 +41,9 @@ const [isIP, isIPv4, isIPv6] = (['isIP', 'isIPv4', 'isIPv6'] as const).map(
 );
 
 /** All of the network that a client gets. It opens no socket and looks up no name, but for `passthrough`. */
-export function networkModules(emitsDeliveries: boolean): Record<string, () => unknown> {
-  const connect = connector(false, emitsDeliveries);
+export function networkModules(speaksValues: boolean): Record<string, () => unknown> {
+  const connect = connector(false, speaksValues);
   const net = { connect, createConnection: connect, isIP, isIPv4, isIPv6 };
-  const tls = { connect: connector(true, emitsDeliveries) };
+  const tls = { connect: connector(true, speaksValues) };
   return { net: () => net, tls: () => tls, dns: () => dns, 'dns/promises': () => dnsPromises };
 }

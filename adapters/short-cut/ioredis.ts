@@ -1,8 +1,8 @@
 // ioredis passes both its commands and their replies as values.
-import { fromBuffer, fromText, toBuffer, toText, type Bytes } from '../../src/core';
+import { fromText, toBuffer, toText, type Bytes } from '../../src/core';
 import { aroundConstructor, type ClassFile, type Hooks } from '../hooks/wrap';
 import { MemorySocket } from '../socket';
-import { toValue, type Dialect } from './values';
+import { toBytes, toValue, type Dialect } from './values';
 
 interface Command {
   name: string;
@@ -34,10 +34,7 @@ function hookCommand({ default: { prototype } }: { default: { prototype: Command
     const { args } = this;
     const command = new Array<Bytes>(args.length + 1);
     command[0] = fromText(this.name);
-    for (let i = 0; i < args.length; i++) {
-      const arg = args[i];
-      command[i + 1] = typeof arg === 'string' ? fromText(arg) : fromBuffer(arg);
-    }
+    for (let i = 0; i < args.length; i++) command[i + 1] = toBytes(args[i]);
     socket.stage(command);
     return '';
   };

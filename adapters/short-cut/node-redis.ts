@@ -1,8 +1,9 @@
-// node-redis keeps its decoder private, so replies reach it as they always do: in the socket's `data` event.
-import { formatDouble, toBuffer, toText } from '../../src/core';
+// node-redis keeps its socket and its decoder private, so values go the way that bytes do: by `write` and `data`.
+import { formatDouble, toBuffer, toText, type Bytes } from '../../src/core';
 import { Delivery } from '../delivery';
 import type { Hooks } from '../hooks/wrap';
-import { toValue, type Dialect } from './values';
+import { MemorySocket } from '../socket';
+import { toBytes, toValue, type Dialect } from './values';
 
 interface Callbacks {
   onReply(value: unknown): void;
@@ -24,6 +25,7 @@ function dialectOf(Decoder: DecoderClass): Dialect {
   const prototype = Object.getPrototypeOf(decode('%0\r\n')) as object | null;
   return {
     text: toText,
+    keepsBooleans: true,
     double: (value, text) =>
       text === undefined && Object.is(value, value | 0) ? value : decode(`,${text ?? formatDouble(value)}\r\n`),
     map(items) {
@@ -51,4 +53,24 @@ function hookDecoder({ Decoder }: { Decoder: DecoderClass }): void {
   };
 }
 
-export const nodeRedisShortCut: Hooks = { 'dist/lib/RESP/decoder.js': hookDecoder };
+const isArgument = (arg: unknown): boolean => typeof arg === 'string' || Buffer.isBuffer(arg);
+
+function hookEncoder(file: { default: (args: (string | Buffer)[]) => unknown[] }): void {
+  const encode = file.default;
+  file.default = (args) => {
+    if (!MemorySocket.awaitsCommands) return encode(args);
+    const command = new Array<Bytes>(args.length);
+    for (let i = 0; i < args.length; i++) {
+      // The client has its own way of refusing it.
+      if (!isArgument(args[i])) return encode(args);
+      command[i] = toBytes(args[i]);
+    }
+    // The server ignores an empty command.
+    return args.length > 0 ? [command] : [];
+  };
+}
+
+export const nodeRedisShortCut: Hooks = {
+  'dist/lib/RESP/encoder.js': hookEncoder,
+  'dist/lib/RESP/decoder.js': hookDecoder,
+};

@@ -1,10 +1,19 @@
-// What a client's parser would make of a reply. Undefined means that the reply is best left to the parser.
-import { formatDouble, type Bytes, type Protocol, type Reply, type TaggedReply } from '../../src/core';
+// What the core's parser would make of an argument, and a client's of a reply. Undefined leaves a reply to the parser.
+import {
+  formatDouble,
+  fromBuffer,
+  fromText,
+  type Bytes,
+  type Protocol,
+  type Reply,
+  type TaggedReply,
+} from '../../src/core';
 
 /** Where the clients' parsers differ. */
 export interface Dialect {
   text(bytes: Bytes): string | Buffer;
   /** These are for RESP3's types. */
+  keepsBooleans?: boolean;
   map?(keysAndValues: unknown[]): unknown;
   double?(value: number, text: Bytes | undefined): unknown;
 }
@@ -64,6 +73,9 @@ export function toValue(reply: Reply, protocol: Protocol, dialect: Dialect): unk
   // The parsers round large integers in their own ways, and no integer is a negative zero.
   if (typeof reply === 'number') return isSafeInteger(reply * 2) && isSafeInteger(reply) ? reply + 0 : undefined;
   if (reply === null) return null;
+  if (typeof reply === 'boolean') return protocol === 3 && dialect.keepsBooleans ? reply : +reply;
   if (isArray(reply)) return toValues(reply, protocol, dialect);
   return typeof reply === 'object' && 'kind' in reply ? taggedValue(reply, protocol, dialect) : undefined;
 }
+
+export const toBytes = (arg: string | Buffer): Bytes => (typeof arg === 'string' ? fromText(arg) : fromBuffer(arg));

@@ -86,7 +86,9 @@ export class Connection implements Link, RequestLimits {
 
   /** Takes over a list of commands that need no parsing, and came in one write. */
   submit(commands: Bytes[][]): void {
-    if (this.submitted.length > 0 || !this.parser.isIdle) {
+    // The parser is what holds a command to these limits.
+    const isLimited = this.maxBulkLength < MAX_BYTES_LENGTH || this.client.mustAuthenticate;
+    if (isLimited || this.submitted.length > 0 || !this.parser.isIdle) {
       for (const args of commands) this.receive(spellCommand(args));
       return;
     }

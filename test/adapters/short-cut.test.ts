@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { hasShortCut } from '../../adapters/short-cut';
 import { MemorySocket } from '../../adapters/socket';
 import { createServer, passthrough } from '../../src';
-import { load } from './clients';
+import { CLIENTS, connect, load } from './clients';
 
 const key = fc.constantFrom('a', 'é', Buffer.from([0xff]));
 const value = fc.oneof(fc.string({ unit: 'binary', maxLength: 4 }), fc.uint8Array({ maxLength: 4 }).map(Buffer.from));
@@ -106,6 +106,32 @@ describe.each([
     await overTcp.close();
   });
 });
+
+test.each(CLIENTS)('%s is held to proto-max-bulk-len', async (name) => {
+  const server = createServer({ config: { 'proto-max-bulk-len': '1mb' } });
+  const { send } = await connect(name, server.url);
+  expect(await send('SET', 'fits', 'x'.repeat(2 ** 20))).toBe('OK');
+  await expect(send('SET', 'long', 'x'.repeat(2 ** 20 + 1))).rejects.toThrow('Protocol error: invalid bulk length');
+  expect(server.call('KEYS', '*')).toEqual(['fits']);
+});
+
+test.each(CLIENTS)('%s may send only a short command before it has logged in', async (name) => {
+  const server = createServer();
+  const { send } = await connect(name, server.url);
+  server.call('CONFIG', 'SET', 'requirepass', 'secret');
+  await send('RESET');
+  await expect(send('DEL', ...'abcdefghij')).rejects.toThrow('Protocol error: unauthenticated multibulk length');
+});
+
+test.each(['redis5', 'redis'])(
+  '%s refuses an argument of the wrong type, and sends the rest in order',
+  async (name) => {
+    const { send } = await connect(name, createServer().url);
+    const replies = [send('SET', 'key', 'a'), send('SET', 'key', 1 as never), send('APPEND', 'key', 'b')];
+    await expect(replies[1]).rejects.toThrow(TypeError);
+    expect([await replies[0], await replies[2]]).toEqual(['OK', 2]);
+  },
+);
 
 test('a version that was not checked speaks RESP', () => {
   const versions = ['4.28.5', '5.11.1', '5.99.0', '6.2.0'];
