@@ -4,7 +4,7 @@ import { OK, ReplyError, type Bytes, type Reply } from '../protocol/reply';
 import { BLOCKED } from './blocking';
 import type { Client } from './client';
 import type { Command } from './commands/command';
-import { redactReply } from './commands/redaction';
+import { hideInReply } from './commands/secrets';
 import type { Call } from './dispatch';
 
 const { isArray } = Array;
@@ -117,8 +117,13 @@ export class History {
   begin(call: Call): void {
     const { client, command, args, source } = call;
     if (call.isRetry || (source !== 'sent' && source !== 'script')) return;
-    this.notes[this.next] = client.note = noteOf(client, command, keepList(args) as Bytes[]);
-    if (++this.next === HISTORY_LENGTH) this.next = 0;
+    this.add(client, command, args);
+  }
+
+  /** For a script's command that is refused before dispatch. */
+  noteRefusal(client: Client, command: Command, args: Bytes[], refusal: ReplyError): void {
+    this.add(client, command, args);
+    this.answer(client, refusal);
   }
 
   end(call: Call, reply: Reply): void {
@@ -153,7 +158,12 @@ export class History {
     this.next = 0;
   }
 
+  private add(client: Client, command: Command, args: Bytes[]): void {
+    this.notes[this.next] = client.note = noteOf(client, command, keepList(args) as Bytes[]);
+    if (++this.next === HISTORY_LENGTH) this.next = 0;
+  }
+
   private noteResult({ command, args }: Call, reply: Reply): void {
-    (this.results ??= []).push(command.isWrite || command.isReadonly ? reply : redactReply(args, reply));
+    (this.results ??= []).push(command.isWrite || command.isReadonly ? reply : hideInReply(args, reply));
   }
 }

@@ -1,6 +1,6 @@
 // What users see of the kernel's notes: the entries of `history()` and `record()`, and the lines of REDIS_DOUBLE_LOG.
 import { BLOCKED } from '../kernel/blocking';
-import { redactAny, redactReply } from '../kernel/commands/redaction';
+import { hasSecret, hideInArguments, hideInReply } from '../kernel/commands/secrets';
 import { UNKNOWN_COMMAND } from '../kernel/execution';
 import type { Note } from '../kernel/history';
 import type { Profile } from '../kernel/module';
@@ -36,10 +36,13 @@ function hintFor(profile: Profile, args: Bytes[]): string | undefined {
 
 export function toEntry({ address, server }: Endpoint, note: Note): HistoryEntry {
   const { args, reply, faults } = note;
-  const entry: HistoryEntry = { ...toRecorded({ ...note, args: redactAny(args) }), node: addressKey(address) };
+  const isLaterSecret = (other: Note): boolean =>
+    other.fromScript && other.client === note.client && other.order > note.order && hasSecret(other.args);
+  const shownArgs = hideInArguments(args, () => server.history.all.some(isLaterSecret));
+  const entry: HistoryEntry = { ...toRecorded({ ...note, args: shownArgs }), node: addressKey(address) };
   if (reply === undefined || reply === BLOCKED) entry.unanswered = note.isAbandoned ? 'disconnected' : 'waiting';
   else {
-    const shown = redactReply(args, reply);
+    const shown = hideInReply(args, reply);
     if (shown instanceof ReplyError) entry.error = toText(shown.message);
     else entry.reply = toResult(shown, (error) => ({ error }));
   }

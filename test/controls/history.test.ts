@@ -156,6 +156,15 @@ const WITH_SECRETS = [
   ['MIGRATE', '127.0.0.1', '1', 'k', '0', '1', 'AUTH2', 'user', SECRET],
   ['SENTINEL', 'SET', 'main', 'auth-pass', SECRET],
   ['SENTINEL', 'CONFIG', 'SET', 'sentinel-pass', SECRET],
+  ['HELLO', '3', 'SETNAME', 'auth', 'AUTH', 'user', SECRET],
+  ['ACL', 'SETUSER', 'other', `<it's ${SECRET.repeat(200)}`],
+  ['ACL', 'DRYRUN', 'user', 'AUTH', SECRET],
+  ['COMMAND', 'GETKEYS', 'MIGRATE', '127.0.0.1', '1', 'k', '0', '1', 'AUTH', SECRET],
+  [`AUTH ${SECRET}`],
+  ['CONFIG SET', 'requirepass', SECRET],
+  ['CONFIG', 'SET', 'maxmemory', 'requirepass', SECRET],
+  ['MIGRATE', '127.0.0.1', '1', 'k', '0', 'AUTH', SECRET],
+  ['SCRIPT', 'LOAD', `return redis.call("auth", "${SECRET}")`],
 ];
 
 describe.each(['redis-8.0', 'redis-6.2', 'valkey-9.0'])('%s', (emulate) => {
@@ -174,11 +183,51 @@ describe.each(['redis-8.0', 'redis-6.2', 'valkey-9.0'])('%s', (emulate) => {
   });
 });
 
+test.each([
+  `redis.call('AUTH', ARGV[1])`,
+  `redis.pcall('CONFIG', 'SET', 'requirepass', '${SECRET}')`,
+  `redis.pcall('ACL', 'SETUSER', 'user', '>' .. ARGV[1])`,
+  `redis.pcall('MIGRATE', '127.0.0.1', '1', 'k', '0', '1', 'AUTH', ARGV[1])`,
+  `local name = 'AUTH'; redis.pcall(name, ARGV[1])`,
+])('a script does not give away its password: %s', (script) => {
+  const server = createServer();
+  const sha = server.call('SCRIPT', 'LOAD', script) as string;
+  const calls = [
+    ['EVAL', script, '0', SECRET],
+    ['EVALSHA', sha, '0', SECRET],
+  ];
+  for (const each of [...calls, ['MULTI'], ...calls, ['EXEC']]) {
+    try {
+      server.call(...each);
+    } catch {
+      // Its error is in the history.
+    }
+  }
+  expect(server.history().filter(({ command }) => command.startsWith('EVAL'))).toHaveLength(4);
+  expect(JSON.stringify(server.history())).not.toContain(SECRET);
+});
+
+test('SLOWLOG hides the password of a client that is named like an option', () => {
+  const server = createServer({ config: { 'slowlog-log-slower-than': 0 } });
+  server.call('HELLO', 2, 'SETNAME', 'auth', 'AUTH', 'default', SECRET);
+  expect(server.call('SLOWLOG', 'GET', 1)![0][3].join(' ')).toBe('HELLO 2 SETNAME auth AUTH (redacted) (redacted)');
+});
+
 test('what is no password stays readable', () => {
   const server = createServer({ config: { requirepass: SECRET } });
   server.call('SET', 'requirepass', 'auth');
   server.call('CONFIG', 'GET', 'maxmemory');
-  expect(brief(server.history())).toEqual(['SET REQUIREPASS AUTH | "OK"', 'CONFIG GET MAXMEMORY | ["maxmemory","0"]']);
+  server.call('EVAL', "return redis.call('GET', 'auth')", 0, 'auth');
+  server.call('ECHO', "call('auth', 1)");
+  expect(() => server.call('CONFIG', 'SET', 'requirepass')).toThrow();
+  expect(brief(server.history())).toEqual([
+    'SET REQUIREPASS AUTH | "OK"',
+    'CONFIG GET MAXMEMORY | ["maxmemory","0"]',
+    "EVAL RETURN REDIS.CALL('GET', 'AUTH') 0 AUTH | null",
+    'GET AUTH | null',
+    `ECHO CALL('AUTH', 1) | "call('auth', 1)"`,
+    "CONFIG SET REQUIREPASS | ERR wrong number of arguments for 'config|set' command",
+  ]);
 });
 
 test.each<[ServerOptions, string, RegExp | undefined]>([
@@ -190,6 +239,15 @@ test.each<[ServerOptions, string, RegExp | undefined]>([
   const server = createServer(options);
   expect(() => server.call(command, 'k')).toThrow('unknown command');
   expect(server.history()[0].hint).toEqual(hint && expect.stringMatching(hint));
+});
+
+test('a command that a script may not send is there, with its hint', () => {
+  const server = createServer({ emulate: 'redis-7.2' });
+  server.call('EVAL', "redis.pcall('GET'); redis.pcall('HEXPIRE', 'k')", 0);
+  expect(server.history().slice(1)).toMatchObject([
+    { command: 'GET', fromScript: true, error: expect.stringContaining('Wrong number of args') },
+    { command: 'HEXPIRE', fromScript: true, hint: expect.stringContaining('redis-7.4 has it') },
+  ]);
 });
 
 test('REDIS_DOUBLE_LOG prints a line for each command, whatever its text', () => {

@@ -3,6 +3,7 @@ import { Client } from '../../kernel/client';
 import { cString } from '../../kernel/commands/arguments';
 import type { Command } from '../../kernel/commands/command';
 import { error } from '../../kernel/commands/errors';
+import { UNKNOWN_COMMAND } from '../../kernel/execution';
 import type { Profile } from '../../kernel/module';
 import type { Server } from '../../kernel/server';
 import { charge, chargeString, checkTime } from '../../lua/limits';
@@ -131,30 +132,33 @@ export class Gateway {
   private send(values: Value[]): Reply {
     const { client, server } = this;
     const args = toArguments(values);
-    if (typeof args === 'string') return this.refuse(undefined, args);
+    if (typeof args === 'string') return this.refuse(undefined, undefined, args);
     const command = server.commands.find(args);
-    if (!command) return this.refuse(command, 'Unknown Redis command called from script', args);
+    if (!command) return this.refuse(command, args, 'Unknown Redis command called from script');
     if (!command.accepts(args.length))
-      return this.refuse(command, 'Wrong number of args calling Redis command from script');
-    if (command.has('noscript')) return this.refuse(command, 'This Redis command is not allowed from script');
+      return this.refuse(command, args, 'Wrong number of args calling Redis command from script');
+    if (command.has('noscript')) return this.refuse(command, args, 'This Redis command is not allowed from script');
     // A denial by ACL comes first.
     if (
       this.isReadonly &&
       (command.isWrite || command.has('may_replicate')) &&
       !permissionsOf(client)?.deny(command, args, client)
     ) {
-      return this.refuse(command, 'Write commands are not allowed from read-only scripts.');
+      return this.refuse(command, args, 'Write commands are not allowed from read-only scripts.');
     }
     const unlocked = keyLockingRefusal(client, command, args);
-    if (unlocked) return this.refuse(command, unlocked);
+    if (unlocked) return this.refuse(command, args, unlocked);
     const reply = server.call(client, command, args, 'script');
     // Steps cannot tell what a command costs: KEYS may walk a million keys to answer with none.
     if (!command.has('fast')) checkTime();
     return reply;
   }
 
-  private refuse(command: Command | undefined, message: string, unknown?: Bytes[]): ReplyError {
+  private refuse(command: Command | undefined, args: Bytes[] | undefined, message: string): ReplyError {
+    const { client, server } = this;
     charge(500);
-    return this.server.stats.countRefusal(command, error(CALL_REFUSAL.in(this.server)(message, this.server, unknown)));
+    const refusal = error(CALL_REFUSAL.in(server)(message, server, command ? undefined : args));
+    if (args) server.history.noteRefusal(client, command ?? UNKNOWN_COMMAND, args, refusal);
+    return server.stats.countRefusal(command, refusal);
   }
 }
