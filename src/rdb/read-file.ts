@@ -20,6 +20,8 @@ export interface StoredKey {
   readonly key: Bytes;
   readonly value: Value;
   readonly expiry?: Int64;
+  /** Its counter, if the file was saved under an LFU policy. */
+  readonly frequency?: number;
 }
 
 function versionOf(file: Buffer): number {
@@ -87,13 +89,14 @@ export function readFile(file: Buffer, readValue: ValueReader, take: (stored: St
   const moduleData: FileExtras['moduleData'] = [];
   let db = 0;
   let expiry: Int64 | undefined;
+  let frequency: number | undefined;
   for (let code = input.byte(); code !== OPCODE.end; code = input.byte()) {
     if (code === OPCODE.expiryInMilliseconds) expiry = input.signed(8);
     else if (code === OPCODE.expiryInSeconds) expiry = 1000 * Number(input.signed(4));
     else if (code === OPCODE.database) db = input.length();
     else if (code === OPCODE.library) libraries.push(input.string());
     else if (code === OPCODE.property) readProperty(input);
-    else if (code === OPCODE.frequency) input.skip(1);
+    else if (code === OPCODE.frequency) frequency = input.byte();
     else if (code === OPCODE.idleTime) input.skipNumbers(1);
     else if (code === OPCODE.sizeHint) input.skipNumbers(2);
     else if (code === OPCODE.slotInfo) input.skipNumbers(3);
@@ -103,8 +106,8 @@ export function readFile(file: Buffer, readValue: ValueReader, take: (stored: St
     } else {
       const key = input.string();
       const value = readValueOf(key, input, code, readValue);
-      if (typeof value === 'string' || !value.isEmpty) take({ db, key, value, expiry });
-      expiry = undefined;
+      if (typeof value === 'string' || !value.isEmpty) take({ db, key, value, expiry, frequency });
+      expiry = frequency = undefined;
     }
   }
   if (input.remaining > 0) throw damaged('something follows its end');

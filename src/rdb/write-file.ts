@@ -11,6 +11,8 @@ export interface DatabaseContents {
   readonly id: number;
   readonly values: Dict<Value>;
   readonly expiries: Deadlines;
+  /** Under an LFU policy, each key's counter. */
+  readonly frequencyOf?: (key: Bytes) => number;
 }
 
 /** Writes the byte of a value's layout, its key and its contents. */
@@ -27,7 +29,8 @@ export interface FileOptions {
   readonly properties: Map<Bytes, Bytes>;
 }
 
-function writeDatabase(output: Output, { id, values, expiries }: DatabaseContents, writeValue: ValueWriter): void {
+function writeDatabase(output: Output, contents: DatabaseContents, writeValue: ValueWriter): void {
+  const { id, values, expiries, frequencyOf } = contents;
   if (values.size === 0) return;
   output.byte(OPCODE.database);
   output.number(id);
@@ -39,6 +42,10 @@ function writeDatabase(output: Output, { id, values, expiries }: DatabaseContent
     if (expiry !== undefined) {
       output.byte(OPCODE.expiryInMilliseconds);
       output.signed(expiry, 8);
+    }
+    if (frequencyOf) {
+      output.byte(OPCODE.frequency);
+      output.byte(frequencyOf(key));
     }
     writeValue(output, value, key);
   });

@@ -9,12 +9,19 @@ import type { Input } from '../../rdb/input';
 import { isModuleDataKind, moduleDataKind } from '../../rdb/modules';
 import { readFile, type FileExtras } from '../../rdb/read-file';
 import { writeFile } from '../../rdb/write-file';
+import { Memory } from '../eviction/memory';
 
 /** The keys, function libraries and modules' state of some servers that share no key, as the bytes of one RDB file. */
 export function encodeContents(servers: readonly Server[], properties = new Map<Bytes, Bytes>()): Buffer[] {
-  const databases = servers
-    .flatMap((server) => server.databases)
-    .map(({ id, keyspace: { values, expiries } }) => ({ id, values, expiries }));
+  const databases = servers.flatMap((server) => {
+    const { frequencies } = server.get(Memory);
+    return server.databases.map(({ id, keyspace }) => ({
+      id,
+      values: keyspace.values,
+      expiries: keyspace.expiries,
+      frequencyOf: frequencies && ((key: Bytes) => frequencies.of(keyspace, key)),
+    }));
+  });
   const [{ profile, modules }] = servers;
   const extras = mergeExtras(servers.map((server) => server.attachments.save(false)));
   return writeFile(databases, {
@@ -49,14 +56,16 @@ function replaceExtras(server: Server, { libraries, moduleData }: FileExtras): v
 export function loadContents(server: Server, file: Buffer): void {
   const { databases, now, modules, config } = server;
   const keyspaces = databases.map(() => new Keyspace());
+  const { frequencies } = server.get(Memory);
   const readValue = (input: Input, layout: number): Value => modules.types.read(input, layout, config);
-  const extras = readFile(file, readValue, ({ db, key, value, expiry }) => {
+  const extras = readFile(file, readValue, ({ db, key, value, expiry, frequency }) => {
     if (db >= keyspaces.length) {
       throw new RdbError(`it uses database ${db}, and the setting 'databases' allows only ${keyspaces.length}`);
     }
     if (expiry !== undefined && expiry <= now) return;
     if (!keyspaces[db].set(key, value, server.stamp)) throw damaged('a key appears twice');
     if (expiry !== undefined) keyspaces[db].expiries.set(key, expiry);
+    frequencies?.set(keyspaces[db], key, frequency);
   });
   replaceExtras(server, extras);
   databases.forEach((db, id) => db.load(keyspaces[id]));
