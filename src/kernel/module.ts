@@ -66,6 +66,8 @@ export interface Profile {
   readonly name: string;
   /** Its own, with a patch number. */
   readonly version: string;
+  /** The earlier patch releases of the same name, if they differ. */
+  readonly earlier?: Profile;
   /** For a fork: the version of Redis that it claims to be, and has everything of. */
   readonly redisVersion?: string;
   readonly rdbVersion: number;

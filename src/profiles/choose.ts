@@ -1,5 +1,6 @@
 import { realms } from '../data/realms';
 import { misuse } from '../data/usage';
+import { isAtLeast } from '../data/version';
 import type { HeavyModule, Module, Profile } from '../kernel/module';
 import { REDIS_8_0, REDIS_MODULES } from './redis-8.0';
 import { VERSIONS } from './versions';
@@ -29,7 +30,8 @@ export function checkModules(names: unknown, option = 'modules'): string[] {
 
 function build(name: string, modules?: readonly string[]): Profile {
   const [, product, minor, patch] = NAME.exec(name) as RegExpExecArray;
-  const profile = VERSIONS[`${product}-${minor}`]();
+  let profile = VERSIONS[`${product}-${minor}`]();
+  while (patch && profile.earlier && !isAtLeast(minor + patch, profile.version)) profile = profile.earlier;
   const bundled = modules ?? profile.bundled;
   const listed = bundled.map((each) => REDIS_MODULES[each]);
   const isKept = (module: Module | HeavyModule): boolean =>

@@ -30,14 +30,13 @@ function withSubcommandsInArray(description: Reply): Reply {
   return description.with(-1, Array.isArray(subcommands) ? subcommands.map(withSubcommandsInArray) : []);
 }
 
-export default derive(valkey90, {
+const firstRelease = derive(valkey90, {
   name: 'valkey-9.1',
-  version: '9.1.2',
+  version: '9.1.0',
   modules: [clusterScan, moreSections, { name: 'settings-valkey-9.1', settings: SETTINGS_9_1 }],
   commands: {
     [`client|caching client|capa client|getname client|getredir client|id client|no-evict client|no-touch client|reply
       client|setinfo client|setname select`]: reflagged([], ['allow_busy']),
-    'georadius georadiusbymember': withKeyFlag('update', 'update', 'variable_flags'),
     [`zadd zincrby zunion zinter zunionstore zinterstore geoadd geosearch geosearchstore georadius georadius_ro
       georadiusbymember georadiusbymember_ro`]: around((client, args, inherited) =>
       withDecimalFloats(() => withoutResidue(() => inherited(client, args))),
@@ -53,15 +52,10 @@ export default derive(valkey90, {
     hello: withReply((reply) =>
       map(itemsOf(reply).map((item) => (Array.isArray(item) ? [LUA_MODULE, ...item] : item))),
     ),
-    'command command|info': around((client, args, inherited) => {
-      const commands = inherited(client, args) as Reply[];
-      return client.server.modules.has('valkey-9.1.2') ? commands.map(withSubcommandsInArray) : commands;
-    }),
     'cluster|shards': around((client, args, inherited) => {
       const descriptions = inherited(client, args) as Reply[];
       return memberOf(client).slots.shards.map(({ id }, i) => map([...itemsOf(descriptions[i]), 'id', id]));
     }),
-    hgetex: withKeyFlag('access', 'access', 'update'),
     'script|debug': all(
       { arity: -3 },
       around((client, args, inherited) => {
@@ -111,5 +105,15 @@ export default derive(valkey90, {
       withFields(fields, { acl_access_denied_tls_cert: { acl_access_denied_db: server.get(Users).denied.database } }),
     memory: withZeros({ mem_total_replication_buffers: 'mem_replicas_repl_buffer' }),
     cpu: (fields) => ({ ...fields, used_active_time_main_thread: fields.used_cpu_user }),
+  },
+});
+
+export default derive(firstRelease, {
+  name: 'valkey-9.1',
+  version: '9.1.2',
+  commands: {
+    'georadius georadiusbymember': withKeyFlag('update', 'update', 'variable_flags'),
+    hgetex: withKeyFlag('access', 'access', 'update'),
+    'command command|info': withReply((commands) => (commands as Reply[]).map(withSubcommandsInArray)),
   },
 });

@@ -72,3 +72,12 @@ test.each([1, -1])('a polygon whose center is past the edge of the map finds its
   expect(search([13, 85], [0, 38], [180, 38])).toEqual(['far']);
   expect(search([-10, 85], [50, 85], [50, 84.9], [-10, 84.9])).toEqual(['near']);
 });
+
+test.each([
+  ['valkey-9.1.0', ['RW', 'access']],
+  ['valkey-9.1.2', ['RW', 'access', 'update']],
+  ['valkey-9.1', ['RW', 'access', 'update']],
+])('%s has the key flags of its own patch release', (emulate, flags) => {
+  using server = createServer({ emulate });
+  expect(server.call('COMMAND', 'GETKEYSANDFLAGS', 'HGETEX', 'k', 'FIELDS', 1, 'f')).toEqual([['k', flags]]);
+});
