@@ -184,6 +184,9 @@ export class RedisDouble {
     const isUpstash = protocol === 'upstash';
     if (!isUpstash && protocol !== 'resp') throw misuse("protocol must be 'resp' or 'upstash'");
     if (!isUpstash && token !== undefined) throw misuse("a token is for protocol: 'upstash'; RESP takes requirepass");
+    // Node would take an empty host, as from a variable that is not set, for every interface.
+    if (options.host !== undefined && !(typeof options.host === 'string' && options.host.trim()))
+      throw misuse("host must be an address such as '127.0.0.1'");
     const opening =
       elsewhere()?.listen(this.#address, options) ??
       (isUpstash ? upstash().openHttpPort : openPorts)(this.#endpoint, options);

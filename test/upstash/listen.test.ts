@@ -25,16 +25,23 @@ test('the real client reaches a server on loopback, until that is closed', async
 test('a body that never ends is answered as soon as it is known to be unwelcome', async () => {
   await using server = createServer();
   const { url } = await server.listen({ protocol: 'upstash', token: 'secret' });
-  const statusFor = (token: string, size: number) =>
+  const statusFor = (token: string, size: number, headers = {}) =>
     new Promise((resolve) => {
-      const sending = request(`${url}/set/k?_token=${token}`, { method: 'POST' }, ({ statusCode }) => {
+      const sending = request(`${url}/set/k?_token=${token}`, { method: 'POST', headers }, ({ statusCode }) => {
         resolve(statusCode);
         sending.destroy();
       });
       sending.on('error', () => {}).write(Buffer.alloc(size));
     });
   expect([await statusFor('wrong', 1), await statusFor('secret', 11 << 20)]).toEqual([401, 400]);
+  expect(await statusFor('secret', 1, { 'content-length': 11 << 20 })).toBe(400);
   expect(server.dump()).toEqual({});
+});
+
+test('a token that only begins with the right one is wrong', async () => {
+  await using server = createServer();
+  const { url } = await server.listen({ protocol: 'upstash', token: 'secret' });
+  await expect(new Redis({ url, token: 'secret too' }).ping()).rejects.toThrow('WRONGPASS');
 });
 
 test.each([
@@ -43,6 +50,8 @@ test.each([
   [{ protocol: 'upstash', token: 'two words' }, /needs a token/],
   [{ protocol: 'http', token: 't' }, /protocol must be/],
   [{ token: 't' }, /a token is for/],
+  [{ protocol: 'upstash', token: 't', host: '' }, /host must be/],
+  [{ host: null }, /host must be/],
 ])('listen(%j) is refused', async (options, message) => {
   await expect(createServer().listen(options as never)).rejects.toThrow(message);
 });

@@ -29,6 +29,7 @@ function serve(endpoint: Endpoint, admits: Admits, message: IncomingMessage, res
   const { method = '', url: target = '', headers } = message;
   const head = { method, target, headers: headers as RestRequest['headers'] };
   if (!admits(tokenOf(head), endpoint.server)) return write(response, rejectionResponse(unauthorized()));
+  if (Number(headers['content-length']) > MAX_REQUEST_BYTES) return write(response, rejectionResponse(tooLarge()));
 
   const address = hostAndPort(message.socket.remoteAddress, message.socket.remotePort);
   const chunks: Buffer[] = [];

@@ -9,7 +9,7 @@ import { parseTarget } from './target';
 export type Admits = (token: Bytes | undefined, server: Server) => boolean;
 
 export const tokenOf = ({ headers, target }: Omit<RestRequest, 'body'>): Bytes | undefined =>
-  /^bearer +(\S+)/i.exec(headers.authorization ?? '')?.[1] ?? parseTarget(target).token;
+  /^bearer +(\S.*)/is.exec(headers.authorization?.trim() ?? '')?.[1] ?? parseTarget(target).token;
 
 /** Digests are compared, and in constant time, so that no timing tells of the token or its length. */
 export function admitsOnly(token: string): Admits {
