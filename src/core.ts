@@ -6,7 +6,7 @@ export { hostAndPort, MAX_PORT } from './data/hosts';
 export type { Peer } from './kernel/connection';
 export { isFakeTimer, unfaked } from './kernel/time/host-time';
 export { addressKey, DEFAULT_PORT, parseAddress, type Address } from './network/address';
-export { locateClientsOf, recognizeClients, type Destination } from './network/clients';
+export { locateClientsOf, locateWrapper, recognizeClients, type Destination } from './network/clients';
 export { passedThrough, passesThrough, passesThroughOverHttp } from './network/passthrough';
 export { allEndpoints, dial, isListening, stall } from './network/registry';
 export { fromBuffer, fromText, toBuffer, toText } from './protocol/bytes';

@@ -5,7 +5,7 @@ import { toShape, type ClusterShape } from './network/cluster-shape';
 import type { Endpoint } from './network/endpoint';
 import { SHARED_OPTIONS, toSetup, type Options, type Setup } from './network/options';
 import { endpointAt, findEndpoint } from './network/registry';
-import { checkOptions } from './data/usage';
+import { checkOptions, misuse } from './data/usage';
 import { RedisDouble } from './redis-double';
 
 export interface ServerOptions extends Options {
@@ -15,7 +15,15 @@ export interface ServerOptions extends Options {
   sentinel?: string;
 }
 
-export const SERVER_OPTIONS = [...SHARED_OPTIONS, 'cluster', 'sentinel'];
+/** Comes before a server is made, so that bad options leave none behind. */
+export function checkServerOptions(control: string, options: ServerOptions): void {
+  checkOptions(control, options, [...SHARED_OPTIONS, 'cluster', 'sentinel']);
+  const { cluster, sentinel } = options;
+  if (cluster && cluster !== true) toShape(cluster);
+  if (sentinel === undefined) return;
+  if (typeof sentinel !== 'string' || sentinel === '') throw misuse("sentinel must be a master's name");
+  if (cluster) throw misuse('a server cannot be both a cluster and a sentinel');
+}
 
 const handles = new WeakMap<Endpoint, RedisDouble>();
 
@@ -37,7 +45,7 @@ export function setUp(endpoint: Endpoint, { cluster, sentinel }: ServerOptions, 
 }
 
 export function serverAt({ address, sentinel }: Destination, options: ServerOptions = {}): RedisDouble {
-  checkOptions('getServer', options, SERVER_OPTIONS);
+  checkServerOptions('getServer', options);
   const setup = toSetup(options, findEndpoint(address)?.deployment.own);
   return setUp(endpointAt(address), { sentinel, ...options }, setup);
 }

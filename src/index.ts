@@ -1,5 +1,5 @@
 import { checkOptions } from './data/usage';
-import { handleOf, SERVER_OPTIONS, serverAt, setUp, type ServerOptions } from './handles';
+import { checkServerOptions, handleOf, serverAt, setUp, type ServerOptions } from './handles';
 import { addressKey, DEFAULT_PORT, parseAddress } from './network/address';
 import { destinationOf } from './network/clients';
 import type { Endpoint } from './network/endpoint';
@@ -48,7 +48,7 @@ export function servers(): RedisDouble[] {
 
 /** A new server at an address of its own, for a test that shares nothing. */
 export function createServer(options: ServerOptions = {}): RedisDouble {
-  checkOptions('createServer', options, SERVER_OPTIONS);
+  checkServerOptions('createServer', options);
   const setup = toSetup(options);
   return setUp(ownEndpoint(), options, setup);
 }

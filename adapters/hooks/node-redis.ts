@@ -5,6 +5,7 @@ import {
   expectCluster,
   expectSentinels,
   locateClientsOf,
+  locateWrapper,
   parseAddress,
   type Address,
   type Destination,
@@ -97,6 +98,26 @@ const locateCluster = ({ rootNodes, defaults }: ClusterOptions): Destination | u
 const locateSentinel = ({ sentinelRootNodes: nodes, name }: SentinelOptions): Destination | undefined =>
   nodes?.[0] && { address: dialledAddress(nodes[0]), sentinel: name };
 
+/** Has `getServer` take what a method or a getter gives: a client's other interface, which keeps the client private. */
+function locateView(prototype: object, name: string): void {
+  const descriptor = Object.getOwnPropertyDescriptor(prototype, name);
+  if (!descriptor) return;
+  const kind = descriptor.get ? 'get' : 'value';
+  const give = descriptor[kind] as () => object;
+  function giveLocated(this: object): object {
+    const view = give.call(this);
+    locateWrapper(view, this);
+    return view;
+  }
+  Object.defineProperty(prototype, name, { ...descriptor, [kind]: giveLocated });
+}
+
+function hookClient({ default: { prototype } }: { default: { prototype: object } }): void {
+  // By now the client has merged its `url` into `socket`.
+  locateClientsOf(prototype, ({ options }: { options?: NodeOptions }) => locateNode({ socket: options?.socket }));
+  for (const name of ['legacy', 'v4']) locateView(prototype, name);
+}
+
 interface Redis3Client {
   options: { stream?: unknown };
   connection_options: ConnectOptions;
@@ -107,11 +128,7 @@ export const nodeRedisHooks: Hooks = {
     locateClientsOf(file.RedisClient.prototype, ({ options, connection_options }: Redis3Client) =>
       options.stream ? undefined : { address: dialledAddress(connection_options) },
     ),
-  // By now the client has merged its `url` into `socket`.
-  'dist/lib/client/index.js': (file: { default: { prototype: object } }) =>
-    locateClientsOf(file.default.prototype, ({ options }: { options?: NodeOptions }) =>
-      locateNode({ socket: options?.socket }),
-    ),
+  'dist/lib/client/index.js': hookClient,
   'dist/lib/client/pool.js': (file: { RedisClientPool: Maker<NodeOptions> }) =>
     locateMade(file.RedisClientPool, locateNode),
   'dist/lib/cluster/index.js': (file: { default: Maker<ClusterOptions> }) => locateMade(file.default, locateCluster),

@@ -7,7 +7,7 @@ import { isAllowed } from './allowed';
 export function addressOfUrl(url: unknown): Address | undefined {
   const plain = String(url)
     .replace(/^(redis|valkey)(\+tls)?\+unix:/, 'unix:')
-    .replace(/^(valkeys?|redis\+tls):/, 'redis:');
+    .replace(/^redis\+tls:/, 'redis:');
   try {
     return parseAddress(plain);
   } catch {

@@ -29,7 +29,7 @@ const badAddress = (): TypeError =>
   misuse("an address is 'host:port', a port, a redis:// URL, an Upstash URL or a socket's path");
 
 /**
- * Reads `host`, `host:port`, a port, a `redis://` or `rediss://` URL, or the path of a Unix socket. An Upstash URL, such
+ * Reads `host`, `host:port`, a port, a `redis://` or `valkey://` URL, or the path of a Unix socket. An Upstash URL, such
  * as `https://host`, names the same server as `rediss://host`, as it does on Upstash.
  */
 export function parseAddress(text: string | number | URL): Address {
@@ -38,7 +38,7 @@ export function parseAddress(text: string | number | URL): Address {
   if (/^(unix:\/\/)?\/[^/]/.test(spelled)) return { path: spelled.replace(/^unix:\/\//, '') };
   if (/^[\da-f]*(:[\da-f]*){2,}$/i.test(spelled)) return { host: spelled, port: DEFAULT_PORT };
   const url = spelled.includes('://') ? spelled : `redis://${spelled}`;
-  if (!/^(redis|http)s?:/i.test(url) || !URL.canParse(url)) throw badAddress();
+  if (!/^(redis|valkey|http)s?:/i.test(url) || !URL.canParse(url)) throw badAddress();
   const { hostname, port } = new URL(url);
   return { host: hostname || 'localhost', port: port === '' ? DEFAULT_PORT : Number(port) };
 }

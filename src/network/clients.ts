@@ -16,6 +16,10 @@ const locators = new WeakMap<object, Locate>();
 /** `owner` is a client, or the prototype of many. */
 export const locateClientsOf = (owner: object, locate: Locate): void => void locators.set(owner, locate);
 
+/** `wrapper` talks to the server that `client` does. */
+export const locateWrapper = (wrapper: object, client: object): void =>
+  locateClientsOf(wrapper, () => findDestination(client));
+
 const recognizers = new Set<Locate>();
 
 /** For clients that are known by their shape. `locate` is shown any object that is no other client. */
@@ -36,7 +40,7 @@ export function destinationOf(target: string | number | URL | object): Destinati
   const destination = findDestination(target as object);
   if (destination) return destination;
   throw misuse(
-    'getServer() takes an address or a client, and this is not a client that redis-double has replaced. ' +
-      'Load redis-double/register before the client, and pass the client itself, not a wrapper such as legacy()',
+    "getServer() takes an address such as 'host:port' or a client, and then any options. This is not a client that " +
+      'redis-double has replaced. If it is a client, load redis-double/register before it',
   );
 }

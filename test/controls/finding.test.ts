@@ -58,6 +58,12 @@ describe.each(['redis4', 'redis5', 'redis'])('%s', (name) => {
     expect(getServer(cluster.duplicate({ rootNodes: [{ socket: third }] })).host).toBe(third.host);
   });
 
+  test('the interface with callbacks, and the one with promises beside it', () => {
+    const socket = place();
+    const client = createClient({ socket, legacyMode: true });
+    expect(getServer(name === 'redis4' ? client.v4 : client.legacy()).host).toBe(socket.host);
+  });
+
   if (name === 'redis4') return;
 
   test('pools, sentinels, and their views with a type mapping', () => {
@@ -78,4 +84,20 @@ test('anything else is refused, and makes no server', () => {
   for (const other of [new RealRedis({ lazyConnect }), createRealClient(), ownSocket, {}, Promise.resolve(), () => 1])
     expect(() => getServer(other)).toThrow('not a client that redis-double has replaced');
   expect(servers()).toHaveLength(before);
+});
+
+test.each([
+  [{ cluster: { masters: 0 } }, /masters must be/],
+  [{ cluster: true, sentinel: 'main' }, /cannot be both/],
+  [{ sentinel: '' }, /a master's name/],
+  [{ sentinel: true }, /a master's name/],
+])('the options %j are refused, and make no server', (options: object, message) => {
+  const before = servers().length;
+  expect(() => createServer(options)).toThrow(message);
+  expect(() => getServer(urlOf(place()), options)).toThrow(message);
+  expect(servers()).toHaveLength(before);
+});
+
+test("a URL may have Valkey's scheme", () => {
+  for (const scheme of ['valkey', 'valkeys']) expect(getServer(`${scheme}://cache:6380`)).toBe(getServer('cache:6380'));
 });
