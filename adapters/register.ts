@@ -14,6 +14,7 @@ import { interceptUntil } from './redirect/intercept';
 import { redirectInJest } from './redirect/jest';
 import { assertNoClientLoaded } from './redirect/loaded';
 import { redirectInNode } from './redirect/node';
+import { guardRuntimeSockets } from './redirect/runtime-sockets';
 import { redirectFetch } from './redirect/upstash';
 
 if (!isRegistered() && !isOff()) {
@@ -26,6 +27,7 @@ if (!isRegistered() && !isOff()) {
   else redirectInNode();
   const intercept = interceptUntil(isOver);
   guardSockets(intercept);
+  guardRuntimeSockets(intercept);
   redirectFetch(intercept);
   if (inBun) {
     guardRedisClient();

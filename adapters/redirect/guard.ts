@@ -13,9 +13,18 @@ const RESP_COMMAND = /^\*\d+\r\n(\$|$)/;
 const INLINE_FLUSH = /^((auth|client|hello|ping|select)\b.*\r?\n)*flush(all|db)\b/i;
 const HEAD_LENGTH = 512;
 
-function isRedisCommand(chunk: string | Buffer): boolean {
-  const head = typeof chunk === 'string' ? chunk.slice(0, HEAD_LENGTH) : chunk.toString('latin1', 0, HEAD_LENGTH);
-  return RESP_COMMAND.test(head) || INLINE_FLUSH.test(head);
+export type Chunk = string | ArrayBuffer | ArrayBufferView;
+
+function headOf(chunk: Chunk): string {
+  if (typeof chunk === 'string') return chunk.slice(0, HEAD_LENGTH);
+  const view = ArrayBuffer.isView(chunk) ? chunk : new Uint8Array(chunk);
+  return Buffer.from(view.buffer, view.byteOffset, view.byteLength).toString('latin1', 0, HEAD_LENGTH);
+}
+
+/** Whether the first thing that is written to a socket is a Redis command that may not go to this address. */
+export function isBarred(chunk: Chunk, address: Address): boolean {
+  const head = headOf(chunk);
+  return (RESP_COMMAND.test(head) || INLINE_FLUSH.test(head)) && !isAllowed(address);
 }
 
 /** Takes the arguments of `connect`, which Node itself passes on in an array. */
@@ -30,17 +39,19 @@ const addressIn = ({ host, port, path }: ConnectOptions): Address =>
   path ? { path } : { host: typeof host === 'string' ? host : 'localhost', port: Number(port) };
 
 /** The error is thrown at top level too, because a client would take a socket's error for an outage and retry. */
-function refuse(socket: Socket): void {
+export function refusal(): Error {
   const error = new Error(
     'redis-double/register stopped a Redis command on its way to a real socket. The client that sent it cannot be ' +
       'redirected: it is bundled, or it is not ioredis, iovalkey or node-redis. Mark a bundled client as external ' +
       "(in Next.js, serverExternalPackages: ['ioredis', 'redis']), or alias it to redis-double's entry of the same name.",
   );
-  socket.destroy(error);
   nextTick(() => {
     throw error;
   });
+  return error;
 }
+
+const refuse = (socket: Socket): void => void socket.destroy(refusal());
 
 /** The options that node-redis 5 and 6 always set, and the listener that ioredis adds at once. Both survive a minifier. */
 const isKnownClient = (socket: Socket, options: object): boolean =>
@@ -63,7 +74,7 @@ function checkFirstWrite(socket: Socket, address: Address): void {
     const value = (...args: [string | Buffer | { chunk: string | Buffer }[], ...unknown[]]): void => {
       for (const name of OUTLETS) Reflect.deleteProperty(socket, name);
       const first = Array.isArray(args[0]) ? args[0][0].chunk : args[0];
-      if (isRedisCommand(first) && !isAllowed(address)) refuse(socket);
+      if (isBarred(first, address)) refuse(socket);
       else Reflect.apply(Reflect.get(socket, outlet), socket, args);
     };
     Object.defineProperty(socket, outlet, { value, configurable: true, writable: true });

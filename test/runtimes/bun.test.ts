@@ -13,7 +13,7 @@ test('bunfig.toml redirects a program', async () => {
   expect(await outputOf(BUN, ['run', '../plain.mjs'], withBunfig)).toBe(WORKS);
 });
 
-test.each(['swapped.mjs', 'registered.mjs'])('%s needs no preload', async (file) => {
+test.each(['swapped.mjs', 'registered.mjs', 'own-sockets.mjs'])('%s needs no preload', async (file) => {
   expect(await outputOf(BUN, [file])).toBe(WORKS);
 });
 

@@ -6,7 +6,7 @@ import { copyPrograms, DENO, outputOf, PACKAGES, scratchFolder, WORKS } from './
 
 const RUN = ['run', '--allow-all', '--no-lock', '--cached-only'];
 
-test.each(['swapped.mjs', 'registered.mjs'])('Deno runs %s', async (file) => {
+test.each(['swapped.mjs', 'registered.mjs', 'own-sockets.mjs'])('Deno runs %s', async (file) => {
   expect(await outputOf(DENO, [...RUN, file])).toBe(WORKS);
 });
 

@@ -112,7 +112,7 @@ test.concurrent('the entries need no setting, and say that they cannot run at th
   await vi.waitFor(() => expect(server.output()).toContain('was bundled for a browser or an edge runtime'));
 });
 
-test.concurrent('an alias reaches both routers', async () => {
+test.concurrent('beside an alias, which the Pages Router ignores, register reaches both routers', async () => {
   await expectSharedData(await serve([NEXT, 'dev', ...ON_LOOPBACK], project('alias', 'next-alias')));
 });
 

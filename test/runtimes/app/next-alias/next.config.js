@@ -1,3 +1,5 @@
+require('redis-double/register');
+
 const alias = {
   ioredis: 'redis-double/ioredis',
   redis: 'redis-double/redis',
@@ -5,7 +7,6 @@ const alias = {
 };
 
 module.exports = {
-  transpilePackages: ['redis-double', ...Object.keys(alias)],
   turbopack: { resolveAlias: alias },
   webpack: (config) => (Object.assign(config.resolve.alias, alias), config),
 };
