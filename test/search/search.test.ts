@@ -98,6 +98,18 @@ describe('as time passes', () => {
     expect([call('FT._LIST'), call('EXISTS b:1')]).toEqual([['idx'], 0]);
   });
 
+  test('a cursor of FT.SEARCH gives its pages in turn, until its index is dropped', () => {
+    for (const n of [1, 2, 3]) call(`HSET d:${n} n ${n}`);
+    const [first, id] = call('FT.SEARCH idx * NOCONTENT SORTBY n WITHCURSOR COUNT 1');
+    expect([first, call('FT.CURSOR READ idx', id)]).toEqual([
+      [3, 'd:1'],
+      [[0, 'd:2'], id],
+    ]);
+    call('FT.DROPINDEX idx');
+    call('FT.CREATE idx SCHEMA n NUMERIC');
+    expect(() => call('FT.CURSOR READ idx', id)).toThrow('The index was dropped while the cursor was idle');
+  });
+
   test('an idle cursor is closed', () => {
     for (const n of [1, 2, 3]) call(`HSET d:${n} n ${n}`);
     const [, id] = call('FT.AGGREGATE idx * LOAD 1 n WITHCURSOR COUNT 1 MAXIDLE 500');

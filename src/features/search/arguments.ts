@@ -1,5 +1,4 @@
 import { parseLenientDouble } from '../../data/float';
-import { parseInt64 } from '../../data/integer';
 import { ReplyError, type Bytes } from '../../protocol/reply';
 
 export const MISSING = 'Expected an argument, but none provided';
@@ -19,11 +18,19 @@ export const badArguments =
   (reason) =>
     `Bad arguments for ${name}: ${reason}`;
 
-/** A number as the module reads one from a document or an argument. One that overflows is refused. */
+/** A number as the module reads one from a document. One that is too large or too small for a double is refused. */
 export function parseNumber(text: Bytes): number | undefined {
   const value = parseLenientDouble(text);
+  if (value === 0) return /^[-+.0]*[1-9]/.test(text) ? undefined : value;
   return (value === Infinity || value === -Infinity) && /\d/.test(text) ? undefined : value;
 }
+
+/** Outside a document, space may come before a number. */
+export const parsePadded = (text: Bytes): number | undefined =>
+  parseNumber(text) ?? parseNumber(text.replace(/^[\t-\r ]+/, ''));
+
+/** An argument that is empty counts as 0. */
+export const parseArgument = (text: Bytes): number | undefined => (text === '' ? 0 : parsePadded(text));
 
 /** Reads a command's arguments from left to right. */
 export class Arguments {
@@ -61,13 +68,12 @@ export class Arguments {
   }
 
   number(complaint: Complaint, min = -Infinity): number {
-    const value = parseNumber(this.next(complaint)) ?? fail(complaint(MALFORMED));
+    const value = parseArgument(this.next(complaint)) ?? fail(complaint(MALFORMED));
     return value < min ? fail(complaint(OUT_OF_BOUNDS)) : value;
   }
 
   integer(complaint: Complaint, min = 0): number {
-    const text = this.next(complaint);
-    const value = Number(parseInt64(text) ?? parseNumber(text));
+    const value = parseArgument(this.next(complaint)) ?? NaN;
     if (!Number.isInteger(value)) fail(complaint(MALFORMED));
     return value < min ? fail(complaint(OUT_OF_BOUNDS)) : value;
   }

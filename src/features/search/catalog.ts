@@ -5,12 +5,16 @@ import type { Server } from '../../kernel/server';
 import type { Switch } from '../../kernel/switchboard';
 import type { KeyWrite, Write } from '../../kernel/writes';
 import type { Bytes } from '../../protocol/reply';
+import { JsonDocument } from '../../types/json/document';
 import { isInCluster } from '../replication/topology';
 import { fail } from './arguments';
 import { Cursors } from './cursors';
 import { loadDefinitions, loadDictionaries, saveDefinitions, saveDictionaries } from './rdb';
 import type { Definition } from './schema/definition';
 import { SearchIndex } from './store/search-index';
+
+/** Redis's indexes do not listen for these, although the last two change a document. */
+const UNHEARD = new Set<string | undefined>(['persist', 'json.clear', 'json.numpowby']);
 
 export function refuseInCluster({ server }: Client): void {
   if (isInCluster(server)) throw notSupported('search in a cluster', "its nodes do not gather one another's results");
@@ -88,7 +92,6 @@ export class Catalog implements Attachment {
   drop(index: SearchIndex, withDocuments: boolean): void {
     if (withDocuments && index.awaitsScan) this.scan(index);
     this.byName.delete(index.definition.name);
-    this.cursors.closeAll(index);
     if (withDocuments) for (const key of index.byKey.keys()) this.server.databases[0].delete(key);
     this.noteChange();
   }
@@ -148,11 +151,13 @@ export class Catalog implements Attachment {
   }
 
   private follow({ db, key, event }: KeyWrite): void {
-    if (event === 'persist') return;
+    if (UNHEARD.has(event)) return;
     if (event === 'rename_from') return void (this.renamedFrom = key);
     const { config } = this.server;
     const value = db.keyspace.values.get(key);
     for (const index of this.byName.values()) {
+      // A JSON command that changed nothing reports its key with no event.
+      if (event === undefined && value instanceof JsonDocument && index.byKey.get(key)?.source === value) continue;
       if (index.awaitsScan) this.scan(index, key);
       if (event === 'rename_to') index.rename(this.renamedFrom, key, value, config);
       else index.update(key, value, config);

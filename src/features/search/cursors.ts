@@ -1,6 +1,6 @@
 import type { Server } from '../../kernel/server';
 import { fail } from './arguments';
-import type { Aggregation } from './results/aggregate';
+import type { Pages } from './results/reply';
 import type { Request } from './results/request';
 import type { SearchIndex } from './store/search-index';
 
@@ -8,13 +8,13 @@ export interface Cursor {
   readonly id: number;
   readonly index: SearchIndex;
   readonly request: Request;
-  readonly aggregation: Aggregation;
+  readonly pages: Pages;
   /** How many rows a read gives. */
   count: number;
   readAt: number;
 }
 
-/** The aggregations that have more to give. One that is left idle for too long is closed. */
+/** The queries that have more to give. One that is left idle for too long is closed. */
 export class Cursors {
   private readonly byId = new Map<number, Cursor>();
 
@@ -26,14 +26,14 @@ export class Cursors {
     return [...this.byId.values()].filter((cursor) => !index || cursor.index === index);
   }
 
-  open(index: SearchIndex, request: Request, aggregation: Aggregation): Cursor {
+  open(index: SearchIndex, request: Request, pages: Pages): Cursor {
     const { config, random, now } = this.server;
     const limit = config['search-index-cursor-limit'];
     if (this.list(index).length >= limit) fail(`INDEX_CURSOR_LIMIT of ${limit} has been reached for an index`);
     let id: number;
     do id = 1 + random.below(2 ** 31 - 1);
     while (this.byId.has(id));
-    const cursor = { id, index, request, aggregation, count: request.cursor!.count, readAt: now };
+    const cursor = { id, index, request, pages, count: request.cursor!.count, readAt: now };
     this.byId.set(id, cursor);
     return cursor;
   }
@@ -47,8 +47,8 @@ export class Cursors {
     this.byId.delete(id);
   }
 
-  closeAll(index?: SearchIndex): void {
-    for (const cursor of this.list(index)) this.close(cursor);
+  closeAll(): void {
+    this.byId.clear();
   }
 
   /** Returns how many it closed. */

@@ -105,11 +105,14 @@ export function info(client: Client, [, name]: Bytes[]): Reply {
     percent_indexed: double(1),
     number_of_uses: index.uses,
     cleaning: 0,
-    gc_stats: labelled({
-      ...zeros('bytes_collected total_ms_run total_cycles'),
-      average_cycle_time_ms: double(NaN),
-      ...zeros('last_run_time_ms gc_numeric_trees_missed gc_blocks_denied'),
-    }),
+    gc_stats:
+      definition.idleLimit !== undefined
+        ? undefined
+        : labelled({
+            ...zeros('bytes_collected total_ms_run total_cycles'),
+            average_cycle_time_ms: double(NaN),
+            ...zeros('last_run_time_ms gc_numeric_trees_missed gc_blocks_denied'),
+          }),
     cursor_stats: labelled({
       global_idle: cursorCount,
       global_total: cursorCount,

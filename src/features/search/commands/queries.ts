@@ -12,7 +12,7 @@ import { parseRequest, type Purpose } from '../results/options';
 import { prepare, type Prepared } from '../results/prepare';
 import { profileOf } from '../results/profile';
 import { labelled, pageReply, type Page } from '../results/reply';
-import { search } from '../results/search';
+import { search, SearchPages } from '../results/search';
 import { declare, READS } from './declare';
 
 function prepareQuery(client: Client, name: Bytes, words: Bytes[], purpose: Purpose): Prepared {
@@ -27,13 +27,13 @@ function run({ server: { random }, protocol }: Client, prepared: Prepared): Page
 }
 
 function readCursor(client: Client, cursor: Cursor): Reply {
-  const { aggregation, request } = cursor;
+  const { pages, request } = cursor;
   cursor.readAt = client.server.now;
   try {
-    const reply = pageReply(aggregation.read(cursor.count, client.protocol), request, client.protocol);
-    return [reply, aggregation.isDone ? 0 : cursor.id];
+    const reply = pageReply(pages.read(cursor.count, client.protocol), request, client.protocol);
+    return [reply, pages.isDone ? 0 : cursor.id];
   } finally {
-    if (aggregation.isDone) Catalog.of(client).cursors.close(cursor);
+    if (pages.isDone) Catalog.of(client).cursors.close(cursor);
   }
 }
 
@@ -41,10 +41,10 @@ function query(client: Client, args: Bytes[], purpose: Purpose): Reply {
   const prepared = prepareQuery(client, args[1], args.slice(2), purpose);
   const { index, request } = prepared;
   if (!request.cursor) return pageReply(run(client, prepared), request, client.protocol);
-  return readCursor(
-    client,
-    Catalog.of(client).cursors.open(index, request, new Aggregation(prepared, client.server.random)),
-  );
+  const pages = request.isSearch
+    ? new SearchPages(run(client, prepared))
+    : new Aggregation(prepared, client.server.random);
+  return readCursor(client, Catalog.of(client).cursors.open(index, request, pages));
 }
 
 function cursorCommand(client: Client, words: Bytes[]): Reply {
@@ -52,7 +52,7 @@ function cursorCommand(client: Client, words: Bytes[]): Reply {
   Catalog.indexFor(client, words[2]);
   const id = parseInt64(words[3]) ?? fail('Bad cursor ID');
   const action = words[1].toUpperCase();
-  if (action === 'GC') return catalog.cursors.closeIdle();
+  if (action === 'GC') return catalog.cursors.closeIdle() || (catalog.cursors.list().length > 0 ? -1 : 0);
   const cursor = catalog.cursors.find(Number(id));
   if (action === 'DEL') {
     catalog.cursors.close(cursor ?? fail('Cursor does not exist'));
@@ -65,6 +65,10 @@ function cursorCommand(client: Client, words: Bytes[]): Reply {
     count = Number(parseInt64(words[5]) ?? fail(`Bad value for COUNT: \`${words[5]}\``));
   }
   if (!cursor) return fail(`Cursor not found, id: ${id}`);
+  if (catalog.named(cursor.index.definition.name) !== cursor.index) {
+    catalog.cursors.close(cursor);
+    fail('The index was dropped while the cursor was idle');
+  }
   if (count > 0) cursor.count = count;
   return readCursor(client, cursor);
 }

@@ -13,6 +13,8 @@ export type Expression =
 
 const MAX_DEPTH = 1000;
 
+const NULL: Expression = { kind: 'literal', value: null };
+
 // Whatever matches none of these is passed over.
 const TOKEN =
   /([-+]?\d+(?:\.\d+)?(?:e[-+]?\d+)?|[-+]inf)|@((?:[\w\x80-\xff]|\\[ -/:-@[-`{-~])+)|("(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*')|([a-z]\w*)|[=!<>]=|&&|\|\||[-+*/%^<>!(),]/gi;
@@ -33,6 +35,8 @@ class Parser {
   private offset = 0;
   private near = '';
   private depth = 0;
+  /** The first bad name or call, and what to say of it unless a syntax error follows. */
+  private problem?: { cause: string; message: string } = undefined;
   private readonly tokens: Iterator<RegExpExecArray, undefined>;
 
   constructor(text: Bytes) {
@@ -42,7 +46,8 @@ class Parser {
 
   whole(): Expression {
     const expression = this.expression(0);
-    return this.token ? this.refuse() : expression;
+    if (this.token) this.refuse();
+    return this.problem ? fail(this.problem.message) : expression;
   }
 
   private advance(): void {
@@ -53,7 +58,14 @@ class Parser {
   }
 
   private refuse(): never {
-    return fail(`Syntax error at offset ${this.offset} near '${this.near}'`);
+    return fail(
+      `Syntax error at offset ${this.offset} near '${this.near}'${this.problem ? `: ${this.problem.cause}` : ''}`,
+    );
+  }
+
+  private complain(cause: string, message = cause): Expression {
+    this.problem ??= { cause, message };
+    return NULL;
   }
 
   private take(text: string): boolean {
@@ -63,10 +75,10 @@ class Parser {
   }
 
   /** Reads operators that bind more tightly than `floor`. */
-  private expression(floor: number, unknownSymbol?: string): Expression {
+  private expression(floor: number, ifBad?: string): Expression {
     const { depth } = this;
     this.descend();
-    let left = this.operand(unknownSymbol);
+    let left = this.operand(ifBad);
     for (let last = 0; this.token;) {
       const [operator] = this.token;
       const binding = BINDINGS.get(operator) ?? 0;
@@ -91,7 +103,7 @@ class Parser {
     if (++this.depth > MAX_DEPTH) fail(`redis-double supports expressions of up to ${MAX_DEPTH} levels`);
   }
 
-  private operand(unknownSymbol?: string): Expression {
+  private operand(ifBad?: string): Expression {
     if (this.take('!')) {
       const operand = this.expression(NOT);
       // Two negations cancel out, which leaves the value itself and not 0 or 1.
@@ -107,11 +119,11 @@ class Parser {
     if (number) return { kind: 'literal', value: Number(number.replace(/inf/i, 'Infinity')) };
     if (property) return { kind: 'property', name: unescape(property) };
     if (text) return { kind: 'literal', value: unescape(text.slice(1, -1)) };
-    if (this.take('(')) return this.call(symbol);
-    return symbol === 'NULL' ? { kind: 'literal', value: null } : fail(unknownSymbol ?? `Unknown symbol '${symbol}'`);
+    if (this.take('(')) return this.call(symbol, ifBad);
+    return symbol === 'NULL' ? NULL : this.complain(`Unknown symbol '${symbol}'`, ifBad);
   }
 
-  private call(written: string): Expression {
+  private call(written: string, ifBad?: string): Expression {
     const args: Expression[] = [];
     if (!this.take(')')) {
       do args.push(this.expression(0));
@@ -119,11 +131,12 @@ class Parser {
       if (!this.take(')')) this.refuse();
     }
     const name = written.toLowerCase();
-    const builtin = FUNCTIONS.get(name) ?? fail(`Unknown function name '${written}'`);
+    const builtin = FUNCTIONS.get(name);
+    if (!builtin) return this.complain(`Unknown function name '${written}'`, ifBad);
     const { least, most } = builtin;
     if (args.length < least || args.length > most) {
       const expected = least === most ? least : `between ${least} and ${most}`;
-      fail(`Function '${name}' expects ${expected} arguments, but got ${args.length}`);
+      return this.complain(`Function '${name}' expects ${expected} arguments, but got ${args.length}`, ifBad);
     }
     return { kind: 'call', name, builtin, args };
   }

@@ -41,6 +41,8 @@ export interface PlanOptions {
   readonly fields: bigint;
 }
 
+const NO_DISTANCES: ReadonlyMap<number, number> = new Map();
+
 const nothing = (size = 0): Matcher => new ListMatcher('EMPTY', [], 1, size);
 
 const textOf = (content: Content): Bytes => ('text' in content ? content.text : '');
@@ -249,11 +251,13 @@ export class Plan {
 
   private vectorMatcher(search: VectorSearch, filterNode: Parsed): Matcher | undefined {
     const store = this.storeOf<VectorStore>(search.field, 'VECTOR')!;
+    const column = distanceColumnOf(search);
+    // Its column comes before those of its filter.
+    if (column !== undefined) this.distances.set(column, NO_DISTANCES);
     const filter = filterNode && this.matcherOf(filterNode);
     // Redis does not look at the vector or the options unless there is something to search.
     const isVain = store.ids.length === 0 || (filterNode && !filter);
-    const distances = isVain ? new Map<number, number>() : searchVectors(this.index, store, search, filter);
-    const column = distanceColumnOf(search);
+    const distances = isVain ? NO_DISTANCES : searchVectors(this.index, store, search, filter);
     if (column !== undefined) this.distances.set(column, distances);
     if (search.count !== undefined) this.nearest = distances;
     const found = new ListMatcher('VECTOR', sorted([...distances.keys()]));

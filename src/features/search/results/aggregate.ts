@@ -7,7 +7,7 @@ import { Best } from './best';
 import { Grouping } from './groups';
 import type { Prepared } from './prepare';
 import { compileReducer } from './reducers';
-import { CUT_SHORT, type Page } from './reply';
+import { CUT_SHORT, type Page, type Pages } from './reply';
 import { DEFAULT_LIMIT, type Arrangement, type Step } from './request';
 import {
   byColumns,
@@ -19,6 +19,7 @@ import {
   sortableOf,
   streamOf,
   wholeLoaderOf,
+  withoutHidden,
   type Getter,
   type Stream,
 } from './rows';
@@ -43,7 +44,7 @@ function sliced(rows: Stream<Row>, start: number, end: number): Stream<Row> {
 type Filling = [place: number, get: Getter];
 
 /** The pipeline of FT.AGGREGATE. Rows are drawn through it one at a time, which is what its totals show. */
-export class Aggregation {
+export class Aggregation implements Pages {
   isDone = false;
   private readonly source: Source;
   private rows: Stream<Row>;
@@ -97,7 +98,12 @@ export class Aggregation {
       warning = error.message;
     }
     const total = protocol === 2 ? (totalAtFirst ?? 0) : (this.total ?? this.source.count);
-    return { total, rows: this.countsOnly ? [] : rows, names: this.columns.names, warning };
+    return {
+      total,
+      rows: this.countsOnly ? [] : rows,
+      names: withoutHidden(this.prepared, this.columns.names),
+      warning,
+    };
   }
 
   /** Gives what finds all the documents at once: for KNN, to put the nearest first, and for a cursor, which outlives the plan. */

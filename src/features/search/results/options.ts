@@ -2,7 +2,7 @@ import { notSupported } from '../../../kernel/commands/errors';
 import type { Config } from '../../../kernel/config/definitions';
 import type { Bytes } from '../../../protocol/reply';
 import { METERS_PER_UNIT } from '../../../types/geo/distance';
-import { Arguments, badArguments, fail, MISSING, parseNumber } from '../arguments';
+import { Arguments, badArguments, fail, MISSING, parseArgument } from '../arguments';
 import { Node } from '../query/nodes';
 import { rangeNode } from '../query/parser';
 import type { Decoration } from '../text/highlight';
@@ -46,6 +46,12 @@ function readFormat(args: Arguments, request: Request): void {
   if (request.format !== 'EXPAND' && request.format !== 'STRING') fail(`FORMAT ${format} is not supported`);
 }
 
+/** Redis does not mind a FORMAT that comes later. */
+function readDialect(args: Arguments, request: Request): void {
+  request.dialect = parseDialect(args);
+  if (request.format === 'EXPAND' && request.dialect < 3) fail('EXPAND format requires dialect 3 or greater');
+}
+
 function readStretch(args: Arguments, request: Request): void {
   if (args.left === 0) fail('Need an argument for BM25STD_TANH_FACTOR');
   const complaint = (): string => `BM25STD_TANH_FACTOR must be between 1 and ${MAX_STRETCH} inclusive`;
@@ -59,7 +65,7 @@ function readRangeFilter(args: Arguments, request: Request): void {
   const [[min, excludesMin], [max, excludesMax]] = ['lower', 'upper'].map((side) => {
     const text = args.next();
     const isOpen = text.startsWith('(');
-    return [parseNumber(text.slice(+isOpen)) ?? fail(`Bad ${side} range: ${text}`), isOpen] as const;
+    return [parseArgument(text.slice(+isOpen)) ?? fail(`Bad ${side} range: ${text}`), isOpen] as const;
   });
   request.filters.push(rangeNode(field, { min, max, excludesMin, excludesMax }));
 }
@@ -83,7 +89,8 @@ function readReturn(args: Arguments, request: Request): void {
   const projections = parseProjections(args.list(badArguments('RETURN')), 'RETURN', String);
   for (const field of request.shown.values()) field.isReturned = false;
   for (const { name, path } of projections) shownField(request, name, path).isReturned = true;
-  request.flags.add(projections.length > 0 ? 'RETURN' : 'NOCONTENT');
+  request.flags.add('RETURN');
+  request.returnsNothing = projections.length === 0;
 }
 
 /** HIGHLIGHT and SUMMARIZE: an optional list of fields, and then what `read` takes. */
@@ -115,6 +122,7 @@ function readSortKey(args: Arguments, { arrangement }: Request): void {
   if (arrangement.keys) fail('Multiple SORTBY steps are not allowed');
   const name = args.next(() => 'Bad SORTBY arguments');
   arrangement.keys = [{ name, isDescending: !args.take('ASC') && args.take('DESC') }];
+  if (args.take('MAX')) fail('SORTBY MAX is not supported by FT.SEARCH');
 }
 
 const COMMON: Record<string, OptionReader> = {
@@ -122,7 +130,7 @@ const COMMON: Record<string, OptionReader> = {
   PARAMS: readParameters,
   FORMAT: readFormat,
   BM25STD_TANH_FACTOR: readStretch,
-  DIALECT: (args, request) => (request.dialect = parseDialect(args)),
+  DIALECT: readDialect,
   SLOP: (args, request) => (request.slop = args.integer(badArguments('SLOP'), -Infinity)),
   LANGUAGE: (args, request) => (request.language = args.next(badArguments('LANGUAGE'))),
   EXPANDER: (args, request) => (request.expander = args.next(badArguments('EXPANDER'))),
@@ -153,7 +161,9 @@ const SEARCH = new Map<string, OptionReader>(
     FILTER: readRangeFilter,
     GEOFILTER: readGeoFilter,
     GROUPBY: () => fail(GROUPS_IN_SEARCH),
-    ...Object.fromEntries(['WITHCURSOR', 'LOAD', 'APPLY'].map((word) => [word, refuse(word)])),
+    WITHCURSOR: AGGREGATE_STEPS.WITHCURSOR,
+    LOAD: refuse('LOAD'),
+    APPLY: refuse('APPLY'),
   }),
 );
 
@@ -173,7 +183,11 @@ export type Purpose = keyof typeof OPTIONS;
 export function parseRequest(words: Bytes[], purpose: Purpose, config: Config): Request {
   const isSearch = purpose === 'search';
   const args = new Arguments(words);
-  const request = new Request(args.next(), isSearch, config);
+  const request = new Request(
+    args.next(() => 'No query string provided'),
+    isSearch,
+    config,
+  );
   while (args.left > 0) {
     const written = args.next();
     const word = written.toUpperCase();
@@ -182,6 +196,7 @@ export function parseRequest(words: Bytes[], purpose: Purpose, config: Config): 
     else if (FLAGS.has(word)) request.flags.add(word);
     else fail(`Unknown argument \`${written}\` at position ${args.at - 1} for <main>`);
   }
+  if (request.returnsNothing) request.flags.add('NOCONTENT');
   if (request.has('EXPLAINSCORE') && !request.has('WITHSCORES'))
     fail('EXPLAINSCORE must be accompanied with WITHSCORES');
   if (isSearch && request.has('ADDSCORES')) fail('ADDSCORES is not supported on FT.SEARCH');

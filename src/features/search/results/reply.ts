@@ -2,15 +2,14 @@ import { double, map, status, type Bytes, type Protocol, type Reply } from '../.
 import { printJson } from '../../../types/json/print';
 import { isArray, isObject, type Json } from '../../../types/json/value';
 import type { Request } from './request';
-import type { Row } from './rows';
+import type { Names, Row } from './rows';
 import { formatDigits, formatNumber, plain, Selection, type Value } from './values';
 
 /** What one reply holds. */
 export interface Page {
   readonly total: number;
   readonly rows: readonly Row[];
-  /** By the place of their values. One that is not shown has none. */
-  readonly names: readonly (Bytes | undefined)[];
+  readonly names: Names;
   readonly warning?: Bytes;
 }
 
@@ -88,6 +87,12 @@ export function labelled(entries: Record<string, Reply | undefined>): Reply & { 
   const items: Reply[] = [];
   for (const name in entries) if (entries[name] !== undefined) items.push(status(name), entries[name]);
   return { kind: 'map', items };
+}
+
+/** What a cursor reads. */
+export interface Pages {
+  readonly isDone: boolean;
+  read(count: number, protocol: Protocol): Page;
 }
 
 export const CUT_SHORT = 'Max prefix expansions limit was reached';

@@ -65,6 +65,8 @@ export class Request {
   readonly steps: Step[] = [];
   /** By name. */
   readonly shown = new Map<Bytes, ShownField>();
+  /** Whether the last RETURN named no field. */
+  returnsNothing = false;
   /** For the fields that have none of their own. */
   readonly decoration: Decoration = {};
   cursor?: { count: number; idleLimit: number } = undefined;

@@ -4,7 +4,7 @@ import type { TableOrder } from '../../../data/table-order';
 import type { Scope } from '../expression/functions';
 import { EXHAUSTED } from '../query/matchers';
 import type { Doc } from '../store/doc';
-import { fieldReader, isHidden } from '../store/reading';
+import { fieldReader } from '../store/reading';
 import type { Prepared } from './prepare';
 import { compareValues, refuseText, type Value } from './values';
 
@@ -37,6 +37,9 @@ export function drain<T>(stream: Stream<T>): T[] {
   return items;
 }
 
+/** By the place of their values. One that is not shown has none. */
+export type Names = readonly (Bytes | undefined)[];
+
 /** The names of a row's values. A reply shows them in this order. */
 export class Columns {
   readonly names: Bytes[] = [];
@@ -51,6 +54,15 @@ export class Columns {
     if (place === undefined) this.places.set(name, (place = this.names.push(name) - 1));
     return place;
   }
+}
+
+/** A column that has the name of the field for a document's score, language or payload is in no reply. */
+export function withoutHidden({ index: { definition } }: Prepared, names: Names): Names {
+  const { scoreField, languageField, payloadField } = definition;
+  if ((scoreField ?? languageField ?? payloadField) === undefined) return names;
+  return names.map((name) =>
+    name === scoreField || name === languageField || name === payloadField ? undefined : name,
+  );
 }
 
 export type Getter = (doc: Doc) => Value | undefined;
@@ -73,7 +85,7 @@ export function loaderOf({ index, request }: Prepared, path: Bytes): Getter {
     return index.definition.keyType === 'HASH' || request.selectsAll ? ({ values }) => values?.[place] : read;
   }
   // A document that is older than the attribute has no value for it.
-  return isHidden(index.definition, field.path) ? read : (doc) => doc.values?.[place] ?? read(doc);
+  return (doc) => doc.values?.[place] ?? read(doc);
 }
 
 /** The value that the index holds for a SORTABLE attribute. Undefined for any other name. */
@@ -89,16 +101,13 @@ export function wholeLoaderOf(prepared: Prepared, columns: Columns, order: Table
     const root = loaderOf(prepared, '$');
     return ({ doc, values }) => (values[columns.obtain('$')] = root(doc!));
   }
-  const hidesAny = (definition.scoreField ?? definition.languageField ?? definition.payloadField) !== undefined;
   return ({ doc, values }) => {
     const hash = doc!.source as Hash;
     const { fields } = hash;
     for (let slot = 0, { size } = fields; slot < size; slot++) {
       const name = fields.keyAt(slot);
-      if (hidesAny && isHidden(definition, name)) continue;
       // A hash's own order is slow to work out, and matters only for a name that has no column yet.
-      if (columns.find(name) === undefined)
-        hash.list(order, (_, one) => isHidden(definition, one) || columns.obtain(one));
+      if (columns.find(name) === undefined) hash.list(order, (_, one) => columns.obtain(one));
       values[columns.find(name)!] = fields.valueAt(slot);
     }
   };

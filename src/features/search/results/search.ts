@@ -5,9 +5,21 @@ import type { Node } from '../query/nodes';
 import { Best } from './best';
 import { decorate } from './decorate';
 import type { Prepared } from './prepare';
-import { CUT_SHORT, type Page } from './reply';
+import { CUT_SHORT, type Page, type Pages } from './reply';
 import { DEFAULT_LIMIT, type ShownField } from './request';
-import { byColumns, byScore, Columns, loaderOf, matchesOf, Row, sortableOf, wholeLoaderOf, type Getter } from './rows';
+import {
+  byColumns,
+  byScore,
+  Columns,
+  loaderOf,
+  matchesOf,
+  Row,
+  sortableOf,
+  wholeLoaderOf,
+  withoutHidden,
+  type Getter,
+} from './rows';
+import { toNumber } from './values';
 
 const SCORED_KINDS = ['word', 'affix', 'fuzzy', 'pattern'];
 
@@ -53,7 +65,7 @@ function select(
   const next = matchesOf(prepared);
   const counts = shortCut === 'none';
   const isUnsorted = shortCut === 'unsorted';
-  const needsValue = shortCut === 'by number' && prepared.plan.root.type === 'WILDCARD';
+  const needsNumber = shortCut === 'by number' && prepared.query?.content.kind !== 'range';
   const isScored = shortCut !== 'by number' && (!key || request.has('WITHSCORES'));
   const isExplained = request.has('EXPLAINSCORE');
 
@@ -66,7 +78,10 @@ function select(
   let total = 0;
   let row = new Row();
   for (let doc = next(); doc && !(isUnsorted && total === end); doc = next()) {
-    if (valueOf && (row.values[sortPlace!] = valueOf(doc)) === undefined && needsValue) continue;
+    if (valueOf) {
+      const value = (row.values[sortPlace!] = valueOf(doc));
+      if (needsNumber && toNumber(value) === undefined) continue;
+    }
     total++;
     if (end === 0) continue;
     row.doc = doc;
@@ -141,6 +156,21 @@ export function search(prepared: Prepared, protocol: Protocol, order: TableOrder
     sortName === undefined ? undefined : columns.obtain(sortName),
     protocol,
   );
-  const names = request.has('NOCONTENT') ? [] : load(prepared, rows, columns, sortName, order);
+  const names = request.has('NOCONTENT') ? [] : withoutHidden(prepared, load(prepared, rows, columns, sortName, order));
   return { total, rows, names, warning: plan.isCutShort ? CUT_SHORT : undefined };
+}
+
+/** FT.SEARCH with a cursor. Only its first page has the total. */
+export class SearchPages implements Pages {
+  isDone = false;
+  private start = 0;
+
+  constructor(private readonly whole: Page) {}
+
+  read(count: number): Page {
+    const { whole, start } = this;
+    const rows = whole.rows.slice(start, (this.start += count));
+    this.isDone = rows.length < count;
+    return { ...whole, rows, total: start === 0 ? whole.total : 0 };
+  }
 }

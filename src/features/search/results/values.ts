@@ -1,7 +1,7 @@
 import { formatGeneral } from '../../../data/printf';
 import type { Bytes } from '../../../protocol/reply';
 import type { Json } from '../../../types/json/value';
-import { fail, parseNumber } from '../arguments';
+import { fail, parsePadded } from '../arguments';
 
 /** All that a JSONPath selected, from dialect 3 on. It is shown whole, but only its first value is computed with. */
 export class Selection {
@@ -38,7 +38,7 @@ export function formatNumber(value: number): Bytes {
 
 export function toNumber(value: Value | undefined): number | undefined {
   if (typeof value === 'number') return value;
-  if (typeof value === 'string') return parseNumber(value);
+  if (typeof value === 'string') return parsePadded(value);
   return value instanceof Selection ? toNumber(value.first) : undefined;
 }
 

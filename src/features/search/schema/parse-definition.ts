@@ -17,7 +17,10 @@ const TEXT_OPTIONS = [
   'INDEXALL',
 ];
 
-/** Reads up to SCHEMA. Gives the options with one value, which are checked afterwards. */
+/** What `TEMPORARY -1` comes to. */
+const NOT_TEMPORARY = -1000;
+
+/** Reads up to SCHEMA or an `unknown` word. Gives the options with one value, which are checked afterwards. */
 function parseOptions(args: Arguments, definition: Definition): Partial<Record<string, Bytes>> {
   const texts: Partial<Record<string, Bytes>> = {};
   while (!args.take('SCHEMA')) {
@@ -30,7 +33,7 @@ function parseOptions(args: Arguments, definition: Definition): Partial<Record<s
     else if (word === 'PREFIX') definition.prefixes = args.list(complaint);
     else if (word === 'STOPWORDS') definition.stopWords = [...new Set(args.list(complaint).map(lowerCase))].sort();
     else if (word === 'TEMPORARY') definition.idleLimit = 1000 * args.integer(complaint, -Infinity);
-    else fail(`Unknown argument \`${name}\``);
+    else if (word !== 'NOSCOREIDX') return { ...texts, unknown: name };
   }
   return texts;
 }
@@ -59,6 +62,8 @@ export function parseDefinition(name: Bytes, args: Arguments, hasJson: boolean):
   definition.payloadField = texts.PAYLOAD_FIELD;
   definition.filter = texts.FILTER;
   if (texts.FILTER !== undefined) parseExpression(texts.FILTER);
+  if (texts.unknown !== undefined) fail(`Unknown argument \`${texts.unknown}\``);
+  if (definition.idleLimit === NOT_TEMPORARY) definition.idleLimit = undefined;
   if (definition.prefixes.length === 0) definition.prefixes = [''];
   if (definition.flags.has('NOOFFSETS')) definition.flags.add('NOHL');
 

@@ -1,5 +1,6 @@
 import type { Bytes } from '../../../protocol/reply';
 import { Arguments, badArguments, fail, MALFORMED, type Complaint } from '../arguments';
+import { isJsonPath } from '../store/json';
 import {
   DEFAULT_TUNING,
   ELEMENT_TYPES,
@@ -128,7 +129,8 @@ export function parseFields(args: Arguments, definition: Definition, skipsKnown 
   while (args.left > 0) {
     if (fields.length === MAX_FIELDS) fail(`Schema is limited to ${MAX_FIELDS} fields`);
     const path = args.next();
-    const name = args.take('AS') ? args.next(() => 'AS requires an argument') : path;
+    const isNamed = args.take('AS');
+    const name = isNamed ? args.next(() => 'AS requires an argument') : path;
     if (names.has(name) && skipsKnown) return [];
     if (names.has(name)) fail(`Duplicate field in schema - ${name}`);
     const field = parseField(args, path, name, isJson);
@@ -136,6 +138,9 @@ export function parseFields(args: Arguments, definition: Definition, skipsKnown 
       if (textFields > MAX_TEXT_FIELDS) fail(`Schema is limited to ${MAX_TEXT_FIELDS} TEXT fields`);
       if (isNarrow) fail('Cannot add more fields. Declare index with wide fields to allow adding unlimited fields');
     }
+    // Redis checks only the paths that it must know the order of, for phrases, and only those that have a name.
+    if (isJson && isNamed && isSearchableText(field) && !definition.flags.has('NOOFFSETS') && !isJsonPath(path))
+      fail(`Invalid JSONPath '${path}' in attribute '${name}' in index '${definition.name}'`);
     if (isJson && field.flags.has('SORTABLE')) field.flags.add('UNF');
     names.add(name);
     fields.push(field);

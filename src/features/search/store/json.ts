@@ -4,8 +4,9 @@ import { JsonPath, type Step } from '../../../types/json/path';
 import { isSingle, select } from '../../../types/json/select';
 import type { Json } from '../../../types/json/value';
 
-/** Undefined if the text is no path. Redis takes such a one, which then selects nothing. */
+/** Undefined if the text is no JSONPath. Redis mostly takes such a one, which then selects nothing. */
 function stepsOf(path: Bytes): Step[] | undefined {
+  if (!path.startsWith('$')) return undefined;
   try {
     return new JsonPath(path).steps;
   } catch (error) {
@@ -18,6 +19,8 @@ export function selector(path: Bytes): (document: JsonDocument) => Json[] {
   const steps = stepsOf(path);
   return ({ root }) => (steps ? select(root, steps).map(({ value }) => value) : []);
 }
+
+export const isJsonPath = (path: Bytes): boolean => !!stepsOf(path);
 
 export const selectsMany = (path: Bytes): boolean => !stepsOf(path)?.every(isSingle);
 

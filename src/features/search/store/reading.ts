@@ -29,17 +29,12 @@ function jsonReader(path: Bytes, givesAll: boolean): Reader {
   };
 }
 
-/** The fields that hold a document's score, language and payload are in no reply. */
-export const isHidden = ({ scoreField, languageField, payloadField }: Definition, path: Bytes): boolean =>
-  path === scoreField || path === languageField || path === payloadField;
-
 /** Reads an attribute by its name, or else a path. With `givesAll`, a JSONPath gives all that it selects. */
-export function fieldReader(definition: Definition, name: Bytes, givesAll = false): Reader {
+export function fieldReader(definition: Pick<Definition, 'keyType' | 'fields'>, name: Bytes, givesAll = false): Reader {
   const field = definition.fields.find((known) => known.name === name);
   const path = field?.path ?? name;
   if (path === '__key') return ({ key }) => key;
-  if (isHidden(definition, path)) return () => undefined;
-  if (definition.keyType === 'JSON') return path.startsWith('$') ? jsonReader(path, givesAll) : () => undefined;
+  if (definition.keyType === 'JSON') return jsonReader(path, givesAll);
   if (field?.type !== 'NUMERIC') return ({ source }) => (source as Hash).fields.get(path);
   return ({ source }) => {
     const value = (source as Hash).fields.get(path);

@@ -2,7 +2,7 @@ import { ReplyError, type Bytes } from '../../../protocol/reply';
 import { compileExpression } from '../expression/compile';
 import { parseExpression } from '../expression/parser';
 import { isTrue, toNumber, type Value } from '../results/values';
-import { emptyDefinition, type Definition } from '../schema/definition';
+import type { Definition } from '../schema/definition';
 import { languageNamed } from '../text/languages';
 import { Doc, type Source } from './doc';
 import { fieldReader, type Reader } from './reading';
@@ -16,15 +16,18 @@ export class Rules {
 
   constructor(private readonly definition: Definition) {
     const { filter, scoreField, languageField, payloadField } = definition;
-    const bare = { ...emptyDefinition(''), keyType: definition.keyType };
-    [this.readScore, this.readLanguage, this.readPayload] = [scoreField, languageField, payloadField].map((path) =>
-      path === undefined ? undefined : fieldReader(bare, path),
+    const { keyType } = definition;
+    const paths = [scoreField, languageField, keyType === 'HASH' ? payloadField : undefined];
+    [this.readScore, this.readLanguage, this.readPayload] = paths.map((path) =>
+      path === undefined ? undefined : fieldReader({ keyType, fields: [] }, path),
     );
     if (filter === undefined) return;
     const readers: Reader[] = [];
+    // To a filter all that a hash holds is text, even in a NUMERIC field.
+    const fields = definition.fields.map((field) => ({ ...field, type: 'TEXT' as const }));
     const evaluate = compileExpression(
       parseExpression(filter),
-      (name) => readers.push(fieldReader({ ...bare, fields: definition.fields }, name)) - 1,
+      (name) => readers.push(fieldReader({ keyType, fields }, name)) - 1,
     );
     this.filter = (key, source) => evaluate({ values: readers.map((read) => read({ source, key })) });
   }
