@@ -15,9 +15,11 @@ export interface ServerOptions extends Options {
   sentinel?: string;
 }
 
+export const SERVER_OPTIONS = [...SHARED_OPTIONS, 'cluster', 'sentinel'];
+
 /** Comes before a server is made, so that bad options leave none behind. */
 export function checkServerOptions(control: string, options: ServerOptions): void {
-  checkOptions(control, options, [...SHARED_OPTIONS, 'cluster', 'sentinel']);
+  checkOptions(control, options, SERVER_OPTIONS);
   const { cluster, sentinel } = options;
   if (cluster && cluster !== true) toShape(cluster);
   if (sentinel === undefined) return;

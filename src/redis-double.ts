@@ -1,5 +1,6 @@
 import type { Argument, CallResult } from './controls/call';
-import type { Delay, Failure, FaultTarget, Undo } from './controls/faults';
+import type { FaultTarget } from './controls/fault-rules';
+import type { Delay, Failure, Undo } from './controls/faults';
 import { clockControls, clusterControls, sentinelControls, undoOf } from './controls/handle-parts';
 import type { ClockControls, ClusterControls, SentinelControls } from './controls/handle-types';
 import { performerFor, type Perform } from './controls/operations';

@@ -1,4 +1,4 @@
-import type { FaultTarget } from './controls/faults';
+import type { FaultTarget } from './controls/fault-rules';
 import { clockControls, clusterControls, sentinelControls, undoOf, type Then } from './controls/handle-parts';
 import type { ClockControls } from './controls/handle-types';
 import type { Perform } from './controls/operations';

@@ -1,28 +1,13 @@
-import { isRegExp } from 'node:util/types';
-import { globFilter } from '../data/glob';
 import { checkMilliseconds, checkOptions, misuse } from '../data/usage';
 import { transactionOf, Transactions } from '../features/transactions/transactions';
 import { BLOCKED } from '../kernel/blocking';
-import type { Command } from '../kernel/commands/command';
-import type { CommandTable } from '../kernel/commands/table';
-import type { Note } from '../kernel/history';
-import type { Server } from '../kernel/server';
 import type { Call } from '../kernel/dispatch';
+import type { Server } from '../kernel/server';
 import type { Deployment } from '../network/deployment';
-import type { FaultName } from '../network/history-shapes';
-import { fromText, toText } from '../protocol/bytes';
+import { fromText } from '../protocol/bytes';
 import { ReplyError, type Bytes, type Reply } from '../protocol/reply';
+import { Rules, TARGET_OPTIONS, type FaultTarget, type Rule } from './fault-rules';
 import { replierOf, type StubFunction, type StubReply } from './stubs';
-
-/** Which commands a fault or a stub applies to. */
-export interface FaultTarget {
-  /** A name such as `SET` or `CLIENT LIST`, or several. By default, all but MULTI and those that clients send on connecting. */
-  command?: string | readonly string[];
-  /** A glob as for KEYS, or a regular expression, that one of the command's keys must match. */
-  key?: string | RegExp;
-  /** How many commands it applies to. By default there is no limit. */
-  times?: number;
-}
 
 export interface Failure extends FaultTarget {
   /** The error reply, starting with its code: `READONLY no writes`. */
@@ -38,81 +23,6 @@ export interface Undo {
   (): void;
   /** How many commands it has applied to so far. */
   readonly hits: number;
-}
-
-const TARGET_OPTIONS = ['command', 'key', 'times'];
-const HANDSHAKE = ['auth', 'client', 'cluster', 'hello', 'info', 'quit', 'readonly', 'select'];
-/** No outage refuses MULTI alone, which would let the commands behind it run outside their transaction. */
-const SPARED = new Set([...HANDSHAKE, 'multi']);
-
-const takesKeys = ({ definition, subcommands }: Command): boolean =>
-  Boolean(definition.keys?.length || definition.findKeys) || [...(subcommands?.values() ?? [])].some(takesKeys);
-
-function commandFilter(table: CommandTable, { command: names, key }: FaultTarget): (command: Command) => boolean {
-  if (names === undefined) return (command) => !SPARED.has((command.parent ?? command).name);
-  const named = [names].flat().map((name) => {
-    const command = table.named(String(name).replace(' ', '|'));
-    if (!command) throw misuse(`there is no command ${JSON.stringify(name)}`);
-    return command;
-  });
-  if (key !== undefined && !named.some(takesKeys))
-    throw misuse(`key can never match, since ${JSON.stringify(names)} takes no keys; leave key out`);
-  const commands = named.map(({ name }) => name);
-  return (command) => commands.some((name) => name === command.name || name === command.parent?.name);
-}
-
-function keyFilter(pattern: string | RegExp): (key: Bytes) => boolean {
-  if (typeof pattern === 'string') return globFilter(fromText(pattern));
-  if (!isRegExp(pattern)) throw misuse('key must be a glob or a regular expression');
-  return (key) => toText(key).search(pattern) >= 0;
-}
-
-export interface Rule {
-  hits: number;
-  undo(): void;
-}
-
-type Sent = Pick<Call, 'command' | 'args'>;
-
-/** Faults of one kind, the oldest first. An effect that gives undefined lets the command pass. */
-class Rules<Outcome> {
-  private readonly rules = new Set<(sent: Sent) => Outcome | undefined>();
-
-  constructor(
-    private readonly server: Server,
-    private readonly name: FaultName,
-  ) {}
-
-  add({ command, key, times = Infinity }: FaultTarget, effect: (args: Bytes[]) => Outcome | undefined): Rule {
-    if (times !== Infinity && !(Number.isInteger(times) && times >= 0))
-      throw misuse('times must be a whole number, 0 or more');
-    const isNamed = commandFilter(this.server.commands, { command, key });
-    const isKey = key === undefined ? undefined : keyFilter(key);
-    const matches = ({ command, args }: Sent): boolean =>
-      isNamed(command) &&
-      command.accepts(args.length) &&
-      (!isKey || (command.locateKeys(args) ?? []).some(({ index }) => isKey(args[index])));
-    const rule: Rule = { hits: 0, undo: () => void this.rules.delete(apply) };
-    const apply = (sent: Sent): Outcome | undefined => {
-      const outcome = matches(sent) ? effect(sent.args) : undefined;
-      if (outcome !== undefined && ++rule.hits === times) rule.undo();
-      return outcome;
-    };
-    if (times > 0) this.rules.add(apply);
-    return rule;
-  }
-
-  /** The outcome of the first rule that applies, which the history notes on the client's latest command. */
-  apply(call: Call, sent: Sent = call): Outcome | undefined {
-    for (const rule of this.rules) {
-      const outcome = rule(sent);
-      if (outcome === undefined) continue;
-      const note = call.client.note as Note;
-      if (!note.faults?.includes(this.name)) (note.faults ??= []).push(this.name);
-      return outcome;
-    }
-    return undefined;
-  }
 }
 
 class Faults {

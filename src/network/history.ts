@@ -16,7 +16,7 @@ import type { FaultName, HistoryEntry, RecordedCommand } from './history-shapes'
 
 export const toRecorded = ({ args, command, db, client, fromScript, time }: Note): RecordedCommand => ({
   args: args.map(toText),
-  command: (command === UNKNOWN_COMMAND ? toText(args[0]) : command.name.replace('|', ' ')).toUpperCase(),
+  command: (command === UNKNOWN_COMMAND ? toText(args[0]) : command.fullName(args).replace('|', ' ')).toUpperCase(),
   db,
   client,
   fromScript,
@@ -24,7 +24,10 @@ export const toRecorded = ({ args, command, db, client, fromScript, time }: Note
 });
 
 function hintFor(profile: Profile, args: Bytes[]): string | undefined {
-  const knows = (each: Profile): boolean => ModuleSet.of(each).commands.find(args) !== undefined;
+  function knows(each: Profile): boolean {
+    const command = ModuleSet.of(each).commands.find(args);
+    return command !== undefined && (!command.definition.takes || command.fullName(args) !== command.name);
+  }
   if (knows(profile)) return undefined;
   if (knows(VERSIONS[profile.name]()))
     return `this command is in a module that this server does not have; add it with the modules option`;

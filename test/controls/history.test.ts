@@ -54,7 +54,7 @@ describe.each(LIBRARIES)('through %s', (_, connect) => {
   test('a blocked command has one entry, which gets its reply later', async () => {
     const { server, redis } = await start();
     const served = redis.call('BLPOP', 'a', '0');
-    await vi.waitFor(() => expect(brief(server.history())).toEqual(['BLPOP A 0 | waiting']), { interval: 1 });
+    await expect.poll(() => brief(server.history()), { interval: 1 }).toEqual(['BLPOP A 0 | waiting']);
     server.call('RPUSH', 'a', 'x');
     await served;
     const timedOut = redis.call('BLPOP', 'b', '60');
@@ -235,9 +235,11 @@ test.each<[ServerOptions, string, RegExp | undefined]>([
   [{ emulate: 'valkey-8.1' }, 'HEXPIRE', /valkey-9.0 has it/],
   [{ modules: [] }, 'JSON.GET', /modules option/],
   [{}, 'NOPE', undefined],
+  [{}, 'CLIENT NOPE', undefined],
+  [{}, 'CLIENT CAPA', /valkey-8.0 has it/],
 ])('with %j, the hint for %s is %s', (options, command, hint) => {
   const server = createServer(options);
-  expect(() => server.call(command, 'k')).toThrow('unknown command');
+  expect(() => server.call(...command.split(' '), 'k')).toThrow(/unknown (sub)?command/);
   expect(server.history()[0].hint).toEqual(hint && expect.stringMatching(hint));
 });
 

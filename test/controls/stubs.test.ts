@@ -8,6 +8,18 @@ describe.each(LIBRARIES)('through %s', (_, connect) => {
     return { server, redis: await connect(server) };
   };
 
+  test.each(['redis-6.2', 'redis-8.0'])('in %s, a target and the history can name a subcommand', async (emulate) => {
+    const server = createServer({ emulate });
+    const redis = await connect(server);
+    server.stub({ command: 'Object encoding', key: 'k' }, 'stubbed');
+    server.stub({ command: 'CONFIG' }, 'any');
+    expect(() => server.stub({ command: 'OBJECT NOPE' }, 1)).toThrow('there is no command');
+    expect(await redis.call('OBJECT', 'ENCODING', 'k')).toBe('stubbed');
+    expect(await redis.call('OBJECT', 'REFCOUNT', 'k')).toBeNull();
+    expect(await redis.call('CONFIG', 'RESETSTAT')).toBe('any');
+    expect(server.history().at(-1)?.command).toBe('CONFIG RESETSTAT');
+  });
+
   test('a stub answers its target without running it, until it is undone', async () => {
     const { server, redis } = await start();
     const undo = server.stub({ command: 'INCR', key: 'user:*' }, ([, key]) => key.length);

@@ -96,6 +96,14 @@ export class Command {
     return this.arity > 0 ? argumentCount === this.arity : argumentCount >= -this.arity;
   }
 
+  /** Such as `client|list`, even in a version whose table has no subcommands. */
+  fullName(args: readonly Bytes[]): string {
+    const { takes } = this.definition;
+    if (!takes) return this.name;
+    const word = args[1]?.toLowerCase();
+    return takes.includes(word) ? `${this.name}|${word}` : this.name;
+  }
+
   get categories(): readonly string[] {
     return (this.knownCategories ??= this.findCategories());
   }
