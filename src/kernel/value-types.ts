@@ -131,7 +131,8 @@ export class ValueTypes {
   private readFromModule(input: ModuleInput): Value {
     const { name, version } = input.type;
     const rdb = this.named(name)?.rdb;
-    if (!rdb || 'layouts' in rdb || rdb.version !== version) {
+    if (!rdb) throw new RdbError(`it holds a value of the module type ${name}, whose module this server does not have`);
+    if ('layouts' in rdb || rdb.version !== version) {
       throw unrepresentable(`a value of the module type ${name}, version ${version}`);
     }
     try {

@@ -96,7 +96,7 @@ describe('a file is refused, and nothing changes, if', () => {
     [
       "it has another module's type",
       () => fileOf(`${STRING}\x07\x01c${UNKNOWN_MODULE}\0`),
-      /MBbloomXF.*cannot represent.*"c"/,
+      /MBbloomXF, whose module this server does not have.*"c"/,
     ],
     ["it has a module's definitions", () => fileOf(`\xf7${UNKNOWN_MODULE}\x02\x02\x05\x01x\0`), /cannot represent/],
     ['a library does not compile', () => fileOf(`${STRING}\xf5\x0e#!lua name=x\n(`), /function library/],
