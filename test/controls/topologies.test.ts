@@ -138,7 +138,7 @@ describe.each(Object.entries(SENTINELS))('sentinels through %s', (_, connect) =>
     expect(await redis.incr('n')).toBe(2);
     const before = server.sentinel.master;
     server.sentinel.failover();
-    await expect.poll(() => redis.set('after', '1').catch(String), { timeout: 10_000 }).toBe('OK');
+    await expect.poll(() => redis.set('after', '1').catch(String)).toBe('OK');
     expect(server.dump()).toEqual({ n: '2', after: '1' });
     expect(server.sentinel.master.port).not.toBe(before.port);
     expect(before.call('GET', 'after')).toBe('1');

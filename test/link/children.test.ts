@@ -76,6 +76,7 @@ describe.concurrent('under register', () => {
         server.hang();
         const late = new Redis(url, { connectTimeout: 20, retryStrategy: () => 1 }).on('error', () => {});
         assert.equal((await once(late, 'error'))[0].code, 'ETIMEDOUT');
+        late.options.connectTimeout = 30_000; // A busy machine may take a while to connect.
         server.start();
         console.log(await late.ping());`,
       'main.mjs': `${HEAD}

@@ -109,7 +109,7 @@ test.concurrent('the entries need no setting, and say that they cannot run at th
   await expectHotReload(server, folder, 'swapped');
   expect(server.output()).not.toMatch(COMPLAINT);
   expect((await server.request('/edge')).status).toBe(500);
-  await vi.waitFor(() => expect(server.output()).toContain('was bundled for a browser or an edge runtime'));
+  await vi.waitFor(() => expect(server.output()).toContain('was bundled for a browser or an edge runtime'), PATIENCE);
 });
 
 test.concurrent('beside an alias, which the Pages Router ignores, register reaches both routers', async () => {

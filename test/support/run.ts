@@ -16,17 +16,19 @@ interface Outcome {
   output: string;
 }
 
-// What npm and Vitest tell their children would otherwise reach the programs under test.
+// What npm, Vitest and a CI server tell their children would otherwise reach the programs under test.
 const inherited = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(config_local|package|lifecycle)|VITEST|NODE_PATH)/.test(name),
+    ([name]) => !/^(npm_(config_local|package|lifecycle)|VITEST|NODE_PATH|FORCE_COLOR)/.test(name),
   ),
 );
+
+export const childEnvironment = (env?: NodeJS.ProcessEnv) => ({ ...inherited, NO_COLOR: '1', ...env });
 
 /** Runs a program to its end. One that hangs is killed, and its code is the signal. */
 export function run(command: string, args: string[], options: RunOptions = {}): Promise<Outcome> {
   const { cwd = ROOT, timeout = 50_000 } = options;
-  const env = { ...inherited, NO_COLOR: '1', ...options.env };
+  const env = childEnvironment(options.env);
   return new Promise((resolve) => {
     execFile(command, args, { cwd, timeout, env }, (error, stdout, stderr) =>
       resolve({ code: error ? (error.signal ?? error.code ?? 1) : 0, stdout, output: stdout + stderr }),

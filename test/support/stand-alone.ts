@@ -7,6 +7,7 @@ import { onTestFinished, vi } from 'vitest';
 import { show } from '../../compat-suite/harness/value';
 import { WireConnection } from '../../compat-suite/harness/wire';
 import { splitWords } from '../../src/protocol/inline';
+import { childEnvironment } from './run';
 
 const BIN = resolve('dist/bin.js');
 
@@ -28,7 +29,7 @@ export function scratchFolder(): string {
 
 /** Runs Node until the test ends, at the latest. */
 export function runNode(cwd: string, args: string[], env: NodeJS.ProcessEnv = {}): Running {
-  const child = spawn(process.execPath, args, { cwd, env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, args, { cwd, env: childEnvironment(env) });
   const output = { stdout: '', stderr: '' };
   child.stdout.on('data', (chunk) => (output.stdout += chunk));
   child.stderr.on('data', (chunk) => (output.stderr += chunk));

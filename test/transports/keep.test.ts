@@ -20,7 +20,7 @@ function runApp(folder: string, body: string, fileName = 'data.rdb') {
     const Redis = require('ioredis');
     const count = async (url) => console.log(url, await new Redis(url).incr('runs'));
     (async () => { ${body} })();`;
-  const env = { REDIS_DOUBLE_FILE: fileName && join(folder, fileName), NO_COLOR: '1', FORCE_COLOR: undefined };
+  const env = { REDIS_DOUBLE_FILE: fileName && join(folder, fileName) };
   return runNode('.', ['--import', resolve('dist/register.mjs'), '--eval', source], env);
 }
 
