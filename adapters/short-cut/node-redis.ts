@@ -17,17 +17,26 @@ interface Decoder extends Callbacks {
 
 type DecoderClass = (new (callbacks: Callbacks) => Decoder) & { prototype: Decoder };
 
+/** A decoder that rounds more than once gets some of these wrong. */
+const HARD_DOUBLES = [0.3, -4.35, 0.1 + 0.2, 1234.5678901234567, 2 ** 62, 1.1e-7, 1e23, 5e-324, -0, -Infinity, NaN];
+
 /** Versions differ in how they round a double and in a map's prototype, so the decoder itself is asked. */
 function dialectOf(Decoder: DecoderClass): Dialect {
   let decoded: unknown;
   const decoder = new Decoder({ onReply: (value) => (decoded = value), getTypeMapping: () => ({}) });
   const decode = (frame: string): unknown => (decoder.write(toBuffer(frame)), decoded);
   const prototype = Object.getPrototypeOf(decode('%0\r\n')) as object | null;
+  const decodeDouble = (value: number, text = formatDouble(value)): unknown => decode(`,${text}\r\n`);
+  let isExact: boolean | undefined;
   return {
     text: toText,
     keepsBooleans: true,
-    double: (value, text) =>
-      text === undefined && Object.is(value, value | 0) ? value : decode(`,${text ?? formatDouble(value)}\r\n`),
+    double(value, text) {
+      if (text !== undefined) return decodeDouble(value, text);
+      if (isExact || Object.is(value, value | 0)) return value;
+      isExact ??= HARD_DOUBLES.every((hard) => Object.is(decodeDouble(hard), hard));
+      return decodeDouble(value);
+    },
     map(items) {
       const map = (prototype ? {} : Object.create(null)) as Record<string, unknown>;
       for (let i = 0; i < items.length; i += 2) map[items[i] as string] = items[i + 1];
