@@ -2,6 +2,7 @@
 // Each function gets the place where something starts, and gives the place after it, or OTHER.
 import type { Bytes } from '../../protocol/reply';
 import { EXACT_DIGITS, skipDigits } from './decimal';
+import { skipRecords } from './records';
 import { MAX_ARGUMENT_DEPTH, MAX_ARGUMENT_VALUES } from './value';
 
 /** The text is wrong, or is spelt in another way. */
@@ -15,6 +16,8 @@ const NINE = 0x39;
 const INTEGER_DIGITS = 18;
 /** Up to this many names, a search for a repeated one is as fast as a set. */
 const FEW_NAMES = 16;
+/** From this length, it pays to compile the expression for records. */
+const LONG_TEXT = 2 ** 14;
 
 /** Where the first few names of each open object start. */
 const nameStarts = new Int32Array(FEW_NAMES * (MAX_ARGUMENT_DEPTH + 1));
@@ -23,8 +26,20 @@ const nameStarts = new Int32Array(FEW_NAMES * (MAX_ARGUMENT_DEPTH + 1));
 export const isAsPrinted = (text: Bytes): boolean =>
   text.length < 2 * MAX_ARGUMENT_VALUES && skipValue(text, 0, 0) === text.length;
 
-/** Where the object that starts at a place ends, if it is as printed. Otherwise negative. */
-export const endOfObject = (text: Bytes, at: number): number => skipObject(text, at, 1);
+/** Passes over what cannot open or close an object. The count bounds the stack that it takes. */
+const UP_TO_BRACE = /(?:[^"{}]+|"[^"\\]*"){0,256}/y;
+
+/** Where the object that starts at a place ends, in a text that is known to be valid. */
+export function endOfObject(text: Bytes, at: number): number {
+  for (let depth = 0; ; at = UP_TO_BRACE.lastIndex) {
+    const code = text.charCodeAt(at++);
+    if (code === 0x7b) depth++;
+    else if (code === 0x7d && --depth === 0) return at;
+    else if (code === QUOTE) while (text[at++] !== '"') if (text[at - 1] === '\\') at++;
+    UP_TO_BRACE.lastIndex = at;
+    UP_TO_BRACE.test(text);
+  }
+}
 
 function skipValue(text: Bytes, at: number, depth: number): number {
   const code = text.charCodeAt(at);
@@ -38,7 +53,8 @@ function skipValue(text: Bytes, at: number, depth: number): number {
 
 function skipArray(text: Bytes, at: number, depth: number): number {
   if (text.charCodeAt(at + 1) === 0x5d) return at + 2;
-  do at = skipValue(text, at + 1, depth);
+  const mayHaveRecords = text.length > LONG_TEXT && text[at + 1] === '{' && depth + 2 <= MAX_ARGUMENT_DEPTH;
+  do at = skipValue(text, mayHaveRecords ? skipRecords(text, at + 1) : at + 1, depth);
   while (at !== OTHER && text.charCodeAt(at) === COMMA);
   return text.charCodeAt(at) === 0x5d ? at + 1 : OTHER;
 }

@@ -2,7 +2,7 @@ import type { StoredValue } from '../../data/value';
 import type { Bytes } from '../../protocol/reply';
 import { fromPlain, toPlain, type PlainJson } from './javascript';
 import { isAsPrinted } from './as-printed';
-import { parseArgument, parsePrinted, requireUtf8 } from './parse';
+import { parseArgument, parsePrinted, parseSaved, requireUtf8 } from './parse';
 import { printJson } from './print';
 import { cloneJson, sizeOf, type Json } from './value';
 
@@ -24,7 +24,7 @@ export class JsonDocument implements StoredValue {
 
   /** Throws a ReplyError if the text is not JSON. */
   static fromText(text: Bytes): JsonDocument {
-    return isAsPrinted(requireUtf8(text)) ? new JsonDocument(undefined, text) : new JsonDocument(parsePrinted(text));
+    return isAsPrinted(requireUtf8(text)) ? new JsonDocument(undefined, text) : new JsonDocument(parseSaved(text));
   }
 
   /** Throws a TypeError or a RangeError if JSON cannot hold the value. */

@@ -41,10 +41,12 @@ export function put(document: JsonDocument, { parent, key }: Place, value: Json)
   else if (isObject(container)) container.set(`${key}`, value);
 }
 
+const isShallow = ({ depth }: Place): boolean => depth + MAX_ARGUMENT_DEPTH < MAX_DOCUMENT_DEPTH;
+
 /** Refuses an argument, or a list of them, that is too large for so many places or would nest too deep at one. */
 export function requireRoom(places: Place[], value: Json): void {
   if (places.length > 1) requireFewCopies((places.length - 1) * sizeOf(value));
-  if (places.every((place) => place.depth + MAX_ARGUMENT_DEPTH < MAX_DOCUMENT_DEPTH)) return;
+  if (places.every(isShallow)) return;
   const room = MAX_DOCUMENT_DEPTH - depthOf(value);
   if (places.some((place) => place.depth > room)) {
     throw new ReplyError(

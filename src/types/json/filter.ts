@@ -59,6 +59,13 @@ export function compileTest(condition: Condition, readerOf: (operand: Operand) =
   if (comparator === '=~' && condition.left.kind === 'literal') return () => false;
   const holds = comparator === '=~' ? matcher() : COMPARISONS[comparator];
   const readLeft = readerOf(condition.left);
+  if (condition.right.kind === 'literal') {
+    const right = condition.right.value;
+    return (current) => {
+      const left = readLeft(current);
+      return left === undefined ? comparator === '!=' : holds(left, right);
+    };
+  }
   const readRight = readerOf(condition.right);
   return (current) => {
     const left = readLeft(current);

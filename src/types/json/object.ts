@@ -113,11 +113,9 @@ export class Members<V> {
   }
 
   private slotOf(name: Bytes): number {
-    const { names } = this;
-    if (!this.slots && names.length <= MAX_UNINDEXED) {
-      for (let slot = 0; slot < names.length; slot++) if (names[slot] === name) return slot;
-      return -1;
-    }
+    if (this.parse) this.open(this.parse);
+    const names = this.nameList;
+    if (!this.slots && names.length <= MAX_UNINDEXED) return names.indexOf(name);
     this.slots ??= new Map(names.map((one, slot) => [one, slot]));
     return this.slots.get(name) ?? -1;
   }

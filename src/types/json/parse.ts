@@ -1,7 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { INT32_MAX } from '../../data/integer';
-import { endOfObject } from './as-printed';
+import { endOfObject, isAsPrinted } from './as-printed';
 import { digitsOf, EXACT_DIGITS, floatOf, skipDigits } from './decimal';
+import { parseNatively } from './native';
 import { Members } from './object';
 import { cut, fromText, toBuffer, toText } from '../../protocol/bytes';
 import { ReplyError, type Bytes } from '../../protocol/reply';
@@ -28,7 +29,7 @@ const models: (readonly Bytes[])[] = [];
 const MAX_MODEL_SIZE = 256;
 
 /** Of so long a document, a path mostly needs only a little. */
-const LAZY_LENGTH = 2 ** 18;
+const LAZY_LENGTH = 2 ** 14;
 /** A list with so many values before an object is a long one. */
 const LAZY_PLACE = 16;
 
@@ -52,24 +53,29 @@ export interface Reading {
   readonly ignoresRest?: boolean;
   /** Reads each float as the nearest one, where Redis may be off in the last digit. */
   readonly isExact?: boolean;
-  /** Leaves the objects of a long list as text until they are needed. */
+  /** Leaves the objects of a long list as text until they are needed. They are not checked. */
   readonly isLazy?: boolean;
 }
 
 /** Parses UTF-8 JSON. An error has Redis's wording and position, after `errorPrefix`. */
 export const parseJson = (text: Bytes, reading: Reading = {}): Json => new JsonParser(text, reading).document();
 
-/** For a value that is to be stored. */
-export const parseArgument = (text: Bytes): Json => parseJson(text, { ignoresRest: true });
+const ARGUMENT: Reading = { ignoresRest: true };
+const SAVED: Reading = { maxDepth: MAX_DOCUMENT_DEPTH, maxValues: Infinity, isExact: true };
+const PRINTED: Reading = { ...SAVED, isLazy: true };
 
-/** For text that was printed from a document: it gives that same document. */
-export const parsePrinted = (text: Bytes): Json =>
-  parseJson(text, {
-    maxDepth: MAX_DOCUMENT_DEPTH,
-    maxValues: Infinity,
-    isExact: true,
-    isLazy: text.length > LAZY_LENGTH,
-  });
+/** For a value that is to be stored. */
+export const parseArgument = (text: Bytes): Json =>
+  text[0] === '{' && isAsPrinted(text) ? Members.unparsed(text, parsePrintedObject) : parseJson(text, ARGUMENT);
+
+/** For text from a file or a seed. If that was printed from a document, it gives that same document. */
+export const parseSaved = (text: Bytes): Json => parseJson(text, SAVED);
+
+/** The same, for text that is known to be valid and as it would be printed. */
+export function parsePrinted(text: Bytes): Json {
+  if (text.length > LAZY_LENGTH) return parseJson(text, PRINTED);
+  return (text[0] === '{' || text[0] === '[' ? parseNatively(text) : undefined) ?? parseSaved(text);
+}
 
 const parsePrintedObject = (text: Bytes): JsonObject => parsePrinted(text) as JsonObject;
 
@@ -153,8 +159,8 @@ class JsonParser {
   private unparsedObject(listStart: number): JsonObject | undefined {
     const { text, at } = this;
     if (!this.reading.isLazy || this.top - listStart < LAZY_PLACE || text[at] !== '{') return undefined;
-    const end = endOfObject(text, at);
-    return end < 0 ? undefined : Members.unparsed(text.slice(at, (this.at = end)), parsePrintedObject);
+    this.at = endOfObject(text, at);
+    return Members.unparsed(text.slice(at, this.at), parsePrintedObject);
   }
 
   private takeName(name: Bytes | undefined): boolean {

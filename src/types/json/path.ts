@@ -74,7 +74,7 @@ export class JsonPath {
   private parsed: Step[] | undefined;
 
   constructor(readonly text: Bytes) {
-    this.isLegacy = !(text === '$' || text.startsWith('$.') || text.startsWith('$['));
+    this.isLegacy = text[0] !== '$' || (text.length > 1 && text[1] !== '.' && text[1] !== '[');
     if (!this.isLegacy) this.normalized = text;
     else if (text === '.') this.normalized = '$';
     else this.normalized = text.startsWith('.') ? `$${text}` : `$.${text}`;

@@ -1,5 +1,5 @@
 import type { Bytes } from '../../protocol/reply';
-import { isArray, isContainer, type Json, type JsonObject } from './value';
+import { isArray, isContainer, isObject, type Json, type JsonObject } from './value';
 
 /** What JSON.GET puts before each level, after each element, and after each colon. */
 export interface Layout {
@@ -37,7 +37,14 @@ export const isCompact = ({ indent, newline, space }: Readonly<Layout>): boolean
 
 export function printJson(value: Json, layout: Readonly<Layout> = COMPACT): Bytes {
   if (!isContainer(value)) return printScalar(value);
-  return new Printer(layout).print(value, layout.newline, 0);
+  return keptText(value, layout) ?? new Printer(layout).print(value, layout.newline, 0);
+}
+
+/** The usual reply is an object, or a JSONPath's list of one, and that mostly has its text at hand. */
+function keptText(value: Json[] | JsonObject, layout: Readonly<Layout>): Bytes | undefined {
+  const only = isArray(value) && value.length === 1 ? value[0] : value;
+  const text = layout === COMPACT && isObject(only) ? only.printed : undefined;
+  return text === undefined || only === value ? text : `[${text}]`;
 }
 
 class Printer {

@@ -1,5 +1,6 @@
 import { ReplyError, type Bytes } from '../../protocol/reply';
 import { compileTest, type Reader, type Test } from './filter';
+import { Members } from './object';
 import type { Condition, Operand, Step } from './path';
 import { isArray, isContainer, isObject, type Json } from './value';
 
@@ -147,6 +148,10 @@ class Selection {
       return () => onlyValue((matches ??= this.follow(startAt(this.root), steps)));
     }
     if (!steps.every(isSingle)) return (current) => onlyValue(this.follow(startAt(current), steps));
+    if (steps.length === 1 && steps[0].kind === 'names') {
+      const name = steps[0].names[0];
+      return (current) => (current instanceof Members ? current.get(name) : undefined);
+    }
     return (current) => {
       let value: Json | undefined = current;
       for (let i = 0; i < steps.length && value !== undefined; i++) value = childAt(value, steps[i]);

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { isAsPrinted } from '../../../src/types/json/as-printed';
 import { JsonDocument } from '../../../src/types/json/document';
-import { parseJson, parsePrinted } from '../../../src/types/json/parse';
+import { parseJson, parsePrinted, parseSaved } from '../../../src/types/json/parse';
 import { printJson } from '../../../src/types/json/print';
-import { mergePatch } from '../../../src/types/json/value';
+import { isObject, mergePatch } from '../../../src/types/json/value';
 import { fromText, toText } from '../../../src/protocol/bytes';
 
 const reprint = (text: string) => toText(printJson(parseJson(fromText(text))));
@@ -83,7 +83,7 @@ describe('parsing and printing', () => {
     const withoutNumbers = (text: string) => text.replace(/[\d.e+-]+/g, '0');
     fc.assert(
       fc.property(fc.json({ stringUnit: 'grapheme' }), (text) => {
-        const printed = toText(printJson(parsePrinted(fromText(text)), layout));
+        const printed = toText(printJson(parseSaved(fromText(text)), layout));
         expect(JSON.parse(printed)).toEqual(JSON.parse(text));
         expect(withoutNumbers(printed)).toBe(withoutNumbers(JSON.stringify(JSON.parse(text), null, 2)));
       }),
@@ -132,6 +132,63 @@ describe('text that is kept without being parsed', () => {
       { ...seeded, numRuns: 10_000 },
     );
     expect(kept).toBeGreaterThan(200);
+  });
+
+  test('is judged alike in a long list and in a short one', () => {
+    const odd = '-0 -0.0 01 1.0 1.10 1. 0.00001 0.000001 1234567.1234567 1e3 99999999999999999999 "\\/" "\t" tru'.split(
+      ' ',
+    );
+    const scalar = fc.oneof(
+      { weight: 6, arbitrary: fc.constantFrom('0', '-7', '2.5', '"a,"', 'null') },
+      { weight: 1, arbitrary: fc.constantFrom(...odd, '') },
+    );
+    const value = fc.oneof(
+      scalar,
+      fc.array(scalar, { maxLength: 3 }).map((items) => `[${items}]`),
+    );
+    const member = fc
+      .tuple(fc.constantFrom(...'abcdefghijklmnop', 'ab', ''), value)
+      .map(([name, text]) => `"${name}":${text}`);
+    const padding = `"${'x'.repeat(20_000)}"`;
+    fc.assert(
+      fc.property(fc.array(member, { maxLength: 12, size: 'max' }), (members) => {
+        expect(isAsPrinted(`[{${members}},${padding}]`)).toBe(isAsPrinted(`{${members}}`));
+      }),
+      { ...seeded, numRuns: 2000 },
+    );
+  });
+
+  test('gives the tree that the checking parser gives, whether it is short or long', () => {
+    const tree = (value) =>
+      isObject(value)
+        ? { members: value.map((member, name) => [name, tree(member)]) }
+        : Array.isArray(value)
+          ? value.map(tree)
+          : value;
+    const scalar = fc.constantFrom(
+      ...'0 -7 2.5 3.0 -0.0 1e16 1e-7 9007199254740993 0.30000000000000004 true null'.split(' '),
+      '"}\\"{\\\\"',
+      '"\xc3\xa9\\u0001"',
+    );
+    const name = fc.constantFrom('a', 'b', '2', '1', '__proto__', '}');
+    const { object } = fc.letrec((tie) => ({
+      value: fc.oneof(
+        { maxDepth: 2 },
+        scalar,
+        tie('object'),
+        fc.array(tie('value'), { maxLength: 2 }).map((items) => `[${items}]`),
+      ),
+      object: fc
+        .uniqueArray(fc.tuple(name, tie('value')), { selector: ([key]) => key, maxLength: 3 })
+        .map((members) => `{${members.map(([key, text]) => `"${key}":${text}`)}}`),
+    }));
+    fc.assert(
+      fc.property(object, (short) => {
+        for (const text of [short, `["${'x'.repeat(20_000)}",${Array(20).fill(short)}]`])
+          expect(tree(parsePrinted(text))).toEqual(tree(parseSaved(text)));
+      }),
+      { ...seeded, numRuns: 200 },
+    );
   });
 });
 

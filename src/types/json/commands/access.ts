@@ -5,7 +5,7 @@ import { ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
 import { JsonDocument } from '../document';
 import { inError } from '../errors';
 import type { JsonPath, Step } from '../path';
-import { isSingle, select } from '../select';
+import { isSingle, select, type Match } from '../select';
 import { jsonTypeOf, requireFewCopies, sizeOf, type Json } from '../value';
 import type { Arguments } from './arguments';
 
@@ -29,8 +29,10 @@ export function asDocument(value: Value | undefined): JsonDocument | undefined {
 
 export const readDocument = ({ db }: Client, key: Bytes): JsonDocument | undefined => asDocument(db.readAny(key));
 
+const valueOf = (match: Match): Json => match.value;
+
 export const valuesAt = (document: JsonDocument, path: JsonPath): Json[] =>
-  select(document.root, path.steps).map((match) => match.value);
+  select(document.root, path.steps).map(valueOf);
 
 const mayRepeat = (step: Step): boolean =>
   step.kind === 'descendants' || ((step.kind === 'names' || step.kind === 'indexes') && !isSingle(step));
