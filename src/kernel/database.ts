@@ -108,6 +108,7 @@ export class Database {
   /** Stores a value and keeps the key's expiry. */
   replace<T extends Value>(key: Bytes, value: T): T {
     this.expireIfDue(key);
+    if (typeof value !== 'string') this.server.arrivals.emit(value);
     if (this.keyspace.set(key, value, this.server.stamp)) {
       if (this.keyspace.values.size > UNPACKED_KEYS) this.packLater();
       this.wake(key);
@@ -207,6 +208,11 @@ export class Database {
     this.keyspace = keyspace;
     this.server.changes += previous.values.size + keyspace.values.size;
     this.server.expiry.expect(keyspace.nextExpiry);
+    const { arrivals } = this.server;
+    for (let slot = 0; arrivals.isHeard && slot < keyspace.values.size; slot++) {
+      const value = keyspace.values.valueAt(slot);
+      if (typeof value !== 'string') arrivals.emit(value);
+    }
     this.server.writes.emit({ kind: 'database', db: this, previous });
     for (const key of this.server.random.order.of(this.waiters.keys()))
       if (previous.values.has(key) || this.peek(key) !== undefined) this.wake(key);

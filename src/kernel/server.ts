@@ -1,4 +1,5 @@
 import { Random } from '../data/random';
+import type { Value } from '../data/value';
 import type { Bytes, Reply, ReplyError } from '../protocol/reply';
 import { Attachments, type AttachmentClass } from './attachments';
 import { BLOCKED, Blocking } from './blocking';
@@ -48,6 +49,8 @@ export class Server {
   readonly expiry = new Expiry(this);
   readonly blocking = new Blocking(this);
   readonly writes = new Feed<Write>();
+  /** Told of each value other than a string that is put into a database, before `writes` reports its key. */
+  readonly arrivals = new Feed<Value>();
   readonly lookups = new Feed<Lookup>();
   /** Told when the work in hand is done, with all that followed from it. */
   readonly turnEnds = new Feed<void>();

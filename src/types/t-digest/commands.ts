@@ -45,14 +45,16 @@ const reset: Handler = ({ db }, [, key]) => {
   return OK;
 };
 
+function readObservation(arg: Bytes): number {
+  const value = real(arg, 'val parameter');
+  if (!Number.isFinite(value)) throw failure('val parameter needs to be a finite number');
+  return value;
+}
+
 const add: Handler = ({ db }, args) => {
   const digest = existing(db.find(args[1], TDigest));
-  const values = args.slice(2).map((arg) => {
-    const value = real(arg, 'val parameter');
-    if (!Number.isFinite(value)) throw failure('val parameter needs to be a finite number');
-    return value;
-  });
-  for (const value of values) digest.add(value);
+  const values = args.slice(2).map(readObservation);
+  for (let i = 0; i < values.length; i++) digest.add(values[i]);
   return OK;
 };
 

@@ -29,6 +29,8 @@ export interface Span {
   readonly previous?: Sample;
 }
 
+const { isFinite } = Number;
+
 const NOWHERE: Span = { entry: 0, exit: 0 };
 
 /** The value at a time on the straight line through two samples. */
@@ -69,7 +71,7 @@ export class Bucket {
     if (value < this.min) this.min = value;
     if (value > this.max) this.max = value;
     this.squares += value * value;
-    if (this.aggregation !== 'avg' || (!this.hasOverflowed && Math.abs(this.sum + value) < Infinity)) {
+    if (this.aggregation !== 'avg' || (!this.hasOverflowed && isFinite(this.sum + value))) {
       this.sum += value;
     } else {
       this.sum = (this.sum / this.count) * (this.hasOverflowed ? this.count - 1 : 1) + value / this.count;

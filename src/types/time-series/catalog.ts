@@ -1,46 +1,73 @@
 import type { Database } from '../../kernel/database';
 import type { Keyspace } from '../../kernel/keyspace';
 import type { Server } from '../../kernel/server';
+import type { Switch } from '../../kernel/switchboard';
 import type { Write } from '../../kernel/writes';
 import type { Bytes } from '../../protocol/reply';
 import { renameLinks } from './compaction';
 import { LabelIndex } from './labels';
 import { TimeSeries } from './series';
 
-function nameAll({ keyspace: { values } }: Database): void {
-  for (const key of values.keys()) {
-    const value = values.get(key);
-    if (value instanceof TimeSeries) value.name = key;
-  }
-}
-
-/** Follows every write, to keep each series' name, its links and the index of labels true. */
+/** Follows the writes, to keep each series' name, its links and the index of labels true. Without a series it rests. */
 export class Catalog {
-  /** An index is built when it is first needed, and goes with its keyspace. */
-  private readonly indexes = new WeakMap<Keyspace, LabelIndex>();
+  /** An index goes with its keyspace. None is kept while the catalog rests. */
+  private indexes = new WeakMap<Keyspace, LabelIndex>();
   /** RENAME reports the key that it makes before the one that it removes. */
   private lastNewKey: Bytes = '';
+  private readonly listener: Switch;
 
-  constructor(server: Server) {
-    server.writes.add((write) => this.follow(write)).set(true);
-    server.databases.forEach(nameAll);
+  constructor(private readonly server: Server) {
+    this.listener = server.writes.add((write) => this.follow(write));
+    server.arrivals.add((value) => value instanceof TimeSeries && this.listener.set(true)).set(true);
+    for (const db of server.databases) this.takeIn(db);
   }
 
   indexOf({ keyspace }: Database): LabelIndex {
-    if (!this.indexes.has(keyspace)) this.indexes.set(keyspace, new LabelIndex(keyspace));
-    return this.indexes.get(keyspace)!;
+    let index = this.indexes.get(keyspace);
+    if (index) return index;
+    index = new LabelIndex(keyspace);
+    if (index.isEmpty) return index;
+    this.indexes.set(keyspace, index);
+    this.listener.set(true);
+    return index;
+  }
+
+  private takeIn(db: Database): void {
+    const { values } = db.keyspace;
+    for (let slot = 0; slot < values.size; slot++) {
+      const value = values.valueAt(slot);
+      if (!(value instanceof TimeSeries)) continue;
+      value.name = values.keyAt(slot);
+      this.indexOf(db);
+    }
+  }
+
+  private restIfIdle(): void {
+    if (this.server.databases.some(({ keyspace }) => this.indexes.get(keyspace)?.isEmpty === false)) return;
+    this.indexes = new WeakMap();
+    this.listener.set(false);
   }
 
   private follow(write: Write): void {
-    if (write.kind === 'database') return nameAll(write.db);
+    if (write.kind === 'database') {
+      this.takeIn(write.db);
+      return this.restIfIdle();
+    }
     if (write.kind !== 'value' && write.kind !== 'detail') return;
     const { db, key, event } = write;
-    const series = db.keyspace.values.get(key);
     if (event === 'new') return void (this.lastNewKey = key);
     if (event === 'rename_from') renameLinks(db, this.lastNewKey);
-    if (!(series instanceof TimeSeries)) return this.indexes.get(db.keyspace)?.update(key, event);
-    this.indexOf(db).update(key, event);
-    if (event === 'copy_to') Object.assign(series, { source: undefined, rules: [] });
-    series.name = key;
+    const series = db.keyspace.values.get(key);
+    if (series instanceof TimeSeries) {
+      this.indexOf(db).update(key, event);
+      if (event === 'copy_to') Object.assign(series, { source: undefined, rules: [] });
+      series.name = key;
+    } else {
+      const index = this.indexes.get(db.keyspace);
+      if (!index || index.isEmpty) return;
+      index.update(key, event);
+      // A series that is on its way to another key has not been indexed there yet.
+      if (index.isEmpty && event !== 'rename_from' && event !== 'move_from') this.restIfIdle();
+    }
   }
 }

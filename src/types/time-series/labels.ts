@@ -61,11 +61,17 @@ export class LabelIndex {
     for (const key of keyspace.values.keys()) this.update(key);
   }
 
+  get isEmpty(): boolean {
+    return this.entries.size === 0;
+  }
+
   /** As in Redis, a key that RENAME overwrites, or COPY does with another type, is still found by the labels that it had. */
   update(key: Bytes, event?: string): void {
     const value = this.keyspace.values.get(key);
     const own = value instanceof TimeSeries ? value.options.labels : undefined;
-    const { own: known, labels: old } = this.entries.get(key) ?? {};
+    const entry = this.entries.get(key);
+    const known = entry?.own;
+    const old = entry?.labels;
     if (own === known && (own || !old || !CLEARING_EVENTS.has(event))) return;
     const keepsOld = event === 'copy_to' ? !own : event === 'rename_to' || (!known && !CLEARING_EVENTS.has(event));
     const labels = old && keepsOld ? [...old, ...(own ?? [])] : own;
@@ -96,7 +102,8 @@ export class LabelIndex {
   /** The keys with one of a matcher's values, unless there are more than `most`. */
   private keysWith({ name, values = [] }: Matcher, most: number): Bytes[] | undefined {
     const sets = values.map((value) => this.keysByPair.get(pairOf([name, value])) ?? NO_KEYS);
+    if (sets.length === 1) return sets[0].size > most ? undefined : [...sets[0]];
     if (sets.reduce((total, keys) => total + keys.size, 0) > most) return undefined;
-    return Array.from(sets.length === 1 ? sets[0] : new Set(sets.flatMap((keys) => [...keys])));
+    return [...new Set(sets.flatMap((keys) => [...keys]))];
   }
 }

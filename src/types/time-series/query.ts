@@ -35,6 +35,7 @@ const MAX_EMPTY_BUCKETS = 2_000_000;
 function select(series: TimeSeries, query: Query, pending: Pending | undefined, visit: Visitor): boolean {
   const { to, isReversed, times, values } = query;
   const from = later(query.from, series.horizon);
+  if (!times && !values && !pending) return series.scan(from, to, isReversed, visit);
   const sift: Visitor = values
     ? (time, value) => value >= values[0] && value <= values[1] && visit(time, value)
     : visit;
@@ -69,13 +70,13 @@ class Grouper {
 
   readonly visit: Visitor = (time, value) => {
     if (!this.bucket || time >= this.end || time < this.start) {
+      const { aggregation, duration } = this.grouping;
       const start = bucketStart(time, this.grouping);
-      const { aggregation } = this.grouping;
       const span = aggregation === 'twa' ? { ...this.spanOf(start), previous: this.previous() } : undefined;
       if (this.close([time, value], start)) return true;
       this.bucket = new Bucket(aggregation, span);
       this.start = start;
-      this.end = plus(start, this.grouping.duration);
+      this.end = plus(start, duration);
     }
     this.bucket.add(time, value);
     return false;
@@ -135,10 +136,8 @@ class Grouper {
 
   private report(start: Time, value: number): boolean | void {
     const { position, duration } = this.grouping;
-    return this.emit(
-      plus(later(start, 0), position === 'start' ? 0 : position === 'end' ? duration : half(duration)),
-      value,
-    );
+    const time = later(start, 0);
+    return this.emit(position === 'start' ? time : plus(time, position === 'end' ? duration : half(duration)), value);
   }
 }
 

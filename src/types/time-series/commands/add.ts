@@ -50,7 +50,8 @@ function isIgnored({ options, source }: TimeSeries, [time, value]: Sample, [newe
 
 /** Gives the time of the sample, or that of the newest if this one is ignored. */
 function insert({ db, server }: Client, series: TimeSeries, sample: Sample, override?: Policy): Time {
-  const [time, value] = sample;
+  const time = sample[0];
+  const value = sample[1];
   const { newest } = series;
   const policy = override ?? series.options.policy ?? (server.config['ts-duplicate-policy'] as Policy);
   if (newest && policy === 'last' && isIgnored(series, sample, newest)) return newest[0];

@@ -50,12 +50,19 @@ const keysFor = ({ server, db }: Client, matchers: Matcher[]): Bytes[] =>
 
 function seriesFor(client: Client, matchers: Matcher[]): TimeSeries[] {
   const keys = keysFor(client, matchers);
-  for (const key of keys) {
-    if (!client.mayUse(key, 'read')) throw new ReplyError(`NOPERM TSDB: current user doesn't have read ${TO_THE_KEYS}`);
+  for (let i = 0; i < keys.length; i++) {
+    if (!client.mayUse(keys[i], 'read')) {
+      throw new ReplyError(`NOPERM TSDB: current user doesn't have read ${TO_THE_KEYS}`);
+    }
     // Redis opens each key for this check, so each counts as two hits.
-    client.db.inspect(key);
+    client.db.inspect(keys[i]);
   }
-  return keys.map((key) => seriesAt(client.db, key)).filter((series) => series !== undefined);
+  const found: TimeSeries[] = [];
+  for (let i = 0; i < keys.length; i++) {
+    const series = seriesAt(client.db, keys[i]);
+    if (series) found.push(series);
+  }
+  return found;
 }
 
 export const queryIndex: Handler = (client, args) => set(keysFor(client, parseMatchers(args.slice(1))));

@@ -33,8 +33,9 @@ export function rangeOf<Item>(
   return run(series, query, looksAhead ? () => pendingSample(db, series) : undefined, make);
 }
 
-export const get: Handler = (client, [, key, option]) => {
-  const series = readSeries(client, key);
+export const get: Handler = (client, args) => {
+  const series = readSeries(client, args[1]);
+  const option = args.at(2);
   if (option !== undefined && !isWord(option, 'latest')) throw failure('wrong 3rd argument');
   return newestOf(client, series, option !== undefined);
 };
@@ -54,7 +55,7 @@ export const range =
 export function byName({ protocol }: Client, lists: Reply[][]): Reply {
   if (protocol === 2) return lists;
   const items: Reply[] = [];
-  for (const list of lists) items.push(list[0], list.slice(1));
+  for (let i = 0; i < lists.length; i++) items.push(lists[i][0], lists[i].slice(1));
   return map(items);
 }
 

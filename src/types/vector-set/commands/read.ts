@@ -28,12 +28,12 @@ function doubles(vector: Float32Array): Reply[] {
   return replies;
 }
 
-export const vemb: Handler = ({ db }, [, key, name, ...options]) => {
-  if (options.some((option) => keyword(option) !== 'raw')) throw error('invalid option');
-  const set = db.read(key, VectorSet);
-  const element = set?.elements.get(name);
+export const vemb: Handler = ({ db }, args) => {
+  for (let i = 3; i < args.length; i++) if (keyword(args[i]) !== 'raw') throw error('invalid option');
+  const set = db.read(args[1], VectorSet);
+  const element = set?.elements.get(args[2]);
   if (!set || !element) return null;
-  if (options.length === 0) return doubles(set.vectorOf(element));
+  if (args.length === 3) return doubles(set.vectorOf(element));
   const { quantization } = set.shape;
   const { norm, range } = element.embedding;
   const raw = [status(quantization.name), fromBuffer(set.rawOf(element)), double(norm)];
