@@ -85,7 +85,7 @@ export default derive(derive(redis74, { ...FORK, name: 'valkey-8.0', version: '8
     }),
   },
   settings: {
-    'lua-enable-deprecated-api': null,
+    'syslog-ident': { initial: 'valkey' },
     masterauth: { alias: 'primaryauth' },
     masteruser: { alias: 'primaryuser' },
     'repl-backlog-size': { initial: 10 * 2 ** 20 },

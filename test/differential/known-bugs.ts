@@ -71,7 +71,7 @@ const ALL: Bug[] = [
   // A damaged HyperLogLog is read past its end.
   {
     fixedIn: '7.0',
-    alsoIn: 'valkey-8.0',
+    alsoIn: 'valkey-7.2 valkey-8.0',
     strikes: (line, earlier) => /\bpf[a-z]+ /.test(line) && /\bappend /.test(earlier),
   },
   // An infinite increment leaves an empty hash behind.

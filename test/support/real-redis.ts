@@ -24,8 +24,9 @@ const binary = process.env.REDIS_SERVER || 'redis-server';
 export const redisTool = (name: string): string => binary.replace(/redis-server$/, name);
 
 const banner = spawnSync(binary, ['--version'], { encoding: 'utf8' }).stdout ?? '';
-const [, product, minor, patch] = /^(\w+) server v=(\d+\.\d+)(\.\d+)/i.exec(banner) ?? [];
-const found = `${product?.toLowerCase()}-${minor}`;
+// Valkey 7.2 does not name itself.
+const [, product = 'valkey', minor, patch] = /^(?:(\w+) )?server v=(\d+\.\d+)(\.\d+)/i.exec(banner) ?? [];
+const found = `${product.toLowerCase()}-${minor}`;
 
 /** Whether a real server of a known version can be started. One that is merely on PATH counts only if it is Redis 8.0. */
 export const hasRealServer =

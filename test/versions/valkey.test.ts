@@ -34,6 +34,7 @@ test('Valkey 7.2 is Redis 7.2 with its own name', () => {
   using server = createServer({ emulate: 'valkey-7.2.8' });
   expect(server.call('EVAL', 'return {server.VALKEY_VERSION, redis.REDIS_VERSION}', 0)).toEqual(['7.2.8', '7.2.4']);
   expect(server.call('INFO', 'server')).toContain('server_name:valkey');
+  expect(server.call('HELLO')).toContain('7.2.8');
   expect(() => server.call('SCRIPT', 'SHOW', 'x')).toThrow('unknown subcommand');
 });
 

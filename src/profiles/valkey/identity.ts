@@ -16,7 +16,7 @@ export const withFields = (fields: InfoFields, added: Record<string, InfoFields>
 export const FORK = {
   redisVersion: REDIS_VERSION,
   rdbVersion: 11,
-  settings: { 'syslog-ident': { initial: 'valkey' } },
+  settings: { 'lua-enable-deprecated-api': null },
   info: {
     server: (fields, { profile }) =>
       withFields(fields, { redis_version: { server_name: 'valkey', valkey_version: profile.version } }),
