@@ -23,6 +23,18 @@ const SENTINEL = './connectors/SentinelConnector';
 
 const IS_SIMPLE = 'isPlainObject(value) && !Object.hasOwn(value, "__proto__")';
 
+const isLiteral = (value: string): string =>
+  `${value} && Object.getPrototypeOf(${value}) === Object.prototype && !Object.hasOwn(${value}, "__proto__")`;
+
+/** A result with so many parts, among them no `values` and a map of fields. */
+const isUsualRow = (row: string, parts: number): string =>
+  `${isLiteral(row)} && Object.keys(${row}).length === ${parts} && Array.isArray(${row}.values) && ` +
+  `${row}.values.length === 0 && ${isLiteral(`${row}.extra_attributes`)}`;
+
+/** The field `$` holds a JSON document, which the client parses. */
+const contentOf = (row: string, parse: string): string =>
+  `{ ...("$$" in ${row}.extra_attributes ? ${parse}(${row}.extra_attributes) : ${row}.extra_attributes) }`;
+
 export const SPEED_UPS = {
   ioredisArguments: {
     file: 'command.js',
@@ -106,6 +118,16 @@ export const SPEED_UPS = {
     file: 'reply-utils.js',
     slow: /^(function getMapValue\(value, keys\) \{\s*const object = )(mapLikeToObject\(value\);[^]*?)(const lowerCaseKeyToOriginal)/m,
     quick: `$1${IS_SIMPLE} ? value : $2if (!Object.keys(object).some((own) => keys.some((key) => key.length === own.length))) return; $3`,
+  },
+  redis6SearchRows: {
+    file: 'search.js',
+    slow: /const documents = results\.map\(result => \{(?=\s*const resultMap = )/,
+    quick: `$& if (${isUsualRow('result', 3)} && typeof result.id === "string") return { id: result.id, value: ${contentOf('result', 'reply_transformers_1.parseDocumentValue')} };`,
+  },
+  redis6AggregateRows: {
+    file: 'reply-transformers.js',
+    slow: /^function parseAggregateResultRow\(rawRow\) \{/m,
+    quick: `$& if (${isUsualRow('rawRow', 2)}) return ${contentOf('rawRow', 'parseDocumentValue')};`,
   },
   redis6Documents: {
     file: 'reply-transformers.js',

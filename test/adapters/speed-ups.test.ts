@@ -63,6 +63,11 @@ test('every rewrite is meant for some version', () => {
 test('node-redis reads a search’s reply as it did before its rewrites', () => {
   const file = createRequire(import.meta.filename).resolve('@redis/search/dist/lib/commands/reply-transformers.js');
   const [quick, plain] = [loadClientFile(file), createRequire(file)(file)] as any[];
+  const search = file.replace('reply-transformers', 'SEARCH');
+  const transformers = new Map([
+    [quick, loadClientFile(search)],
+    [plain, createRequire(file)(search)],
+  ]);
   const name = fc.constantFrom(
     'id',
     'ID',
@@ -84,12 +89,23 @@ test('node-redis reads a search’s reply as it did before its rewrites', () => 
       tie('entries').map((entries: any) => entries.flat()),
     ),
   }));
+  const fields = fc.array(fc.tuple(name, reply), { maxLength: 3 }).map((entries) => Object.fromEntries(entries));
+  const usual = fc.record(
+    {
+      id: fc.constantFrom('key', 2),
+      extra_attributes: fields,
+      values: fc.constantFrom([], [], ['a', 'b']),
+      score: reply,
+    },
+    { requiredKeys: ['extra_attributes'], noNullPrototype: true },
+  );
   function read(client: any, row: unknown) {
     try {
       const results = [
         client.parseSearchResultRow(row),
         client.parseAggregateResultRow(row),
         client.getMapValue(row, ['score']),
+        transformers.get(client).default.transformReply[3]({ results: [row] }),
       ];
       return inspect(results, { depth: null });
     } catch (error) {
@@ -98,7 +114,7 @@ test('node-redis reads a search’s reply as it did before its rewrites', () => 
     }
   }
   fc.assert(
-    fc.property(reply, (row) => read(quick, row) === read(plain, row)),
-    { seed: 1, numRuns: 2000 },
+    fc.property(fc.oneof(reply, usual), (row) => read(quick, row) === read(plain, row)),
+    { seed: 1, numRuns: 4000 },
   );
 });

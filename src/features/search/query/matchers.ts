@@ -168,7 +168,7 @@ export class OptionalMatcher extends AllMatcher {
   }
 
   override seek(target: number): number {
-    const [child] = this.children;
+    const child = this.children[0];
     if (child.id < target) child.seek(target);
     else if (child instanceof AndMatcher && child.leftover === target) child.id = target;
     return super.seek(target);
@@ -223,7 +223,7 @@ export class AndMatcher extends Matcher {
   }
 
   override next(): number {
-    const [leader] = this.children;
+    const leader = this.children[0];
     return this.seek(this.id > 0 ? this.id + 1 : leader instanceof NotMatcher ? leader.seek(1) : leader.next());
   }
 }

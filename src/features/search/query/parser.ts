@@ -58,6 +58,8 @@ function applyAttribute(node: Node, name: Bytes, value: Bytes): void {
   else fail(`Distance field was specified twice for vector query: ${content.alias} and ${value}`);
 }
 
+const isOpen = (node: Node, kind: string): boolean => node.content.kind === kind && node.fields === ALL_FIELDS;
+
 /** What the grammars of the dialects share. */
 export abstract class Parser {
   private depth = 0;
@@ -112,13 +114,9 @@ export abstract class Parser {
   /** Adds to a group of the same kind where there is one, on the left or, if it `commutes`, on the right. */
   protected join(kind: 'and' | 'or', left: Parsed, right: Parsed, commutes: boolean): Parsed {
     if (!left || !right) return left ?? right;
-    const isOpen = (node: Node): boolean => node.content.kind === kind && node.fields === ALL_FIELDS;
-    const [group, added] = isOpen(left)
-      ? [left, right]
-      : commutes && isOpen(right)
-        ? [right, left]
-        : [new Node({ kind }, [left]), right];
-    group.children.push(added);
+    const isReversed = commutes && !isOpen(left, kind) && isOpen(right, kind);
+    const group = isReversed ? right : isOpen(left, kind) ? left : new Node({ kind }, [left]);
+    group.children.push(isReversed ? left : right);
     return group;
   }
 

@@ -31,6 +31,7 @@ export function rangeMatcher(store: NumberStore, range: Range): Matcher | undefi
   if (end - start <= SPARSE_SHARE * entries.length) {
     return new ListMatcher('NUMERIC', sorted(entries.slice(start, end).map((entry) => ids[entry])), 1, size);
   }
-  const [least, most] = [values[entries[start]], values[entries[end - 1]]];
+  const least = values[entries[start]];
+  const most = values[entries[end - 1]];
   return new DenseRangeMatcher(ids, (entry) => values[entry] >= least && values[entry] <= most, size);
 }

@@ -4,7 +4,7 @@ import { fail } from '../arguments';
 import { compileExpression, type Evaluate } from '../expression/compile';
 import { parseExpression } from '../expression/parser';
 import { Best } from './best';
-import { Grouping } from './groups';
+import { groupsOf } from './groups';
 import type { Prepared } from './prepare';
 import { compileReducer } from './reducers';
 import { CUT_SHORT, type Page, type Pages } from './reply';
@@ -18,6 +18,7 @@ import {
   type Row,
   sortableOf,
   streamOf,
+  tableOf,
   wholeLoaderOf,
   withoutHidden,
   type Getter,
@@ -54,9 +55,8 @@ export class Aggregation implements Pages {
   private isGrouped = false;
   private loadsWhole = false;
   private countsOnly = false;
-  /** Whether the rows come straight from the source, and whether a stage so far keeps them. */
+  /** Whether the rows come straight from the source. */
   private isDirect = true;
-  private keepsRows = false;
   private lastFilling?: { stage: Stream<Row>; fields: Filling[] } = undefined;
   private complaint?: Bytes = undefined;
 
@@ -69,7 +69,7 @@ export class Aggregation implements Pages {
     this.rows = () => source.next();
     plan.distances.forEach((distances, name) => source.fill(this.columns.obtain(name), ({ id }) => distances.get(id)));
     const find = request.cursor || plan.nearest ? this.hold() : undefined;
-    if (request.has('ADDSCORES')) {
+    if (request.flags.ADDSCORES) {
       const place = this.columns.obtain('__score');
       this.each((row) => (row.values[place] = row.score));
     }
@@ -114,7 +114,6 @@ export class Aggregation implements Pages {
     } = this.prepared;
     const { rows } = this;
     let next: Stream<Row>;
-    this.keepsRows = true;
     this.append(() => {
       let row = next();
       while (row && index.docs[row.doc!.id] !== row.doc) row = next();
@@ -228,16 +227,21 @@ export class Aggregation implements Pages {
       claim(name);
       return place;
     });
+    const read = [...places];
+    const placeOf = (name: Bytes): number | undefined => {
+      const place = this.placeOf(name, true);
+      if (place !== undefined) read.push(place);
+      return place;
+    };
     const reducers = reductions.map((reduction) => {
-      const reducer = compileReducer(reduction, (name) => this.placeOf(name, true), this.random);
+      const reducer = compileReducer(reduction, placeOf, this.random);
       claim(reduction.alias);
       return reducer;
     });
-    const { rows } = this;
-    this.source.reusesRow ||= !this.keepsRows && !this.loadsWhole;
+    const { rows, isDirect } = this;
     this.append(
       afterAll(() => {
-        const groups = new Grouping(places, reducers).of(rows);
+        const groups = groupsOf(isDirect ? this.source.table() : tableOf(rows, read), places, reducers);
         this.total = groups.length;
         return groups;
       }),
@@ -252,7 +256,6 @@ export class Aggregation implements Pages {
       isDescending,
     }));
     this.countsOnly ||= limit === 0;
-    this.keepsRows = true;
     const { rows } = this;
     if (this.isGrouped && columns?.length && limit > 0) {
       const { isDescending } = columns[columns.length - 1];

@@ -1,71 +1,66 @@
-import { hashOf, inProbingOrder, ZERO } from './hashing';
-import type { Accumulator } from './reducers';
-import { Row, type Stream } from './rows';
+import { probingOrder } from './hashing';
+import type { Reduce } from './reducers';
+import { Row, type Table } from './rows';
 import { plain, type Value } from './values';
 
-interface Group {
-  readonly keys: Value[];
-  readonly accumulators: Accumulator[];
+/** A level for each key. One of the last level is a group. */
+class Branch {
+  next?: Map<unknown, Branch> = undefined;
+  /** The numbers of its rows in the table. */
+  rows?: number[] = undefined;
+
+  child(key: unknown): Branch {
+    let child = (this.next ??= new Map()).get(key);
+    if (!child) this.next.set(key, (child = new Branch()));
+    return child;
+  }
 }
 
-/** A level for each key. */
-interface Branch {
-  next?: Map<unknown, Branch>;
-  group?: Group;
-}
-
-/** Sorts rows into groups, and keeps none of them. A list puts a row in a group for each item. */
-export class Grouping {
-  private readonly groups: Group[] = [];
-  private readonly root: Branch = { next: undefined, group: undefined };
+/** Sorts a table's rows into groups. A list puts a row in a group for each item. */
+class Grouping {
+  /** For each group, in the order that they were met. */
+  readonly keysOf: Value[][] = [];
+  readonly rowsOf: number[][] = [];
+  private readonly root = new Branch();
   /** Those of the row in hand. */
   private readonly keys: Value[] = [];
 
-  constructor(
-    private readonly places: readonly number[],
-    private readonly reducers: readonly (() => Accumulator)[],
-  ) {}
+  constructor(private readonly columns: Table['columns']) {}
 
-  /** A row for each group, with its keys and then its reducers' results. */
-  of(rows: Stream<Row>): Row[] {
-    for (let row = rows(); row; row = rows()) this.file(row, this.root, 0);
-    return inProbingOrder(this.groups, ({ keys }) => hashOf(keys, ZERO)).map(({ keys, accumulators }) => {
-      for (let i = 0; i < accumulators.length; i++) keys.push(accumulators[i].result());
-      return new Row(undefined, 0, keys);
-    });
-  }
-
-  private file(row: Row, from: Branch, first: number): void {
-    const { places, keys } = this;
-    let branch = from;
-    for (let level = first; level < places.length; level++) {
-      const value = row.values[places[level]] ?? null;
-      if (typeof value === 'object' && value !== null) return this.fileEach(row, branch, level, value);
-      keys[level] = value;
-      branch = branch.next?.get(value) ?? childOf(branch, value);
+  fileAll(size: number): void {
+    const { columns, root } = this;
+    const levels = columns.length;
+    for (let row = 0; row < size; row++) {
+      // Most rows have plain keys that were met before.
+      let known: Branch | undefined = root;
+      for (let level = 0; level < levels; level++) known = known?.next?.get(columns[level][row] ?? null);
+      if (known?.rows) known.rows.push(row);
+      else this.file(row, root, 0);
     }
-    const { accumulators } = (branch.group ??= this.startGroup());
-    for (let i = 0; i < accumulators.length; i++) accumulators[i].add(row);
   }
 
-  private fileEach(row: Row, branch: Branch, level: number, value: Value): void {
-    if (Array.isArray(value)) {
-      for (const item of value.length > 0 ? value : [null]) this.fileEach(row, branch, level, item);
+  private file(row: number, branch: Branch, level: number, value = this.columns[level]?.[row] ?? null): void {
+    if (level === this.columns.length) {
+      if (branch.rows) return void branch.rows.push(row);
+      this.rowsOf.push((branch.rows = [row]));
+      this.keysOf.push(this.keys.slice());
+    } else if (Array.isArray(value)) {
+      for (const item of value.length > 0 ? value : [null]) this.file(row, branch, level, item);
     } else {
       this.keys[level] = value;
-      this.file(row, childOf(branch, plain(value)), level + 1);
+      this.file(row, branch.child(plain(value)), level + 1);
     }
-  }
-
-  private startGroup(): Group {
-    const group = { keys: this.keys.slice(), accumulators: this.reducers.map((start) => start()) };
-    this.groups.push(group);
-    return group;
   }
 }
 
-function childOf(branch: Branch, key: unknown): Branch {
-  let child = (branch.next ??= new Map()).get(key);
-  if (!child) branch.next.set(key, (child = { next: undefined, group: undefined }));
-  return child;
+/** A row for each group, with its keys and then its reducers' results. */
+export function groupsOf(table: Table, places: readonly number[], reducers: readonly Reduce[]): Row[] {
+  const grouping = new Grouping(places.map((place) => table.columns[place]));
+  grouping.fileAll(table.size);
+  const { keysOf, rowsOf } = grouping;
+  return probingOrder(keysOf).map((group) => {
+    const values = keysOf[group];
+    for (let i = 0; i < reducers.length; i++) values.push(reducers[i](rowsOf[group], table.columns));
+    return new Row(undefined, 0, values);
+  });
 }

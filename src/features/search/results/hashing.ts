@@ -10,7 +10,11 @@ const bits = Buffer.alloc(8);
 export function hashOf(value: Value, seed: Readonly<Word64>): Word64 {
   const simple = plain(value);
   if (simple === null) return { high: seed.high, low: seed.low + 1 };
-  if (Array.isArray(simple)) return simple.reduce<Word64>((hash, item) => hashOf(item, hash), seed);
+  if (Array.isArray(simple)) {
+    let hash = seed;
+    for (let i = 0; i < simple.length; i++) hash = hashOf(simple[i], hash);
+    return hash;
+  }
   const bytes = typeof simple === 'string' ? simple : bits.toString('latin1', 0, bits.writeDoubleLE(simple));
   let { high, low } = seed;
   for (let i = 0; i < bytes.length; i++) {
@@ -25,38 +29,42 @@ export function hashOf(value: Value, seed: Readonly<Word64>): Word64 {
 
 const MAX_LOAD = 0.77;
 
-/** The order of items in a table with quadratic probing that doubles in place, as Attractive Chaos's khash does. */
-export function inProbingOrder<T>(items: readonly T[], hash: (item: T) => Word64): T[] {
-  const codes = items.map((item) => {
-    const { high, low } = hash(item);
-    return (high >>> 1) ^ low ^ (low << 11);
-  });
-  const freeSlot = (slots: number[], item: number): number => {
-    const mask = slots.length - 1;
-    let slot = codes[item] & mask;
-    for (let step = 1; slots[slot] >= 0; step++) slot = (slot + step) & mask;
-    return slot;
-  };
-  let table = [-1, -1, -1, -1];
-  for (let item = 0; item < items.length; item++) {
-    if (item >= Math.floor(table.length * MAX_LOAD + 0.5)) {
-      const old = table;
-      table = new Array<number>(2 * old.length).fill(-1);
-      // An item that has yet to move, and whose slot is taken, moves next.
-      for (let from = 0; from < old.length; from++) {
-        for (let slot = from; old[slot] >= 0;) {
-          const moved = old[slot];
-          old[slot] = -1;
-          slot = freeSlot(table, moved);
-          table[slot] = moved;
-        }
-      }
+const FREE = -1;
+
+/** Moves the items to a table of twice the size. One that has yet to move, and whose slot is taken, moves next. */
+function doubled(old: number[], codes: readonly number[]): number[] {
+  const table = new Array<number>(2 * old.length).fill(FREE);
+  const mask = table.length - 1;
+  for (let from = 0; from < old.length; from++) {
+    for (let slot = from; slot < old.length && old[slot] !== FREE;) {
+      const moved = old[slot];
+      old[slot] = FREE;
+      slot = codes[moved] & mask;
+      for (let step = 1; table[slot] !== FREE; step++) slot = (slot + step) & mask;
+      table[slot] = moved;
     }
-    table[freeSlot(table, item)] = item;
   }
-  const ordered: T[] = [];
-  for (let slot = 0; slot < table.length; slot++) if (table[slot] >= 0) ordered.push(items[table[slot]]);
-  return ordered;
+  return table;
+}
+
+/**
+ * The order of some lists of values in a table with quadratic probing that doubles in place, as Attractive Chaos's khash
+ * does. It gives their numbers.
+ */
+export function probingOrder(lists: readonly Value[][]): number[] {
+  const codes: number[] = [];
+  let table = new Array<number>(4).fill(FREE);
+  for (let item = 0; item < lists.length; item++) {
+    const { high, low } = hashOf(lists[item], ZERO);
+    // No table is larger than this, and so the code stays a small integer.
+    codes.push(((high >>> 1) ^ low ^ (low << 11)) & (2 ** 30 - 1));
+    if (item + 0.5 > table.length * MAX_LOAD) table = doubled(table, codes);
+    const mask = table.length - 1;
+    let slot = codes[item] & mask;
+    for (let step = 1; table[slot] !== FREE; step++) slot = (slot + step) & mask;
+    table[slot] = item;
+  }
+  return table.filter((item) => item !== FREE);
 }
 
 const MAX_EMPTY_VISITS = 10;

@@ -6,17 +6,11 @@ import { Arguments, badArguments, fail, MISSING, parseArgument } from '../argume
 import { Node } from '../query/nodes';
 import { rangeNode } from '../query/parser';
 import type { Decoration } from '../text/highlight';
-import { parseDialect, parseProjections, Request, type OptionReader, type ShownField } from './request';
+import { isFlag, parseDialect, parseProjections, Request, type OptionReader, type ShownField } from './request';
 import { AGGREGATE_STEPS } from './steps';
 
 const MAX_STRETCH = 10_000;
 const GROUPS_IN_SEARCH = 'option `GROUPBY` is mutually exclusive with simple (i.e. search) options';
-
-// prettier-ignore
-const FLAGS = new Set([
-  'VERBATIM', 'NOCONTENT', 'NOSTOPWORDS', 'WITHSCORES', 'WITHPAYLOADS', 'WITHSORTKEYS', 'INORDER', 'EXPLAINSCORE',
-  'ADDSCORES',
-]);
 
 function readLimit(args: Arguments, request: Request): void {
   if (args.left < 2) fail('LIMIT requires two arguments');
@@ -89,7 +83,7 @@ function readReturn(args: Arguments, request: Request): void {
   const projections = parseProjections(args.list(badArguments('RETURN')), 'RETURN', String);
   for (const field of request.shown.values()) field.isReturned = false;
   for (const { name, path } of projections) shownField(request, name, path).isReturned = true;
-  request.flags.add('RETURN');
+  request.isListed = true;
   request.returnsNothing = projections.length === 0;
 }
 
@@ -100,7 +94,7 @@ function decorating(word: string, read: (args: Arguments, complaint: () => strin
     const fields = args.take('FIELDS') ? args.list(complaint).map((name) => shownField(request, name)) : [];
     const decoration = read(args, complaint);
     for (const target of fields.length > 0 ? fields : [request.decoration]) Object.assign(target, decoration);
-    request.flags.add('HIGHLIGHT');
+    request.isDecorated = true;
   };
 }
 
@@ -193,12 +187,11 @@ export function parseRequest(words: Bytes[], purpose: Purpose, config: Config): 
     const word = written.toUpperCase();
     const read = OPTIONS[purpose].get(word);
     if (read) read(args, request);
-    else if (FLAGS.has(word)) request.flags.add(word);
+    else if (isFlag(word)) request.flags[word] = true;
     else fail(`Unknown argument \`${written}\` at position ${args.at - 1} for <main>`);
   }
-  if (request.returnsNothing) request.flags.add('NOCONTENT');
-  if (request.has('EXPLAINSCORE') && !request.has('WITHSCORES'))
-    fail('EXPLAINSCORE must be accompanied with WITHSCORES');
-  if (isSearch && request.has('ADDSCORES')) fail('ADDSCORES is not supported on FT.SEARCH');
+  if (request.returnsNothing) request.flags.NOCONTENT = true;
+  if (request.flags.EXPLAINSCORE && !request.flags.WITHSCORES) fail('EXPLAINSCORE must be accompanied with WITHSCORES');
+  if (isSearch && request.flags.ADDSCORES) fail('ADDSCORES is not supported on FT.SEARCH');
   return request;
 }

@@ -101,9 +101,9 @@ function maskOf({ attributes }: SearchIndex, names: readonly Bytes[]): bigint {
 function bind(index: SearchIndex, request: Request, protocol: Protocol): Parsed {
   const { definition } = index;
   const { dialect, parameters, inKeys } = request;
-  if (request.has('HIGHLIGHT') && definition.keyType === 'JSON')
+  if (request.isDecorated && definition.keyType === 'JSON')
     fail('HIGHLIGHT/SUMMARIZE is not supported with JSON indexes');
-  if (request.has('HIGHLIGHT') && definition.flags.has('NOHL')) {
+  if (request.isDecorated && definition.flags.has('NOHL')) {
     fail('Cannot use HIGHLIGHT/SUMMARIZE because NOOFSETS was specified at index level');
   }
   const language =
@@ -114,15 +114,15 @@ function bind(index: SearchIndex, request: Request, protocol: Protocol): Parsed 
   for (const filter of request.filters) checkFilter(index, filter, dialect);
   index.dialectsUsed.add(dialect);
 
-  const stopWords = request.has('NOSTOPWORDS') ? NO_STOP_WORDS : index.text.stopWords;
+  const stopWords = request.flags.NOSTOPWORDS ? NO_STOP_WORDS : index.text.stopWords;
   let query = parseQuery(request.query, dialect, { index, stopWords, parameters });
   if (query) {
     query = withFilters(
       query,
       inKeys ? [new Node({ kind: 'keys', keys: inKeys }), ...request.filters] : request.filters,
     );
-    check(query, index, request.slop >= 0 || request.has('INORDER'), []);
-    if (!request.has('VERBATIM')) query = expand(query, index, language, request.expander);
+    check(query, index, request.slop >= 0 || request.flags.INORDER, []);
+    if (!request.flags.VERBATIM) query = expand(query, index, language, request.expander);
   }
   return query;
 }
@@ -131,7 +131,7 @@ export function prepare(index: SearchIndex, request: Request, protocol: Protocol
   const { config, dialect, slop, inFields } = request;
   const query = bind(index, request, protocol);
   const fields = inFields.length === 0 ? ALL_FIELDS : maskOf(index, inFields);
-  const plan = new Plan(index, query, { config, dialect, slop, isInOrder: request.has('INORDER'), fields });
+  const plan = new Plan(index, query, { config, dialect, slop, isInOrder: request.flags.INORDER, fields });
   const scorer = makeScorer(index, plan.root, {
     name: request.scorer,
     payload: request.payload,

@@ -46,7 +46,7 @@ function describe(matcher: Matcher): Reply {
 /** The report of FT.PROFILE. An iterator's counter is how many documents it matches, and a later stage's how many rows came out in the end. */
 export function profileOf({ plan, request }: Prepared, { rows, warning }: Page): Reply {
   const stages = request.isSearch
-    ? [...(request.arrangement.keys ? [] : ['Scorer']), 'Sorter', ...(request.has('NOCONTENT') ? [] : ['Loader'])]
+    ? [...(request.arrangement.keys ? [] : ['Scorer']), 'Sorter', ...(request.flags.NOCONTENT ? [] : ['Loader'])]
     : request.steps.map(({ kind }) => STAGE_NAMES[kind]);
   const stage = (type: string, count: number): Reply => labelled({ Type: status(type), Time: NO_TIME, Counter: count });
   const shard = labelled({

@@ -3,7 +3,7 @@ import type { Bytes } from '../../../protocol/reply';
 import { Arguments, badArguments, fail } from '../arguments';
 import { ChainedSet, hashOf, ZERO } from './hashing';
 import type { Reduction } from './request';
-import type { Row } from './rows';
+import type { Table } from './rows';
 import { Sketch } from './sketch';
 import { withoutAt } from './steps';
 import { compareValues, plain, toNumber, type Value } from './values';
@@ -12,11 +12,8 @@ const { ceil, max, min, sqrt } = Math;
 
 const MAX_SAMPLE = 1000;
 
-/** Takes in the rows of one group. */
-export interface Accumulator {
-  add(row: Row): void;
-  result(): Value;
-}
+/** Works out one group's result from the numbers of its rows. */
+export type Reduce = (rows: readonly number[], columns: Table['columns']) => Value;
 
 interface Setup {
   readonly name: Bytes;
@@ -26,68 +23,50 @@ interface Setup {
   property(): number;
 }
 
-/** Reads a reducer's arguments, and gives what starts a group. */
-type Reducer = (setup: Setup) => () => Accumulator;
+/** Reads a reducer's arguments. */
+type Reducer = (setup: Setup) => Reduce;
 
 /** For a reducer that looks at one property, and passes over the rows that lack it. */
 const ofValues =
-  (start: (setup: Setup) => () => { take(value: Value): void; result(): Value }): Reducer =>
+  (start: (setup: Setup) => (values: Value[]) => Value): Reducer =>
   (setup) => {
     const place = setup.property();
-    const create = start(setup);
-    return () => {
-      const { take, result } = create();
-      return { add: ({ values }) => values[place] !== undefined && take(values[place]), result };
+    const finish = start(setup);
+    return (rows, columns) => finish(rows.map((row) => columns[place][row]).filter((value) => value !== undefined));
+  };
+
+/** For SUM, AVG, MIN and MAX, which pass over what is no number. */
+const totalling =
+  (finish: (sum: number, count: number, least: number, greatest: number) => number): Reducer =>
+  ({ property }) => {
+    const place = property();
+    return (rows, columns) => {
+      const column = columns[place];
+      let sum = 0;
+      let count = 0;
+      let least = Infinity;
+      let greatest = -Infinity;
+      for (let i = 0; i < rows.length; i++) {
+        const value = column[rows[i]];
+        const number = typeof value === 'number' ? value : toNumber(value);
+        if (number === undefined) continue;
+        count++;
+        sum += number;
+        if (!(number >= least)) least = min(least, number);
+        if (!(number <= greatest)) greatest = max(greatest, number);
+      }
+      return finish(sum, count, least, greatest);
     };
   };
 
-/** What SUM, AVG, MIN and MAX need of a property's numbers. */
-class Totals implements Accumulator {
-  count = 0;
-  sum = 0;
-  least = Infinity;
-  greatest = -Infinity;
-
-  constructor(
-    private readonly place: number,
-    private readonly finish: (totals: Totals) => number,
-  ) {}
-
-  add({ values }: Row): void {
-    const value = values[this.place];
-    const number = typeof value === 'number' ? value : toNumber(value);
-    if (number === undefined) return;
-    this.count++;
-    this.sum += number;
-    if (!(number >= this.least)) this.least = min(this.least, number);
-    if (!(number <= this.greatest)) this.greatest = max(this.greatest, number);
-  }
-
-  result(): number {
-    return this.finish(this);
-  }
-}
-
-const totalling =
-  (finish: (totals: Totals) => number): Reducer =>
-  ({ property }) => {
-    const place = property();
-    return () => new Totals(place, finish);
-  };
+const numbersIn = (values: Value[]): number[] =>
+  values.flatMap((value) => toNumber(value) ?? (Array.isArray(value) ? numbersIn(value) : []));
 
 /** For a reducer that needs all the numbers at once. Those in a list count too. */
 const ofNumbers = (start: (setup: Setup) => (numbers: number[]) => number): Reducer =>
   ofValues((setup) => {
     const finish = start(setup);
-    return () => {
-      const numbers: number[] = [];
-      const take = (value: Value): void => {
-        const number = toNumber(value);
-        if (number !== undefined) numbers.push(number);
-        else if (Array.isArray(value)) value.forEach(take);
-      };
-      return { take, result: () => finish(numbers) };
-    };
+    return (values) => finish(numbersIn(values));
   });
 
 /** By Welford's method. */
@@ -118,61 +97,51 @@ function refuseRest(args: Arguments, name: Bytes): void {
 
 const count: Reducer = ({ args }) => {
   if (args.left > 0) fail('Count accepts 0 values only');
-  return () => {
-    let rows = 0;
-    return { add: () => rows++, result: () => rows };
-  };
+  return (rows) => rows.length;
 };
 
-const countDistinct = ofValues(() => () => {
-  const seen = new Set<unknown>();
+const countDistinct = ofValues(() => (values) => {
   const keyOf = (value: Value): unknown =>
     Array.isArray(value) ? Object.values(hashOf(value, ZERO)).join() : plain(value);
-  return { take: (value) => value !== null && seen.add(keyOf(value)), result: () => seen.size };
+  return new Set(values.filter((value) => value !== null).map(keyOf)).size;
 });
 
 const sketching = (finish: (sketch: Sketch) => Value): Reducer =>
-  ofValues(() => () => {
+  ofValues(() => (values) => {
     const sketch = new Sketch();
-    return { take: (value) => value !== null && sketch.add(value), result: () => finish(sketch) };
+    for (const value of values) if (value !== null) sketch.add(value);
+    return finish(sketch);
   });
 
-const sumOfSketches = ofValues(() => () => {
+const sumOfSketches = ofValues(() => (values) => {
   let sum: Sketch | undefined;
   let isMerged = false;
-  return {
-    take(value) {
-      const sketch = typeof value === 'string' ? Sketch.parse(value) : undefined;
-      if (sketch && sum) isMerged = sum.merge(sketch) || isMerged;
-      else sum ??= sketch;
-    },
-    // Redis gives 0 unless a later sketch adds something to the first.
-    result: () => (isMerged ? sum!.estimate : 0),
-  };
+  for (const value of values) {
+    const sketch = typeof value === 'string' ? Sketch.parse(value) : undefined;
+    if (sketch && sum) isMerged = sum.merge(sketch) || isMerged;
+    else sum ??= sketch;
+  }
+  // Redis gives 0 unless a later sketch adds something to the first.
+  return isMerged ? sum!.estimate : 0;
 });
 
-const toList = ofValues(() => () => {
+const toList = ofValues(() => (values) => {
   const set = new ChainedSet();
-  return {
-    take: (value) => (Array.isArray(value) ? value : [value]).forEach((item) => set.add(item)),
-    result: () => set.values,
-  };
+  for (const value of values) for (const item of Array.isArray(value) ? value : [value]) set.add(item);
+  return set.values;
 });
 
 /** Reservoir sampling. */
 const sample = ofValues(({ args, random }) => {
   const size = args.integer(badArguments('<sample size>'));
   if (size > MAX_SAMPLE) fail('Sample size too large');
-  return () => {
-    const kept: Value[] = [];
-    let seen = 0;
-    return {
-      take(value) {
-        const place = seen++ < size ? kept.length : random.below(seen);
-        if (place < size) kept[place] = value;
-      },
-      result: () => kept,
-    };
+  return (values) => {
+    const kept = values.slice(0, size);
+    for (let seen = size; seen < values.length; seen++) {
+      const place = random.below(seen + 1);
+      if (place < size) kept[place] = values[seen];
+    }
+    return kept;
   };
 });
 
@@ -181,17 +150,14 @@ const firstValue: Reducer = ({ args, name, property }) => {
   const by = args.take('BY') ? property() : undefined;
   const sign = by !== undefined && !args.take('ASC') && args.take('DESC') ? -1 : 1;
   refuseRest(args, name);
-  return () => {
-    let first: Value | undefined;
+  return (rows, columns) => {
+    let [first] = rows;
     let least: Value = null;
-    return {
-      add({ values }) {
-        const rank = by === undefined ? null : (values[by] ?? null);
-        const isBetter = rank !== null && (least === null || sign * compareValues(rank, least) < 0);
-        if (first === undefined || isBetter) [first, least] = [values[place] ?? null, rank];
-      },
-      result: () => first ?? null,
-    };
+    for (const row of by === undefined ? [] : rows) {
+      const rank = columns[by!][row] ?? null;
+      if (rank !== null && (least === null || sign * compareValues(rank, least) < 0)) [first, least] = [row, rank];
+    }
+    return columns[place][first] ?? null;
   };
 };
 
@@ -202,10 +168,10 @@ const REDUCERS = new Map<string, Reducer>(
     COUNT_DISTINCTISH: sketching(({ estimate }) => estimate),
     HLL: sketching(({ bytes }) => bytes),
     HLL_SUM: sumOfSketches,
-    SUM: totalling(({ sum, count }) => (count > 0 ? sum : NaN)),
-    AVG: totalling(({ sum, count }) => sum / count),
-    MIN: totalling(({ least }) => least),
-    MAX: totalling(({ greatest }) => greatest),
+    SUM: totalling((sum, count) => (count > 0 ? sum : NaN)),
+    AVG: totalling((sum, count) => sum / count),
+    MIN: totalling((_sum, _count, least) => least),
+    MAX: totalling((_sum, _count, _least, greatest) => greatest),
     STDDEV: ofNumbers(() => deviation),
     QUANTILE: ofNumbers(quantile),
     TOLIST: toList,
@@ -219,7 +185,7 @@ export function compileReducer(
   { name, args: words }: Reduction,
   placeOf: (name: Bytes) => number | undefined,
   random: Random,
-): () => Accumulator {
+): Reduce {
   const reducer = REDUCERS.get(name.toUpperCase()) ?? fail(`No such reducer: ${name}`);
   const args = new Arguments(words);
   const property = (): number => {

@@ -56,19 +56,15 @@ function sortKeyOf({ sortKey = null }: Row): Reply {
 /** The reply to FT.SEARCH or FT.AGGREGATE, which has another shape in each protocol. */
 export function pageReply(page: Page, request: Request, protocol: Protocol): Reply {
   const { rows, total, warning } = page;
-  const hasScores = request.has('WITHSCORES');
-  const hasPayloads = request.has('WITHPAYLOADS');
-  const hasSortKeys = request.has('WITHSORTKEYS');
-  const hasContent = !request.has('NOCONTENT');
+  const { WITHSCORES, WITHPAYLOADS, WITHSORTKEYS, NOCONTENT } = request.flags;
   const results: Reply[] = protocol === 2 ? [total] : [];
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
-    const items: Reply[] = [];
-    if (request.isSearch) items.push(ID, row.doc!.key);
-    if (hasScores) items.push(SCORE, row.explanation ? [double(row.score), row.explanation] : double(row.score));
-    if (hasPayloads) items.push(PAYLOAD, row.doc?.payload ?? null);
-    if (hasSortKeys) items.push(SORT_KEY, sortKeyOf(row));
-    if (hasContent) items.push(CONTENT, map(contentOf(row, page, request)));
+    const items: Reply[] = request.isSearch ? [ID, row.doc!.key] : [];
+    if (WITHSCORES) items.push(SCORE, row.explanation ? [double(row.score), row.explanation] : double(row.score));
+    if (WITHPAYLOADS) items.push(PAYLOAD, row.doc?.payload ?? null);
+    if (WITHSORTKEYS) items.push(SORT_KEY, sortKeyOf(row));
+    if (!NOCONTENT) items.push(CONTENT, map(contentOf(row, page, request)));
     if (protocol === 2) {
       for (let at = 1; at < items.length; at += 2) results.push(items[at]);
     } else {

@@ -7,6 +7,21 @@ import type { Decoration } from '../text/highlight';
 
 export const DEFAULT_LIMIT = 10;
 
+/** The keywords that take no value. */
+const NO_FLAGS = {
+  VERBATIM: false,
+  NOCONTENT: false,
+  NOSTOPWORDS: false,
+  WITHSCORES: false,
+  WITHPAYLOADS: false,
+  WITHSORTKEYS: false,
+  INORDER: false,
+  EXPLAINSCORE: false,
+  ADDSCORES: false,
+};
+
+export const isFlag = (word: string): word is keyof typeof NO_FLAGS => Object.hasOwn(NO_FLAGS, word);
+
 export interface SortKey {
   readonly name: Bytes;
   readonly isDescending: boolean;
@@ -47,8 +62,11 @@ export interface ShownField extends Projection, Decoration {
 export class Request {
   dialect: number;
   parameters?: Map<Bytes, Bytes> = undefined;
-  /** The keywords without a value that were given. */
-  readonly flags = new Set<string>();
+  /** Which of these keywords were given. */
+  readonly flags = { ...NO_FLAGS };
+  /** Whether RETURN was given, and whether HIGHLIGHT or SUMMARIZE was. */
+  isListed = false;
+  isDecorated = false;
   slop = -1;
   language?: Bytes = undefined;
   expander?: Bytes = undefined;
@@ -70,6 +88,7 @@ export class Request {
   /** For the fields that have none of their own. */
   readonly decoration: Decoration = {};
   cursor?: { count: number; idleLimit: number } = undefined;
+  private lastArrangement?: Arrangement = undefined;
 
   constructor(
     readonly query: Bytes,
@@ -80,17 +99,16 @@ export class Request {
     this.stretch = config['search-bm25std-tanh-factor'];
   }
 
-  has(flag: string): boolean {
-    return this.flags.has(flag);
-  }
-
   /** The one since the last GROUPBY, which is added if there is none. */
   get arrangement(): Arrangement {
-    const last = this.steps.findLast(({ kind }) => kind === 'arrange' || kind === 'group');
-    if (last?.kind === 'arrange') return last;
-    const added: Arrangement = { kind: 'arrange', offset: 0 };
-    this.steps.push(added);
-    return added;
+    if (!this.lastArrangement)
+      this.steps.push((this.lastArrangement = { kind: 'arrange', keys: undefined, offset: 0, limit: undefined }));
+    return this.lastArrangement;
+  }
+
+  addGroup(names: Bytes[], reductions: Reduction[]): void {
+    this.steps.push({ kind: 'group', names, reductions });
+    this.lastArrangement = undefined;
   }
 
   /** Whether a JSONPath gives all that it selects, and not just the first. */

@@ -37,6 +37,24 @@ export function drain<T>(stream: Stream<T>): T[] {
   return items;
 }
 
+export type Column = readonly (Value | undefined)[];
+
+/** Rows as GROUPBY takes them: a column at each of the places that it reads. */
+export interface Table {
+  readonly size: number;
+  readonly columns: readonly Column[];
+}
+
+export function tableOf(rows: Stream<Row>, places: readonly number[]): Table {
+  const columns: (Value | undefined)[][] = [];
+  for (const place of places) columns[place] = [];
+  let size = 0;
+  for (let row = rows(); row; row = rows(), size++) {
+    for (let i = 0; i < places.length; i++) columns[places[i]][size] = row.values[places[i]];
+  }
+  return { size, columns };
+}
+
 /** By the place of their values. One that is not shown has none. */
 export type Names = readonly (Bytes | undefined)[];
 
@@ -65,7 +83,14 @@ export function withoutHidden({ index: { definition } }: Prepared, names: Names)
   );
 }
 
-export type Getter = (doc: Doc) => Value | undefined;
+export interface Getter {
+  (doc: Doc): Value | undefined;
+  /** Set if it gives the document's own value at this place, whenever there is one. */
+  readonly kept?: number;
+}
+
+const keptOr = (kept: number, otherwise?: Getter): Getter =>
+  Object.assign((doc: Doc) => doc.values?.[kept] ?? otherwise?.(doc), { kept });
 
 /** The matching documents, with the plan's matcher standing on each in turn. */
 export function matchesOf({ index: { docs }, plan: { root } }: Prepared): Stream<Doc> {
@@ -80,18 +105,15 @@ export function loaderOf({ index, request }: Prepared, path: Bytes): Getter {
   const attribute = index.attribute(path);
   const read = fieldReader(index.definition, path, request.selectsAll);
   if (!attribute?.keepsOriginal) return read;
-  const { field, place } = attribute;
-  if (field.flags.has('SORTABLE')) {
-    return index.definition.keyType === 'HASH' || request.selectsAll ? ({ values }) => values?.[place] : read;
-  }
   // A document that is older than the attribute has no value for it.
-  return (doc) => doc.values?.[place] ?? read(doc);
+  if (!attribute.field.flags.has('SORTABLE')) return keptOr(attribute.place, read);
+  return index.definition.keyType === 'HASH' || request.selectsAll ? keptOr(attribute.place) : read;
 }
 
 /** The value that the index holds for a SORTABLE attribute. Undefined for any other name. */
 export function sortableOf({ index }: Prepared, name: Bytes): Getter | undefined {
   const attribute = index.attribute(name);
-  return attribute?.field.flags.has('SORTABLE') ? ({ values }) => values?.[attribute.place] : undefined;
+  return attribute?.field.flags.has('SORTABLE') ? keptOr(attribute.place) : undefined;
 }
 
 /** Puts a whole document in a row: each field of a hash, or the root of a JSON document. */
@@ -101,14 +123,20 @@ export function wholeLoaderOf(prepared: Prepared, columns: Columns, order: Table
     const root = loaderOf(prepared, '$');
     return ({ doc, values }) => (values[columns.obtain('$')] = root(doc!));
   }
+  const { names } = columns;
+  /** By slot, for the hash before. Most have the same fields in the same slots. */
+  const places: number[] = [];
   return ({ doc, values }) => {
     const hash = doc!.source as Hash;
     const { fields } = hash;
     for (let slot = 0, { size } = fields; slot < size; slot++) {
       const name = fields.keyAt(slot);
-      // A hash's own order is slow to work out, and matters only for a name that has no column yet.
-      if (columns.find(name) === undefined) hash.list(order, (_, one) => columns.obtain(one));
-      values[columns.find(name)!] = fields.valueAt(slot);
+      if (slot === places.length || name !== names[places[slot]]) {
+        // A hash's own order is slow to work out, and matters only for a name that has no column yet.
+        if (columns.find(name) === undefined) hash.list(order, (_, one) => columns.obtain(one));
+        places[slot] = columns.find(name)!;
+      }
+      values[places[slot]] = fields.valueAt(slot);
     }
   };
 }
@@ -124,7 +152,7 @@ export const byScore = (a: Row, b: Row): number => b.score - a.score || idOf(a) 
 
 /** A row that lacks a value comes last either way. Ties go by age, in the direction of the last column. */
 export function byColumns(columns: readonly SortColumn[]): (a: Row, b: Row) => number {
-  const tieSign = columns.at(-1)?.isDescending ? -1 : 1;
+  const tieSign = columns[columns.length - 1].isDescending ? -1 : 1;
   return (a, b) => {
     for (let i = 0; i < columns.length; i++) {
       const { place, isDescending } = columns[i];

@@ -66,8 +66,8 @@ function select(
   const counts = shortCut === 'none';
   const isUnsorted = shortCut === 'unsorted';
   const needsNumber = shortCut === 'by number' && prepared.query?.content.kind !== 'range';
-  const isScored = shortCut !== 'by number' && (!key || request.has('WITHSCORES'));
-  const isExplained = request.has('EXPLAINSCORE');
+  const isScored = shortCut !== 'by number' && (!key || request.flags.WITHSCORES);
+  const isExplained = request.flags.EXPLAINSCORE;
 
   const compare = isUnsorted
     ? () => 0
@@ -96,7 +96,7 @@ function select(
 }
 
 function checkDecorated({ index, request, plan }: Prepared, shown: readonly ShownField[]): void {
-  const isListed = request.has('RETURN');
+  const isListed = request.isListed;
   const { tags, summary } = request.decoration;
   for (const field of shown) {
     if (index.attribute(field.path) || (!isListed && plan.distances.has(field.name))) continue;
@@ -115,7 +115,7 @@ function load(
 ): Page['names'] {
   const { request, plan } = prepared;
   const isSortLoaded = sortName !== undefined && !sortableOf(prepared, sortName);
-  const isListed = request.has('RETURN');
+  const isListed = request.isListed;
   const shown: ShownField[] = [];
   request.shown.forEach((field) => (field.isReturned || !isListed) && shown.push(field));
   if (shown.length > 0) checkDecorated(prepared, shown);
@@ -128,7 +128,6 @@ function load(
     if (isListed && !isLoaded) getters[place] = loaderOf(prepared, path);
   }
   const loadWhole = isListed ? undefined : wholeLoaderOf(prepared, columns, order);
-  const isDecorated = request.has('HIGHLIGHT');
 
   for (let i = 0; i < rows.length; i++) {
     const row = rows[i];
@@ -136,7 +135,7 @@ function load(
       if (getters[place]) row.values[place] = getters[place](row.doc!);
     loadWhole?.(row);
     if (isSortLoaded) row.sortKey = row.values[columns.find(sortName)!];
-    if (isDecorated) decorate(prepared, row, columns, shown);
+    if (request.isDecorated) decorate(prepared, row, columns, shown);
   }
   return isListed
     ? columns.names.map((name) => (request.shown.get(name)?.isReturned ? name : undefined))
@@ -156,7 +155,7 @@ export function search(prepared: Prepared, protocol: Protocol, order: TableOrder
     sortName === undefined ? undefined : columns.obtain(sortName),
     protocol,
   );
-  const names = request.has('NOCONTENT') ? [] : withoutHidden(prepared, load(prepared, rows, columns, sortName, order));
+  const names = request.flags.NOCONTENT ? [] : withoutHidden(prepared, load(prepared, rows, columns, sortName, order));
   return { total, rows, names, warning: plan.isCutShort ? CUT_SHORT : undefined };
 }
 

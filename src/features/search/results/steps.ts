@@ -17,18 +17,19 @@ function readLoad(args: Arguments, { steps }: Request): void {
 function readReduction(args: Arguments): Reduction {
   const name = args.next(() => 'Bad arguments for REDUCE: SUCCESS');
   const words = args.list(badArguments(name));
-  const generated = `__generated_alias${name}${words.map((word) => word.replace(/^@+/, '')).join(',')}`.toLowerCase();
-  return { name, args: words, alias: args.take('AS') ? args.next(badArguments('AS')) : generated };
+  if (args.take('AS')) return { name, args: words, alias: args.next(badArguments('AS')) };
+  const alias = `__generated_alias${name}${words.map((word) => word.replace(/^@+/, '')).join(',')}`.toLowerCase();
+  return { name, args: words, alias };
 }
 
-function readGroup(args: Arguments, { steps }: Request): void {
+function readGroup(args: Arguments, request: Request): void {
   const complaint = badArguments('GROUPBY');
   const words = args.list(complaint);
   const bare = words.find((word) => !word.startsWith('@'));
   if (bare !== undefined) fail(complaint(`Unknown property \`${bare}\`. Did you mean \`@${bare}\`?`));
   const reductions: Reduction[] = [];
   while (args.take('REDUCE')) reductions.push(readReduction(args));
-  steps.push({ kind: 'group', names: words.map(withoutAt), reductions });
+  request.addGroup(words.map(withoutAt), reductions);
 }
 
 function readSort(args: Arguments, { arrangement }: Request): void {
