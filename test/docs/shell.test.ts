@@ -59,7 +59,7 @@ const KINDS = [
   { pattern: /npx vitest run test\/differential\/differential$/, check: runsTests, needsRedis: true },
 ];
 
-const LINES = ['setup', 'server', 'compat-suite']
+const LINES = ['setup', 'server', 'cluster-and-sentinel', 'compat-suite']
   .flatMap((name) => blocksOf(`docs/${name}.md`))
   .flatMap(({ language, code }) => (language === 'sh' ? code.trim().split('\n') : []));
 

@@ -17,13 +17,12 @@ interface Outcome {
 }
 
 // What npm, Vitest and a CI server tell their children would otherwise reach the programs under test.
-const inherited = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(config_local|package|lifecycle)|VITEST|NODE_PATH|FORCE_COLOR)/.test(name),
-  ),
-);
+const NOT_INHERITED = /^(npm_(config_local|package|lifecycle)|VITEST|NODE_PATH|FORCE_COLOR)/;
 
-export const childEnvironment = (env?: NodeJS.ProcessEnv) => ({ ...inherited, NO_COLOR: '1', ...env });
+export function childEnvironment(env?: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const inherited = Object.entries(process.env).filter(([name]) => !NOT_INHERITED.test(name));
+  return { ...Object.fromEntries(inherited), NO_COLOR: '1', ...env };
+}
 
 /** Runs a program to its end. One that hangs is killed, and its code is the signal. */
 export function run(command: string, args: string[], options: RunOptions = {}): Promise<Outcome> {

@@ -39,6 +39,7 @@ describe.each(['in memory', 'over HTTP'])('%s', (way) => {
   const failed = (error: RegExp, status = 400) => [status, { error: expect.stringMatching(error) }];
 
   test('a command is a path, a path with a body and a query, or a JSON array', async () => {
+    server.clock.freeze();
     expect(await ask('/SET/a%2Fb/caf%C3%A9+%25/EX/100')).toEqual(ok('OK'));
     expect(await post('/set/b?EX=200&NX', '{"x": 1}')).toEqual(ok('OK'));
     expect(await ask('/set/c', { method: 'PUT', body: 'put' })).toEqual(ok('OK'));

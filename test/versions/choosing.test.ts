@@ -65,6 +65,7 @@ describe('a server that exists already', () => {
   test('keeps its clients, keys, scripts and settings', async () => {
     using server = createServer({ config: { databases: 20 } });
     const client = new Redis(server.url);
+    server.clock.freeze();
     await client.set('k', 'v', 'EX', 100);
     const sha: any = await client.script('LOAD', 'return 1');
     configure({ emulate: 'redis-7.4' });
