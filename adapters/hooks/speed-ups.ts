@@ -91,7 +91,11 @@ export const SPEED_UPS = {
       'Object.defineProperty($1, "Cluster", { configurable: true, enumerable: true, get: () => cluster_1.default });',
   },
   redis5LazyInPool: { file: 'pool.js', ...lazyImports('node:perf_hooks') },
-  redis5LazyInMaintenance: { file: 'enterprise-maintenance-manager.js', ...lazyImports('node:assert') },
+  redis5LazyInMaintenance: {
+    file: 'enterprise-maintenance-manager.js',
+    slow: /__importDefault\((require\("node:assert"\))\)(?![^]*node_assert_1\.default[^)])/,
+    quick: '{ default: (isTrue, message) => isTrue || $1(isTrue, message) }',
+  },
   redis5LazyCommands: {
     file: 'index.js',
     slow: /__importDefault\(require\(("\.\/[A-Z][A-Z\d_-]+")\)\)/g,
