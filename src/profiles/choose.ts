@@ -9,7 +9,8 @@ const NAME = /^([a-z]+)-(\d+\.\d+)(\.\d{1,4})?$/;
 
 const chosen = new Map<string, Profile>();
 
-const show = (value: unknown): string => (typeof value === 'string' ? JSON.stringify(value) : `a ${typeof value}`);
+const show = (value: unknown): string =>
+  typeof value === 'string' ? JSON.stringify(value) : value === null ? 'null' : `a value of type ${typeof value}`;
 
 /** `option` is what the user wrote, to start the error with. */
 export function checkVersion(name: unknown, option = 'emulate'): string {
