@@ -108,20 +108,20 @@ export function info({ server }: Client, args: Bytes[]): Reply {
   return wanted.map((command) => describe(command, server));
 }
 
-function document(commands: Command[], server: Server): Reply {
-  const { order } = server.random;
-  return map(
-    commands.flatMap((command) => [
-      command.name,
-      record({
-        summary: `See https://redis.io/commands/${command.name.replace('|', '-')}/`,
-        group: server.modules.groupOf(command),
-        arguments: [],
-        ...(command.subcommands && { subcommands: document(subcommandsOf(command, order), server) }),
-      }),
-    ]),
-  );
+function documentOne(command: Command, server: Server): Reply {
+  const group = server.modules.groupOf(command);
+  const listed = listedModules(server.profile).find(({ name }) => name === command.family);
+  if (listed) return record({ group, module: listed.listedAs[0] });
+  return record({
+    summary: `See https://redis.io/commands/${command.name.replace('|', '-')}/`,
+    group,
+    arguments: [],
+    ...(command.subcommands && { subcommands: document(subcommandsOf(command, server.random.order), server) }),
+  });
 }
+
+const document = (commands: Command[], server: Server): Reply =>
+  map(commands.flatMap((command) => [command.name, documentOne(command, server)]));
 
 export function docs({ server }: Client, args: Bytes[]): Reply {
   const { commands, random } = server;

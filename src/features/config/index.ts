@@ -59,11 +59,12 @@ function readPairs({ modules: { settings } }: Server, args: Bytes[]): Map<string
   return values;
 }
 
-function check(server: Server, name: string, value: Bytes): [Setting, Bytes] {
+/** What a setting allows may depend on an earlier change by the same command. */
+function check(server: Server, name: string, value: Bytes, earlier: [Setting, Bytes][]): [Setting, Bytes] {
   const setting = server.modules.settings.get(name) as Setting;
   const present = valueOf(server, setting);
   try {
-    const checked = setting.kind(value, present, server.config);
+    const checked = setting.kind(value, present, server.settings.preview(earlier));
     if (checked === present || !['port', 'tls-port', 'bind'].includes(name)) return [setting, checked];
     throw new SettingError('redis-double cannot move to another address while it runs');
   } catch (cause) {
@@ -72,7 +73,8 @@ function check(server: Server, name: string, value: Bytes): [Setting, Bytes] {
 }
 
 function set({ server }: Client, args: Bytes[]): Reply {
-  const changes = [...readPairs(server, args)].map(([name, value]) => check(server, name, value));
+  const changes: [Setting, Bytes][] = [];
+  for (const [name, value] of readPairs(server, args)) changes.push(check(server, name, value, changes));
   server.settings.assign(changes);
   return OK;
 }

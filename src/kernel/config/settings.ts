@@ -6,6 +6,9 @@ import { SettingError } from './kinds';
 /** Each database is made at once, and some commands visit them all. */
 const MAX_DATABASES = 65536;
 
+const valueFrom = ({ initial }: Setting, text: Bytes): SettingValue =>
+  typeof initial === 'number' ? Number(text) : typeof initial === 'boolean' ? text === 'yes' : text;
+
 /** One server's settings. */
 export class Settings {
   /** Those that were given a value are its own properties. It inherits the defaults. */
@@ -28,6 +31,13 @@ export class Settings {
   textOf(name: string): Bytes {
     const value = Reflect.get(this.values, name) as SettingValue;
     return typeof value === 'boolean' ? (value ? 'yes' : 'no') : (this.digits.get(name) ?? `${value}`);
+  }
+
+  /** What the values would be after these changes. */
+  preview(changes: readonly (readonly [Setting, Bytes])[]): Config {
+    const values = Object.create(this.values) as Config;
+    for (const [setting, text] of changes) Reflect.set(values, setting.name, valueFrom(setting, text));
+    return values;
   }
 
   /** Each text must have come from its setting's kind. None takes effect until all are in place. */
@@ -99,8 +109,9 @@ export class Settings {
     return Object.keys(this.values).map((name) => this.server.modules.settings.get(name) as Setting);
   }
 
-  private store({ name, initial }: Setting, text: Bytes): void {
-    const value = typeof initial === 'number' ? Number(text) : typeof initial === 'boolean' ? text === 'yes' : text;
+  private store(setting: Setting, text: Bytes): void {
+    const { name } = setting;
+    const value = valueFrom(setting, text);
     Reflect.set(this.values, name, value);
     if (typeof value === 'number' && !Number.isSafeInteger(value)) this.digits.set(name, text);
     else this.digits.delete(name);

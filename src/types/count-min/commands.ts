@@ -77,7 +77,7 @@ const merge: Handler = ({ db, server }, args) => {
   const target = existing(db.find(args[1], CountMinSketch));
   const count = wholeNumber(args[2], 'CMS: invalid numkeys');
   if (count <= 0) throw failure('Number of keys must be positive');
-  const weightsAt = indexOfWord(args, 'weights');
+  const weightsAt = indexOfWord(args, 'weights', 3);
   if (weightsAt < 0 && args.length !== 3 + count) throw failure('wrong number of keys');
   if (weightsAt >= 0 && (weightsAt !== 3 + count || args.length !== 4 + 2 * count)) {
     throw failure('wrong number of keys/weights');

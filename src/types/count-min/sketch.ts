@@ -50,8 +50,9 @@ export class CountMinSketch implements StoredValue {
     return copy;
   }
 
+  /** Redis counts eight bytes for a counter, though it keeps four. */
   memoryUsage(): number {
-    return 32 + this.counters.byteLength;
+    return 8 + 8 * this.counters.length;
   }
 
   private cellOf(item: Bytes, row: number): number {

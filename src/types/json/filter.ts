@@ -1,18 +1,26 @@
 import { Dict } from '../../data/dict';
 import type { Comparator, Condition, Operand } from './path';
 import { compilePattern, type Pattern } from './pattern';
-import { equalJson, isBoolean, isNumber, isString, type Json } from './value';
+import { equalJson, isBoolean, isInteger, isNumber, isString, type Json } from './value';
 
 export type Test = (current: Json) => boolean;
 
 /** Gives an operand's value for what is being tested. It has one only if it names exactly one. */
 export type Reader = (current: Json) => Json | undefined;
 
+/** Two integers that round to one float still differ, if both fit 64 bits with a sign. */
+function orderOfNumbers(a: bigint | number, b: bigint | number): number {
+  const x = Number(a);
+  const y = Number(b);
+  if (x !== y) return x < y ? -1 : 1;
+  return isInteger(a) && isInteger(b) ? Number(a - b) : 0;
+}
+
 /** Negative, zero or positive for two scalars of one kind; NaN for values that have no order. */
 function order(a: Json, b: Json): number {
   if (a === null || b === null) return a === b ? 0 : NaN;
-  const comparable = (isNumber(a) && isNumber(b)) || (isString(a) && isString(b)) || (isBoolean(a) && isBoolean(b));
-  if (!comparable) return NaN;
+  if (isNumber(a) && isNumber(b)) return orderOfNumbers(a, b);
+  if (!(isString(a) && isString(b)) && !(isBoolean(a) && isBoolean(b))) return NaN;
   return a < b ? -1 : a > b ? 1 : 0;
 }
 

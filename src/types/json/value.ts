@@ -38,6 +38,10 @@ export const isInteger = (value: Json): value is bigint => typeof value === 'big
 export const wholeNumber = (value: bigint): bigint | number =>
   asIntN(64, value) === value || asUintN(64, value) === value ? value : Number(value);
 
+/** In a comparison, an integer past 63 bits is a float. */
+export const asCompared = (value: Json): Json =>
+  typeof value === 'bigint' && !isInteger(value) ? Number(value) : value;
+
 export function jsonTypeOf(value: Json): JsonType {
   if (value === null) return 'null';
   if (isNumber(value)) return typeof value === 'bigint' ? 'integer' : 'number';
@@ -69,15 +73,25 @@ export function depthOf(value: Json): number {
   return deepest + 1;
 }
 
-/** An estimate of the bytes that Redis would use: a word a value, plus text and container headers. */
-export function sizeOf(value: Json): number {
-  if (isString(value)) return 8 + value.length;
-  if (!isContainer(value)) return 8;
-  let size = 24;
-  if (isArray(value)) for (const item of value) size += sizeOf(item);
-  else value.forEach((member, name) => (size += sizeOf(name) + sizeOf(member)));
+/** Redis doubles a container's room as it fills, from four. */
+const roomFor = (count: number): number => (count <= 4 ? 4 : 2 ** (32 - Math.clz32(count - 1)));
+
+/** What a value takes beside the word that refers to it. */
+function extraSizeOf(value: Json): number {
+  if (typeof value === 'string') return value.length;
+  if (typeof value === 'number') return 16;
+  if (typeof value === 'bigint') return value >= -128 && value < 384 ? 0 : asIntN(24, value) === value ? 4 : 16;
+  if (!isContainer(value)) return 0;
+  const children = isArray(value) ? value : value.members;
+  if (children.length === 0) return 0;
+  let size = 16 + (isArray(value) ? 8 : 24) * roomFor(children.length);
+  for (let i = 0; i < children.length; i++) size += extraSizeOf(children[i]);
+  if (!isArray(value)) for (const name of value.names) size += name.length;
   return size;
 }
+
+/** The bytes that Redis counts for a value that it has just parsed. */
+export const sizeOf = (value: Json): number => 8 + extraSizeOf(value);
 
 /** A path with many matches multiplies a value, so a small command could otherwise use up the heap. */
 export function requireFewCopies(bytes: number): void {

@@ -79,7 +79,10 @@ const merge: Handler = ({ db, server }, args) => {
   const kept = overrides ? undefined : present;
   const highest = sources.reduce((most, source) => Math.max(most, source.compression), 0);
   const digest = newDigest(compression ?? kept?.compression ?? highest);
-  for (const source of kept ? [kept, ...sources] : sources) digest.absorb(source);
+  for (const source of kept ? [kept, ...sources] : sources) {
+    if (digest.totalWeight + source.totalWeight >= 2 ** 63) throw failure('overflow detected');
+    digest.absorb(source);
+  }
   db.remove(key);
   db.put(key, digest);
   db.changed(key);

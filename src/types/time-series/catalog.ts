@@ -55,6 +55,7 @@ export class Catalog {
     }
     if (write.kind !== 'value' && write.kind !== 'detail') return;
     const { db, key, event } = write;
+    if (event === 'overwritten' || event === 'type_changed') return;
     if (event === 'new') return void (this.lastNewKey = key);
     if (event === 'rename_from') renameLinks(db, this.lastNewKey);
     const series = db.keyspace.values.get(key);

@@ -15,9 +15,14 @@ const NO_KEYS: ReadonlySet<Bytes> = new Set();
 
 const CLEARING_EVENTS = new Set<string | undefined>(['del', 'set', 'expired', 'evicted', 'restore']);
 
+const OVERWRITES = /^copy_to$|store$/;
+
 const PLAIN_MATCHER = /^([\w:.-]+)=([\w:.-]+)$/;
 
-const pairOf = (label: Labels[number]): Bytes => `${label[0].length}:${label[0]}${label[1]}`;
+const pairOf = (label: Labels[number]): Bytes => `${label[0]}\0${label[1]}`;
+
+/** A filter sees a name or a value only up to its first zero byte. */
+const asIndexed = (labels: Labels): Labels => labels.map(([name, value]) => [cString(name), cString(value)]);
 
 const badMatcher = (): Error => failure('failed parsing labels');
 
@@ -65,7 +70,7 @@ export class LabelIndex {
     return this.entries.size === 0;
   }
 
-  /** As in Redis, a key that RENAME overwrites, or COPY does with another type, is still found by the labels that it had. */
+  /** As in Redis, a key that RENAME overwrites, or COPY or a STORE does with another type, is still found by the labels that it had. */
   update(key: Bytes, event?: string): void {
     const value = this.keyspace.values.get(key);
     const own = value instanceof TimeSeries ? value.options.labels : undefined;
@@ -73,8 +78,10 @@ export class LabelIndex {
     const known = entry?.own;
     const old = entry?.labels;
     if (own === known && (own || !old || !CLEARING_EVENTS.has(event))) return;
-    const keepsOld = event === 'copy_to' ? !own : event === 'rename_to' || (!known && !CLEARING_EVENTS.has(event));
-    const labels = old && keepsOld ? [...old, ...(own ?? [])] : own;
+    const keepsOld =
+      !CLEARING_EVENTS.has(event) && (OVERWRITES.test(event ?? '') ? !own : event === 'rename_to' || !known);
+    const indexed = own && asIndexed(own);
+    const labels = old && keepsOld ? [...old, ...(indexed ?? [])] : indexed;
     for (const pair of old?.map(pairOf) ?? []) {
       const keys = this.keysByPair.get(pair);
       if (keys?.delete(key) && keys.size === 0) this.keysByPair.delete(pair);

@@ -72,7 +72,7 @@ class Grouper {
     if (!this.bucket || time >= this.end || time < this.start) {
       const { aggregation, duration } = this.grouping;
       const start = bucketStart(time, this.grouping);
-      const span = aggregation === 'twa' ? { ...this.spanOf(start), previous: this.previous() } : undefined;
+      const span = aggregation === 'twa' ? { ...this.spanOf(start), previous: this.previous(time) } : undefined;
       if (this.close([time, value], start)) return true;
       this.bucket = new Bucket(aggregation, span);
       this.start = start;
@@ -83,20 +83,20 @@ class Grouper {
   };
 
   finish(): void {
-    this.close(this.outside(!this.query.isReversed));
+    this.close(this.outside(!this.query.isReversed, this.bucket?.lastTime));
   }
 
-  /** The nearest sample after the range or before it, towards which `twa` draws its line. */
-  private outside(isAfter: boolean): Sample | undefined {
+  /** The sample next to the outermost one, or else to the range, towards which `twa` draws its line. No filter applies. */
+  private outside(isAfter: boolean, outermost?: Time): Sample | undefined {
     const { series, query } = this;
     if (this.grouping.aggregation !== 'twa') return undefined;
     return isAfter
-      ? series.first(plus(query.to, 1), UINT64_MAX)
-      : series.first(series.horizon, minus(query.from, 1), true);
+      ? series.first(plus(outermost ?? query.to, 1), UINT64_MAX)
+      : series.first(series.horizon, minus(outermost ?? query.from, 1), true);
   }
 
-  private previous(): Sample | undefined {
-    return this.bucket ? [this.bucket.lastTime, this.bucket.last] : this.outside(this.query.isReversed);
+  private previous(time?: Time): Sample | undefined {
+    return this.bucket ? [this.bucket.lastTime, this.bucket.last] : this.outside(this.query.isReversed, time);
   }
 
   private spanOf(start: Time): Span {

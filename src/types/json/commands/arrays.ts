@@ -3,7 +3,7 @@ import type { Client } from '../../../kernel/client';
 import { error } from '../../../kernel/commands/errors';
 import { ReplyError, type Bytes, type Reply } from '../../../protocol/reply';
 import type { JsonPath } from '../path';
-import { cloneJson, equalJson, isArray, type Json } from '../value';
+import { asCompared, cloneJson, equalJson, isArray, type Json } from '../value';
 import { inspect, missingPath, unexpectedType, type JsonHandler } from './access';
 import { operandOf } from './arguments';
 import { editAll, editing, type Kind } from './editing';
@@ -84,12 +84,13 @@ export const arrindex: JsonHandler = (client, args) => {
   const [start, stop] = [args.left > 0 ? args.integer() : 0, args.left > 0 ? args.integer() : 0];
   if (args.left > 0) throw args.wrongNumber();
   const value = client.db.readAny(key);
-  const wanted = operandOf(text);
+  const wanted = asCompared(operandOf(text));
   return inspect(value, path, {
     is: isArray,
     answer(items) {
       const end = stop < 0 ? stop + items.length : min(stop || Infinity, items.length);
-      for (let index = nearest(start, items); index < end; index++) if (equalJson(items[index], wanted)) return index;
+      for (let index = nearest(start, items); index < end; index++)
+        if (equalJson(asCompared(items[index]), wanted)) return index;
       return -1;
     },
     noKey() {

@@ -1,3 +1,4 @@
+import { cString } from '../../../data/c-string';
 import type { Client } from '../../../kernel/client';
 import type { Handler } from '../../../kernel/commands/define';
 import { wrongArity } from '../../../kernel/commands/errors';
@@ -48,15 +49,17 @@ function showLabels(labels: Labels, shown: Shown): Reply {
 const keysFor = ({ server, db }: Client, matchers: Matcher[]): Bytes[] =>
   server.get(Catalog).indexOf(db).find(matchers);
 
+const isWanted = (matcher: Matcher): boolean => matcher.isWanted;
+
 function seriesFor(client: Client, matchers: Matcher[]): TimeSeries[] {
   const keys = keysFor(client, matchers);
-  for (let i = 0; i < keys.length; i++) {
-    if (!client.mayUse(keys[i], 'read')) {
-      throw new ReplyError(`NOPERM TSDB: current user doesn't have read ${TO_THE_KEYS}`);
-    }
-    // Redis opens each key for this check, so each counts as two hits.
-    client.db.inspect(keys[i]);
+  // The user must be allowed even the keys that a negative matcher then rules out.
+  const checked = matchers.every(isWanted) ? keys : keysFor(client, matchers.filter(isWanted));
+  if (!checked.every((key) => client.mayUse(key, 'read'))) {
+    throw new ReplyError(`NOPERM TSDB: current user doesn't have read ${TO_THE_KEYS}`);
   }
+  // Redis opens each key twice, so each counts as two hits.
+  for (let i = 0; i < keys.length; i++) client.db.inspect(keys[i]);
   const found: TimeSeries[] = [];
   for (let i = 0; i < keys.length; i++) {
     const series = seriesAt(client.db, keys[i]);
@@ -121,8 +124,9 @@ function reduce(client: Client, members: TimeSeries[], reducer: Aggregation, { q
 function groupRows(client: Client, all: TimeSeries[], label: Bytes, reducer: Aggregation, request: Request): Reply[][] {
   const groups = new Map<Bytes, TimeSeries[]>();
   for (const series of all) {
-    const [, value] = series.options.labels.find(([name]) => name === label) ?? [];
-    if (value === undefined) continue;
+    const found = series.options.labels.find(([name]) => name === label);
+    if (!found) continue;
+    const value = cString(found[1]);
     if (!groups.has(value)) groups.set(value, []);
     groups.get(value)!.push(series);
   }
