@@ -117,7 +117,7 @@ class Parser {
     if ((number ?? property ?? text ?? symbol) === undefined) this.refuse();
     this.advance();
     if (number) return { kind: 'literal', value: Number(number.replace(/inf/i, 'Infinity')) };
-    if (property) return { kind: 'property', name: unescape(property) };
+    if (property) return { kind: 'property', name: property };
     if (text) return { kind: 'literal', value: unescape(text.slice(1, -1)) };
     if (this.take('(')) return this.call(symbol, ifBad);
     return symbol === 'NULL' ? NULL : this.complain(`Unknown symbol '${symbol}'`, ifBad);

@@ -9,10 +9,15 @@ function positionsOf(matcher: Matcher): number[] | undefined {
   const lists = reasons.map(positionsOf).filter((list) => list !== undefined);
   if (lists.length === 1) return lists[0];
   if (lists.length > 1) return lists.flat().sort((a, b) => a - b);
-  // Redis takes a choice of tags, or a circle, for words that are nowhere.
+  // Redis takes a choice of tags or ranges, or a circle, for words that are nowhere.
   const isOfTags =
     !(matcher instanceof OptionalMatcher) &&
-    reasons.some((reason) => reason instanceof WordMatcher || reason.type === 'GEO');
+    reasons.some(
+      (reason) =>
+        reason instanceof WordMatcher ||
+        reason.type === 'GEO' ||
+        (reason.type === 'NUMERIC' && matcher instanceof OrMatcher),
+    );
   return isOfTags ? [] : undefined;
 }
 
@@ -53,7 +58,7 @@ function occurTogether(lists: number[][], slop: number): boolean {
 /** Whether the matchers' words have no more than `slop` others between them, in all. */
 export function areNear(matchers: readonly Matcher[], slop: number, isInOrder: boolean): boolean {
   const lists = listsOf(matchers);
-  if (lists.length < 2) return lists.length === 0 || isInOrder;
+  if (lists.length < 2) return lists.length === 0 || (isInOrder && lists[0].length > 0);
   if (isInOrder) return occurInOrder(lists, slop);
   return lists.some(({ length }) => length === 0) ? lists.some(({ length }) => length > 0) : occurTogether(lists, slop);
 }

@@ -14,6 +14,7 @@ import {
   byScore,
   Columns,
   drain,
+  isHeldOtherwise,
   loaderOf,
   type Row,
   sortableOf,
@@ -192,7 +193,8 @@ export class Aggregation implements Pages {
       return this.each(wholeLoaderOf(prepared, columns, this.random.order));
     }
     for (const { name, path } of fields) {
-      if (columns.find(name) === undefined || sortableOf(prepared, name)) this.fill(name, loaderOf(prepared, path));
+      if (columns.find(name) === undefined || isHeldOtherwise(prepared, name))
+        this.fill(name, loaderOf(prepared, path));
     }
   }
 

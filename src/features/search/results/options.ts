@@ -79,12 +79,11 @@ function shownField(request: Request, name: Bytes, path = name): ShownField {
   return request.shown.get(name)!;
 }
 
-function readReturn(args: Arguments, request: Request): void {
-  const projections = parseProjections(args.list(badArguments('RETURN')), 'RETURN', String);
-  for (const field of request.shown.values()) field.isReturned = false;
-  for (const { name, path } of projections) shownField(request, name, path).isReturned = true;
-  request.isListed = true;
-  request.returnsNothing = projections.length === 0;
+/** Redis acts on the last RETURN once it has read all the options, so its fields follow those that are decorated. */
+function applyReturn(request: Request, words: Bytes[]): void {
+  for (const { name, path } of parseProjections(words, 'RETURN', String))
+    shownField(request, name, path).isReturned = true;
+  if (words.length === 0) request.flags.NOCONTENT = true;
 }
 
 /** HIGHLIGHT and SUMMARIZE: an optional list of fields, and then what `read` takes. */
@@ -119,12 +118,19 @@ function readSortKey(args: Arguments, { arrangement }: Request): void {
   if (args.take('MAX')) fail('SORTBY MAX is not supported by FT.SEARCH');
 }
 
-const COMMON: Record<string, OptionReader> = {
+const ANYWHERE: Record<string, OptionReader> = {
   LIMIT: readLimit,
   PARAMS: readParameters,
   FORMAT: readFormat,
   BM25STD_TANH_FACTOR: readStretch,
   DIALECT: readDialect,
+  // Time stands still within a command, so no query runs out of it.
+  TIMEOUT: (args) =>
+    args.integer((why) => (why === MISSING ? 'Need argument for TIMEOUT' : 'TIMEOUT requires a non negative integer')),
+};
+
+const COMMON: Record<string, OptionReader> = {
+  ...ANYWHERE,
   SLOP: (args, request) => (request.slop = args.integer(badArguments('SLOP'), -Infinity)),
   LANGUAGE: (args, request) => (request.language = args.next(badArguments('LANGUAGE'))),
   EXPANDER: (args, request) => (request.expander = args.next(badArguments('EXPANDER'))),
@@ -134,10 +140,9 @@ const COMMON: Record<string, OptionReader> = {
   INFIELDS: (args, request) => (request.inFields = args.list(badArguments('INFIELDS'))),
   WITHCOUNT: (_, request) => (request.counts = true),
   WITHOUTCOUNT: (_, request) => (request.counts = false),
-  // Time stands still within a command, so no query runs out of it.
-  TIMEOUT: (args) =>
-    args.integer((why) => (why === MISSING ? 'Need argument for TIMEOUT' : 'TIMEOUT requires a non negative integer')),
 };
+
+const readReturn: OptionReader = (args, request) => (request.returned = args.list(badArguments('RETURN')));
 
 const CONTENT = { RETURN: readReturn, HIGHLIGHT: readHighlight, SUMMARIZE: readSummarize };
 
@@ -171,6 +176,9 @@ const AGGREGATE = new Map<string, OptionReader>(
 
 const OPTIONS = { search: SEARCH, aggregate: AGGREGATE, explain: new Map([...AGGREGATE, ...Object.entries(CONTENT)]) };
 
+/** All that is known once a LOAD, GROUPBY, APPLY or FILTER has begun a pipeline. */
+const IN_PIPELINE = new Map(Object.entries({ ...ANYWHERE, ...AGGREGATE_STEPS }));
+
 export type Purpose = keyof typeof OPTIONS;
 
 /** Takes the query and all that follows it. */
@@ -185,13 +193,14 @@ export function parseRequest(words: Bytes[], purpose: Purpose, config: Config): 
   while (args.left > 0) {
     const written = args.next();
     const word = written.toUpperCase();
-    const read = OPTIONS[purpose].get(word);
+    const isInPipeline = !isSearch && request.steps.some(({ kind }) => kind !== 'arrange');
+    const read = (isInPipeline ? IN_PIPELINE : OPTIONS[purpose]).get(word);
     if (read) read(args, request);
-    else if (isFlag(word)) request.flags[word] = true;
+    else if (!isInPipeline && isFlag(word)) request.flags[word] = true;
     else fail(`Unknown argument \`${written}\` at position ${args.at - 1} for <main>`);
   }
-  if (request.returnsNothing) request.flags.NOCONTENT = true;
   if (request.flags.EXPLAINSCORE && !request.flags.WITHSCORES) fail('EXPLAINSCORE must be accompanied with WITHSCORES');
   if (isSearch && request.flags.ADDSCORES) fail('ADDSCORES is not supported on FT.SEARCH');
+  if (request.returned) applyReturn(request, request.returned);
   return request;
 }

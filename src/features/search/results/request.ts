@@ -64,8 +64,9 @@ export class Request {
   parameters?: Map<Bytes, Bytes> = undefined;
   /** Which of these keywords were given. */
   readonly flags = { ...NO_FLAGS };
-  /** Whether RETURN was given, and whether HIGHLIGHT or SUMMARIZE was. */
-  isListed = false;
+  /** The arguments of RETURN. */
+  returned?: Bytes[] = undefined;
+  /** Whether HIGHLIGHT or SUMMARIZE was given. */
   isDecorated = false;
   slop = -1;
   language?: Bytes = undefined;
@@ -83,8 +84,6 @@ export class Request {
   readonly steps: Step[] = [];
   /** By name. */
   readonly shown = new Map<Bytes, ShownField>();
-  /** Whether the last RETURN named no field. */
-  returnsNothing = false;
   /** For the fields that have none of their own. */
   readonly decoration: Decoration = {};
   cursor?: { count: number; idleLimit: number } = undefined;

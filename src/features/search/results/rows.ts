@@ -100,14 +100,21 @@ export function matchesOf({ index: { docs }, plan: { root } }: Prepared): Stream
   };
 }
 
+/** Whether the index holds a SORTABLE attribute in another form than a reply shows. Only such a column is loaded over. */
+export function isHeldOtherwise({ index, request }: Prepared, name: Bytes): boolean {
+  const attribute = index.attribute(name);
+  if (!attribute?.field.flags.has('SORTABLE')) return false;
+  return !attribute.keepsOriginal || (index.definition.keyType === 'JSON' && !request.selectsAll);
+}
+
 /** Reads an attribute or a path from the key itself, unless the index holds it just as it is. */
-export function loaderOf({ index, request }: Prepared, path: Bytes): Getter {
+export function loaderOf(prepared: Prepared, path: Bytes): Getter {
+  const { index, request } = prepared;
   const attribute = index.attribute(path);
   const read = fieldReader(index.definition, path, request.selectsAll);
-  if (!attribute?.keepsOriginal) return read;
+  if (!attribute?.keepsValue || isHeldOtherwise(prepared, path)) return read;
   // A document that is older than the attribute has no value for it.
-  if (!attribute.field.flags.has('SORTABLE')) return keptOr(attribute.place, read);
-  return index.definition.keyType === 'HASH' || request.selectsAll ? keptOr(attribute.place) : read;
+  return keptOr(attribute.place, attribute.field.flags.has('SORTABLE') ? undefined : read);
 }
 
 /** The value that the index holds for a SORTABLE attribute. Undefined for any other name. */

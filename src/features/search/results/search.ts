@@ -11,6 +11,7 @@ import {
   byColumns,
   byScore,
   Columns,
+  isHeldOtherwise,
   loaderOf,
   matchesOf,
   Row,
@@ -96,7 +97,7 @@ function select(
 }
 
 function checkDecorated({ index, request, plan }: Prepared, shown: readonly ShownField[]): void {
-  const isListed = request.isListed;
+  const isListed = request.returned !== undefined;
   const { tags, summary } = request.decoration;
   for (const field of shown) {
     if (index.attribute(field.path) || (!isListed && plan.distances.has(field.name))) continue;
@@ -115,7 +116,7 @@ function load(
 ): Page['names'] {
   const { request, plan } = prepared;
   const isSortLoaded = sortName !== undefined && !sortableOf(prepared, sortName);
-  const isListed = request.isListed;
+  const isListed = request.returned !== undefined;
   const shown: ShownField[] = [];
   request.shown.forEach((field) => (field.isReturned || !isListed) && shown.push(field));
   if (shown.length > 0) checkDecorated(prepared, shown);
@@ -124,7 +125,7 @@ function load(
   plan.distances.forEach((distances) => getters.push(({ id }) => distances.get(id)));
   for (const { name, path } of shown) {
     const place = columns.obtain(name);
-    const isLoaded = plan.distances.has(name) || (name === sortName && isSortLoaded);
+    const isLoaded = plan.distances.has(name) || (name === sortName && !isHeldOtherwise(prepared, name));
     if (isListed && !isLoaded) getters[place] = loaderOf(prepared, path);
   }
   const loadWhole = isListed ? undefined : wholeLoaderOf(prepared, columns, order);
@@ -148,14 +149,19 @@ export function search(prepared: Prepared, protocol: Protocol, order: TableOrder
   const columns = new Columns();
   plan.distances.forEach((_, name) => columns.obtain(name));
   const shortCut = shortCutOf(prepared);
-  const sortName = shortCut === 'unsorted' ? undefined : request.arrangement.keys?.[0].name;
+  // With `LIMIT 0 0` Redis does not even look at the names that would be sorted by or shown.
+  const countsOnly = request.arrangement.limit === 0;
+  const sortName = countsOnly || shortCut === 'unsorted' ? undefined : request.arrangement.keys?.[0].name;
   const { total, rows } = select(
     prepared,
     shortCut,
     sortName === undefined ? undefined : columns.obtain(sortName),
     protocol,
   );
-  const names = request.flags.NOCONTENT ? [] : withoutHidden(prepared, load(prepared, rows, columns, sortName, order));
+  const names =
+    countsOnly || request.flags.NOCONTENT
+      ? []
+      : withoutHidden(prepared, load(prepared, rows, columns, sortName, order));
   return { total, rows, names, warning: plan.isCutShort ? CUT_SHORT : undefined };
 }
 
