@@ -19,8 +19,12 @@ function placeLast(means: number[], weights: number[]): boolean {
     if (i === 0 || means[i - 1] < means[i]) continue;
     if (means[i - 1] !== means[i] || weights[i - 1] !== weights[i] || means[i] === 0) return false;
   }
-  means.splice(place, 0, means.pop()!);
-  weights.splice(place, 0, weights.pop()!);
+  for (let i = last; i > place; i--) {
+    means[i] = means[i - 1];
+    weights[i] = weights[i - 1];
+  }
+  means[place] = mean;
+  weights[place] = weight;
   return true;
 }
 

@@ -21,6 +21,7 @@ import { wordsAfter } from './series-options';
 /** Which labels a reply shows: all, or those named. */
 type Shown = 'all' | Bytes[];
 
+const NO_LABELS = keyed([]);
 const MAX_SELECTED_LABELS = 50;
 const ENDS_SELECTION = /^(withlabels|aggregation|filter|filter_by_value|filter_by_ts|count|groupby|reduce)$/i;
 const NOT_REDUCERS: readonly Aggregation[] = ['first', 'last', 'twa'];
@@ -40,7 +41,7 @@ function readShown(args: Bytes[]): Shown {
 /** A selected name matches in any case. */
 function showLabels(labels: Labels, shown: Shown): Reply {
   if (shown === 'all') return keyed(labels.flat());
-  if (shown.length === 0) return keyed([]);
+  if (shown.length === 0) return NO_LABELS;
   return keyed(
     shown.flatMap((wanted) => labels.find(([name]) => isWord(name, wanted.toLowerCase())) ?? [wanted, null]),
   );
