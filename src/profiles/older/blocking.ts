@@ -5,8 +5,8 @@ import { compareIds } from '../../data/stream-id';
 import type { Client } from '../../kernel/client';
 import { error } from '../../kernel/commands/errors';
 import { keyword } from '../../kernel/commands/options';
-import { keyed, ReplyError, type Bytes } from '../../protocol/reply';
-import { entryId } from '../../types/stream/commands/arguments';
+import { keyed, ReplyError, type Bytes, type Reply } from '../../protocol/reply';
+import { entryId, seeConsumer } from '../../types/stream/commands/arguments';
 import { findStreamKeys, OPTION_LENGTHS } from '../../types/stream/commands/reads';
 import { Stream } from '../../types/stream/stream';
 import { around } from '../derive';
@@ -41,10 +41,15 @@ function lossOf({ db }: Client, args: Bytes[], key: Bytes): ReplyError | undefin
   return new ReplyError('NOGROUP the consumer group this client was blocked on no longer exists');
 }
 
-/** XREAD is answered, with no entries, if what it waited for came and was trimmed at once. */
-function wasTrimmedAway({ command, db }: Client, args: Bytes[], key: Bytes): boolean {
-  const stream = command?.name === 'xread' && db.peek(key);
-  return stream instanceof Stream && compareIds(stream.lastId, entryId(args[args.length - 1])) > 0;
+/** A reader is answered, with no entries, if what it waited for came and was trimmed at once. */
+function answerIfTrimmedAway(client: Client, args: Bytes[], key: Bytes): Reply | undefined {
+  const stream = client.db.peek(key);
+  if (!(stream instanceof Stream) || !client.command?.name.startsWith('xread')) return undefined;
+  const at = indexOfReadOption(args, 'group');
+  const group = at > 0 ? stream.groups.get(args[at + 1]) : undefined;
+  if (compareIds(stream.lastId, group?.lastId ?? entryId(args[args.length - 1])) <= 0) return undefined;
+  if (group) seeConsumer(client, key, group, args[at + 2]);
+  return keyed([key, []]);
 }
 
 /** A script may not give XREAD or XREADGROUP a BLOCK. */
@@ -67,7 +72,8 @@ export const servedDirectly = (narrow: Narrowing): Change =>
     // There was nothing for it after all, so it goes on waiting for all its keys.
     const { request } = client.blocked;
     blocking.release(client);
-    if (wasTrimmedAway(client, narrow(args, key), key)) return keyed([key, []]);
+    const empty = answerIfTrimmedAway(client, narrow(args, key), key);
+    if (empty) return empty;
     return client.block({
       ...request,
       args,
