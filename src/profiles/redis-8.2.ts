@@ -6,7 +6,7 @@ import { traffic } from '../features/traffic';
 import { yesOrNo } from '../kernel/config/kinds';
 import { removalCommands } from '../types/stream/commands/removals';
 import type { Stream } from '../types/stream/stream';
-import { EPSILON_UNIT } from '../types/vector-set/behaviours';
+import { EPSILON_UNIT, EXTENDED_FILTERS } from '../types/vector-set/behaviours';
 import { around, derive, withSubcommands } from './derive';
 import { withoutHitsOrMisses, withTraffic, withZeros } from './newer/additions';
 import { REDIS_8_0 } from './redis-8.0';
@@ -48,7 +48,7 @@ export default derive(REDIS_8_0, {
     }),
   },
   settings: { 'notify-keyspace-events': { kind: eventLetters('g$lshzxetd', 'nocKEm') } },
-  behaviours: [EPSILON_UNIT.is(2)],
+  behaviours: [EPSILON_UNIT.is(2), EXTENDED_FILTERS.is(true)],
   info: {
     memory: withZeros({ used_memory_peak_human: 'used_memory_peak_time' }),
     stats: withZeros({

@@ -25,7 +25,7 @@ const attributes = withTypos(
   '{}[]",:\\ 1e-x',
 );
 
-const operand = oneOf(list('.a .a .a .b .b .c 0 1 2 -3 2.5 16 "x" \'2\' "" [] [1,2] ["x",-3] "u0041"'));
+const operand = oneOf(list('.a .a .a .b .b .c 0 1 2 -3 2.5 16 "x" \'2\' "" [] [1,2] ["x",-3] "u0041" "0x1" null'));
 const operator = oneOf(list('and or && || == == != < <= > >= in in + - * / % **'));
 const space = oneOf(['', ' ', ' ']);
 const { expression } = fc.letrec<{ expression: string }>((tie) => ({

@@ -1,9 +1,9 @@
 import { float, keyword, positive } from '../../../kernel/commands/arguments';
 import type { Handler } from '../../../kernel/commands/define';
 import { error, wrongArity } from '../../../kernel/commands/errors';
-import { declareOptions, flag, value } from '../../../kernel/commands/options';
+import { declareOptions, flag, value, values } from '../../../kernel/commands/options';
 import { double, map, type Bytes, type Protocol, type Reply } from '../../../protocol/reply';
-import { EPSILON_UNIT } from '../behaviours';
+import { EPSILON_UNIT, EXTENDED_FILTERS } from '../behaviours';
 import { compileFilter } from '../filter';
 import { embed } from '../quantization';
 import { nearest, scoreOf, type Neighbour } from '../search';
@@ -29,7 +29,7 @@ const OPTIONS = declareOptions(
     count: value((arg) => positive(arg, 'invalid COUNT')),
     epsilon: value(epsilonOf),
     ef: value((arg) => positive(arg, 'invalid EF')),
-    filter: value(compileFilter),
+    filter: values(1, ([arg], { server }) => compileFilter(arg, EXTENDED_FILTERS.in(server))),
     'filter-ef': value((arg) => positive(arg, 'invalid FILTER-EF')),
   },
   { unknown: () => error('syntax error in VSIM command') },

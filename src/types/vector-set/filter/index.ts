@@ -10,7 +10,7 @@ type Instruction = Exclude<Token, { kind: '(' | ')' }>;
 
 export type Filter = (attributes: Bytes) => boolean;
 
-function compile(text: Bytes): Instruction[] {
+function compile(text: Bytes, isExtended: boolean): Instruction[] {
   const program: Instruction[] = [];
   const waiting: (Operator | '(')[] = [];
   let operands = 0;
@@ -24,7 +24,7 @@ function compile(text: Bytes): Instruction[] {
     }
   }
 
-  for (const token of new Tokenizer(text).all()) {
+  for (const token of new Tokenizer(text, isExtended).all()) {
     if (token.kind === '(') {
       waiting.push('(');
     } else if (token.kind === ')') {
@@ -44,8 +44,8 @@ function compile(text: Bytes): Instruction[] {
 }
 
 /** An element that lacks any field that the filter names does not pass it. */
-export function compileFilter(text: Bytes): Filter {
-  const program = compile(cString(text));
+export function compileFilter(text: Bytes, isExtended: boolean): Filter {
+  const program = compile(cString(text), isExtended);
   const stack: Operand[] = [];
   return (attributes) => {
     let top = -1;

@@ -46,6 +46,11 @@ const numeric = (precedence: number, calculate: (a: number, b: number) => number
 const OR = logical(1, (a, b) => isTrue(a) || isTrue(b));
 const AND = logical(2, (a, b) => isTrue(a) && isTrue(b));
 const NOT: Operator = { precedence: 7, arity: 1, apply: (a) => +!isTrue(a) };
+const isAmong = (a: Operand, b: Operand): boolean => Array.isArray(b) && b.some((item) => areEqual(a, item));
+
+export const EXTENDED_IN = logical(3, (a, b) =>
+  typeof a === 'string' && typeof b === 'string' ? b.includes(a) : isAmong(a, b),
+);
 
 export const OPERATORS: ReadonlyMap<Bytes, Operator> = new Map(
   Object.entries({
@@ -55,7 +60,7 @@ export const OPERATORS: ReadonlyMap<Bytes, Operator> = new Map(
     '&&': AND,
     '==': logical(3, areEqual),
     '!=': logical(3, (a, b) => !areEqual(a, b)),
-    in: logical(3, (a, b) => Array.isArray(b) && b.some((item) => areEqual(a, item))),
+    in: logical(3, isAmong),
     '<': numeric(3, (a, b) => a < b),
     '<=': numeric(3, (a, b) => a <= b),
     '>': numeric(3, (a, b) => a > b),

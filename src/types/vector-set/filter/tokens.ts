@@ -1,7 +1,7 @@
 import { parseLenientDouble } from '../../../data/float';
 import { error } from '../../../kernel/commands/errors';
 import type { Bytes, ReplyError } from '../../../protocol/reply';
-import { MAX_NUMBER_LENGTH, OPERATORS, type Operand, type Operator } from './operands';
+import { EXTENDED_IN, MAX_NUMBER_LENGTH, OPERATORS, type Operand, type Operator } from './operands';
 import { Scanner } from './scanner';
 
 export type Token =
@@ -14,8 +14,11 @@ export type Token =
 const NUMBER = new RegExp(`[-\\d][\\d.eE]{0,${MAX_NUMBER_LENGTH - 1}}`, 'y');
 const NEGATIVE = /-\d/y;
 const FIELD = /\.([\w-]+|$)/y;
+const NULL = /null(?![a-zA-Z+\-*%/!()<>=|&])/y;
 const SYMBOL = /or|and|in|not|\|\||&&|\*\*|[=!<>]=|[-+*/%<>!()]/y;
 const UNKNOWN_SYMBOL = /[a-zA-Z+\-*%/!()<>=|&]*/y;
+
+const NULL_TOKEN: Token = { kind: 'literal', value: null };
 
 /** It quotes the filter from where reading stopped, or all of it if that was the end. */
 export const badFilter = (text: Bytes, at = 0): ReplyError =>
@@ -24,13 +27,25 @@ export const badFilter = (text: Bytes, at = 0): ReplyError =>
 const isDigit = (character = ''): boolean => character >= '0' && character <= '9';
 
 export class Tokenizer extends Scanner {
+  constructor(
+    text: Bytes,
+    private readonly isExtended: boolean,
+  ) {
+    super(text);
+  }
+
   all(): Token[] {
     const tokens: Token[] = [];
-    while (this.peek() !== undefined) tokens.push(this.token(tokens.at(-1)?.kind));
+    let previous: Token['kind'] = '(';
+    while (this.peek() !== undefined) {
+      const token: Token = this.match(NULL) ? NULL_TOKEN : this.token(previous);
+      if (token !== NULL_TOKEN || this.isExtended) tokens.push(token);
+      previous = token.kind;
+    }
     return tokens;
   }
 
-  private token(previous: Token['kind'] = '('): Token {
+  private token(previous: Token['kind']): Token {
     NEGATIVE.lastIndex = this.at;
     const isSign = (previous === '(' || previous === 'operator') && NEGATIVE.test(this.text);
     const value = this.take('[') ? this.list() : this.scalar(isSign);
@@ -39,6 +54,7 @@ export class Tokenizer extends Scanner {
     if (field) return { kind: 'field', name: field.slice(1) };
     const symbol = this.match(SYMBOL);
     if (symbol === '(' || symbol === ')') return { kind: symbol };
+    if (symbol === 'in' && this.isExtended) return { kind: 'operator', operator: EXTENDED_IN };
     if (symbol) return { kind: 'operator', operator: OPERATORS.get(symbol) as Operator };
     this.match(UNKNOWN_SYMBOL);
     return this.fail();
