@@ -181,7 +181,7 @@ test.each([
     'FT.CREATE other LANGUAGE chinese SCHEMA t TEXT',
     "redis-double does not support the language 'chinese'",
   ],
-  ['an old command', 'FT.GET idx d:1', "redis-double does not support 'ft.get'"],
+  ['an old command', 'FT.GET idx d:1', "redis-double does not support 'FT.GET'"],
   ['a long query', `FT.SEARCH idx ${'a|'.repeat(600_000)}a`, 'queries of up to'],
   ['a deep query', `FT.SEARCH idx ${'('.repeat(100_000)}`, 'Parser stack overflow'],
   ['a deep query in dialect 2', `FT.SEARCH idx ${'-'.repeat(100_000)}x DIALECT 2`, 'Parser stack overflow'],

@@ -18,14 +18,15 @@ export const GROWS: readonly CommandFlag[] = ['write', 'denyoom'];
 /** The module declares no arities, so a wrong one is found only when the command runs, even in a transaction. */
 export function declare(name: string, declaration: Declaration, run: Handler): CommandDefinition {
   const { flags, acl = [], least, most = Infinity, checkedFirst = Infinity } = declaration;
+  const fullName = `FT.${name.toUpperCase()}`;
   return {
-    name: `ft.${name}`,
+    name: fullName,
     arity: -1,
     flags: [...flags, 'module'],
     acl: [...acl, 'search'],
     run(client, args) {
       if (args.length >= least && args.length <= most) return run(client, args);
-      throw wrongArity(`${args.length < checkedFirst ? '' : '_'}FT.${name.toUpperCase()}`);
+      throw wrongArity(args.length < checkedFirst ? fullName : `_${fullName}`);
     },
   };
 }
