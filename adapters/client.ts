@@ -10,13 +10,13 @@ import { path, runnerRequire, withRealDisk } from './loader/host';
 import { createEnvironment, type Environment, ModuleLoader } from './loader/modules';
 import { showToRequireHooks } from './loader/require-hooks';
 import { resolve } from './loader/resolve';
-import { assertSupported, clientAt, type ClientPackage } from './packages';
+import { assertSupported, clientAt, isChecked, type ClientPackage } from './packages';
 import { isRegistered } from './redirect/entry';
 import { fetchGlobals } from './runtime/fetch';
 import { jestGlobals } from './runtime/jest-file';
 import { networkModules } from './runtime/network';
 import { timerGlobals, timerModules } from './runtime/timers';
-import { hasShortCut, ioredisShortCut, nodeRedisShortCut } from './short-cut';
+import { ioredisShortCut, nodeRedisShortCut } from './short-cut';
 
 // The application may hold these too, and must see the same classes and state as the client.
 const SHARED = ['redis-errors', '@opentelemetry/api'];
@@ -49,7 +49,7 @@ function createClientEnvironment(client: ClientPackage | undefined): Environment
   return createEnvironment(
     { ...timerGlobals(client), ...(client?.family === 'upstash' && fetchGlobals()), $$lazy: lazy },
     {
-      ...networkModules(client?.family === 'node-redis' && hasShortCut(client)),
+      ...networkModules(client?.family === 'node-redis' && isChecked(client)),
       ...timerModules,
       ...sharedModules,
       uncrypto: loadUncrypto,
@@ -75,7 +75,7 @@ const HOOKS: Record<ClientPackage['family'], [plain: Hooks, withShortCut: Hooks]
 function runHooks(file: string, exports: unknown): unknown {
   const client = clientAt(file);
   if (!client) return exports;
-  const hooks = HOOKS[client.family][Number(hasShortCut(client))];
+  const hooks = HOOKS[client.family][Number(isChecked(client))];
   const hook = hooks[file.slice(client.root.length + 1).replaceAll(path.sep, '/')];
   hook?.(exports as never, (other) => loader.load(path.join(client.root, other)));
   return showToRequireHooks(file, exports, isRegistered());

@@ -1,6 +1,8 @@
 // With the network gone, a few small things in the clients take much of their time. Each is given a quicker
 // equivalent. A rewrite stays on its line, for the sake of stack traces, and does nothing where its text is not found.
+import { folderOf } from '../loader/host';
 import type { Rewrite } from '../loader/realm';
+import { isChecked, packageAt } from '../packages';
 
 /** V8 copies a prototype's layout for each of the hundreds of methods added to it, unless a deletion has made it a table. */
 const beforeFilling = (prototype: string): string =>
@@ -11,6 +13,8 @@ interface SpeedUp {
   file: string;
   slow: string | RegExp;
   quick: string;
+  /** Whether it skips code that `slow` does not spell out, and so suits only the versions that were checked. */
+  skipsCode?: boolean;
 }
 
 /** TypeScript names a module `x_1` only where all that is used of it is its exports. */
@@ -115,26 +119,31 @@ export const SPEED_UPS = {
   // Each document of a search's reply is copied about ten times, field by field.
   redis6Copies: {
     file: 'reply-utils.js',
+    skipsCode: true,
     slow: /^function mapLikeToObject\(value\) \{/m,
     quick: `$& if (${IS_SIMPLE}) return { ...value };`,
   },
   redis6LookUps: {
     file: 'reply-utils.js',
+    skipsCode: true,
     slow: /^(function getMapValue\(value, keys\) \{\s*const object = )(mapLikeToObject\(value\);[^]*?)(const lowerCaseKeyToOriginal)/m,
     quick: `$1${IS_SIMPLE} ? value : $2if (!Object.keys(object).some((own) => keys.some((key) => key.length === own.length))) return; $3`,
   },
   redis6SearchRows: {
     file: 'search.js',
+    skipsCode: true,
     slow: /const documents = results\.map\(result => \{(?=\s*const resultMap = )/,
     quick: `$& if (${isUsualRow('result', 3)} && typeof result.id === "string") return { id: result.id, value: ${contentOf('result', 'reply_transformers_1.parseDocumentValue')} };`,
   },
   redis6AggregateRows: {
     file: 'reply-transformers.js',
+    skipsCode: true,
     slow: /^function parseAggregateResultRow\(rawRow\) \{/m,
     quick: `$& if (${isUsualRow('rawRow', 2)}) return ${contentOf('rawRow', 'parseDocumentValue')};`,
   },
   redis6Documents: {
     file: 'reply-transformers.js',
+    skipsCode: true,
     slow: /^function toCompatObject\(value\) \{(?=\s*const descriptors = \{\};[^]*?return Object\.defineProperties\(\{\}, descriptors\);)/m,
     quick: '$& return { ...value };',
   },
@@ -143,5 +152,10 @@ export const SPEED_UPS = {
 const byFile = new Map<string, SpeedUp[]>();
 for (const each of Object.values<SpeedUp>(SPEED_UPS)) byFile.set(each.file, [...(byFile.get(each.file) ?? []), each]);
 
-export const speedUp: Rewrite = (name, source) =>
-  byFile.get(name.toLowerCase())?.reduce((text, { slow, quick }) => text.replace(slow, quick), source) ?? source;
+export const speedUp: Rewrite = (file, source) => {
+  const all = byFile.get(file.slice(folderOf(file).length + 1).toLowerCase());
+  if (!all) return source;
+  const owner = packageAt(file);
+  const suitable = owner && isChecked(owner) ? all : all.filter(({ skipsCode }) => !skipsCode);
+  return suitable.reduce((text, { slow, quick }) => text.replace(slow, quick), source);
+};

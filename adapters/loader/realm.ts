@@ -4,8 +4,8 @@ import { builtin, folderOf, fs, processCache, vm } from './host';
 
 export type Globals = Readonly<Record<string, unknown>>;
 
-/** Changes the source of the file with this base name before it is compiled. */
-export type Rewrite = (name: string, source: string) => string;
+/** Changes a file's source before it is compiled. */
+export type Rewrite = (file: string, source: string) => string;
 
 export type Run = (file: string, module: { exports: unknown }, require: (id: string) => unknown) => void;
 
@@ -59,7 +59,7 @@ export function createRunner(globals: Globals, rewrite?: Rewrite): Run {
 
   function compile(file: string): Script {
     const original = fs.readFileSync(file, 'utf8');
-    const source = rewrite?.(file.slice(folderOf(file).length + 1), original) ?? original;
+    const source = rewrite?.(file, original) ?? original;
     const script = compileScript(head + source + endOf(source), head, {
       filename: file,
       columnOffset: -head.length,

@@ -1,22 +1,26 @@
 import { execFileSync } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { describe, expect, test } from 'vitest';
+import { SPEED_UPS } from '../../adapters/hooks/speed-ups';
 import { load } from './clients';
 
 const real = createRequire(import.meta.filename);
 
 describe.each(['redis5', 'redis'])('%s', (name) => {
-  const shape = (value: any): any =>
+  const shape = (value: any, spell: (leaf: unknown) => string = String): any =>
     typeof value === 'object' && value
-      ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, shape(inner)]))
-      : String(value);
+      ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, shape(inner, spell)]))
+      : spell(value);
+  // The one rewrite within a command's own function.
+  const { slow, quick } = SPEED_UPS.redis6SearchRows;
+  const rewritten = (leaf: unknown) => String(leaf).replace(slow, quick);
 
   test('has the methods and the modules of the real client', () => {
     const [ours, theirs] = [load(name), real(name)].map((library) => library.createClient());
     const methods = (client: any) => Object.keys(client.constructor.prototype);
     expect(methods(ours)).toEqual(methods(theirs));
     expect(methods(ours.multi())).toEqual(methods(theirs.multi()));
-    expect(shape(ours.options.modules)).toEqual(shape(theirs.options.modules));
+    expect(shape(ours.options.modules)).toEqual(shape(theirs.options.modules, rewritten));
     expect(JSON.stringify(ours.options.modules)).toBe(JSON.stringify(theirs.options.modules));
   });
 

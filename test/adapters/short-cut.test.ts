@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { hasShortCut } from '../../adapters/short-cut';
+import { isChecked } from '../../adapters/packages';
 import { MemorySocket } from '../../adapters/socket';
 import { createServer, passthrough } from '../../src';
 import { CLIENTS, connect, load } from './clients';
@@ -135,6 +135,6 @@ test.each(['redis5', 'redis'])(
 
 test('a version that was not checked speaks RESP', () => {
   const versions = ['4.28.5', '5.11.1', '5.99.0', '6.2.0'];
-  const known = versions.filter((version) => hasShortCut({ name: 'ioredis', version, family: 'ioredis', root: '' }));
+  const known = versions.filter((version) => isChecked({ name: 'ioredis', version }));
   expect(known).toEqual(['5.11.1', '6.2.0']);
 });

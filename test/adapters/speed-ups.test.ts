@@ -1,6 +1,7 @@
 // A rewrite that finds no text does nothing, so only this shows when a new version of a client has outgrown one.
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { inspect } from 'node:util';
 import fc from 'fast-check';
@@ -46,7 +47,7 @@ function filesOf(client: string): string[] {
 test.each(Object.entries(MEANT_FOR))('%s gets its rewrites, and keeps its line numbers', (client, expected) => {
   const applied = filesOf(client).flatMap((path) => {
     const source = readFileSync(path, 'utf8');
-    const rewritten = speedUp(basename(path), source);
+    const rewritten = speedUp(path, source);
     if (rewritten === source) return [];
     expect(rewritten.split('\n')).toHaveLength(source.split('\n').length);
     return Object.entries(SPEED_UPS)
@@ -54,6 +55,20 @@ test.each(Object.entries(MEANT_FOR))('%s gets its rewrites, and keeps its line n
       .map(([name]) => name);
   });
   expect(new Set(applied)).toEqual(new Set(expected));
+});
+
+test('a version that was not checked keeps all of its own logic', ({ onTestFinished }) => {
+  const folder = mkdtempSync(join(tmpdir(), 'speed-ups-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const file = createRequire(import.meta.filename).resolve('@redis/search/dist/lib/commands/SEARCH.js');
+  const source = readFileSync(file, 'utf8');
+  const rewritten = ['6.4.9', '6.99.0'].filter((version) => {
+    const root = join(folder, version, 'node_modules/@redis/search');
+    mkdirSync(root, { recursive: true });
+    writeFileSync(join(root, 'package.json'), JSON.stringify({ name: '@redis/search', version }));
+    return speedUp(join(root, 'SEARCH.js'), source) !== source;
+  });
+  expect(rewritten).toEqual(['6.4.9']);
 });
 
 test('every rewrite is meant for some version', () => {
