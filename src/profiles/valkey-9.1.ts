@@ -1,4 +1,5 @@
 import valkey90 from './valkey-9.0';
+import { parseDouble } from '../data/float';
 import { HAS_DATABASE_RULES } from '../features/acl/behaviours';
 import { Users } from '../features/acl/users';
 import { memberOf } from '../features/cluster/member';
@@ -93,7 +94,8 @@ const firstRelease = derive(valkey90, {
     SCRIPT_FAILURE.is((text, _, place) => `${text} script: on ${place}.`),
     LOOSE_SCORE.becomes((inherited) => (arg, isWeight) => {
       const text = cString(arg);
-      return /x|^\s/i.test(text) || (isWeight && text === '') ? undefined : inherited(arg, isWeight);
+      if (/x|^\s/i.test(text)) return undefined;
+      return isWeight ? parseDouble(text) : inherited(arg);
     }),
     // A key of 32 bytes or more has a longer header.
     EMBEDDED_LENGTH.is(

@@ -25,7 +25,8 @@ function hasCenterOffMap(line: string): boolean {
     longitude: numbers[2 * i],
     latitude: numbers[2 * i + 1],
   }));
-  return vertices.every(isOnMap) && !isOnMap(centerOf(vertices));
+  const center = centerOf(vertices);
+  return vertices.every(isOnMap) && (!isOnMap(center) || Math.abs(center.longitude) === 180);
 }
 
 const MAKES_NO_OTHER_TYPE = /^(h|del |unlink |exists |touch |type |object |watch |move |persist |p?ttl |p?expire|$)/;
@@ -82,7 +83,7 @@ const ALL: Bug[] = [
   { alsoIn: 'valkey-9', strikes: (line) => /\bh[gs]etex (fields|f?[nx]x) /.test(line) },
   // Twice this number of fields overflows to 2.
   { alsoIn: 'valkey-9', strikes: (line) => /\bhsetex .* fields -9223372036854775807 /s.test(line) },
-  // What such a polygon finds depends on the search before it.
+  // What such a polygon finds depends on the search before it, or on the processor.
   { alsoIn: 'valkey-9', strikes: hasCenterOffMap },
   // On another type, HPERSIST begins an array and puts only the error in it, so a client waits for the rest.
   {
