@@ -1,6 +1,7 @@
 // The tables that time the workloads, cold or warm, and that weigh keys.
 const contenders = require('./contenders.cjs');
 const { Worker } = require('./processes.cjs');
+const { clearCodeCache } = require('./projects.cjs');
 const { geometricMean, median, ratio, show } = require('./tables.cjs');
 const { smallValues, workloads } = require('./workloads.cjs');
 
@@ -23,16 +24,18 @@ async function withWorkers(via, names, ports, measure) {
   const workers = names.map((name) => Object.assign(new Worker(), { name }));
   for (const worker of workers) await worker.ask({ action: 'open', via, name: worker.name, ports }, 60);
   const figures = await measure(workers);
-  for (const worker of workers) worker.stop();
+  for (const worker of workers) await worker.end();
   const broken = workers.find((worker) => worker.failure && mustWork(worker));
   if (broken) throw new Error(`${broken.name} failed through ${via}: ${broken.detail ?? broken.failure}`);
   return workers.map((worker, i) => worker.failure ?? figures[i]);
 }
 
-/** What new processes answer to the request, for each contender. */
+/** What new processes answer to the request, for each contender, once one of ours has filled an empty code cache. */
 async function askNewProcesses(via, names, ports, request, rounds = ROUNDS) {
   const samples = names.map(() => []);
   const measure = async ([worker]) => [await worker.ask(request, patience(worker))];
+  clearCodeCache();
+  await withWorkers(via, [OURS], ports, measure);
   for (let round = 0; round < Math.min(rounds, ROUNDS); round++) {
     for (const [i, name] of names.entries()) samples[i].push(...(await withWorkers(via, [name], ports, measure)));
   }

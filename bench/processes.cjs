@@ -73,12 +73,15 @@ class Worker {
       { failure: this.#child.connected ? 'too slow' : 'lacks it' },
     ]);
     Object.assign(this, { failure, detail });
-    if (failure) this.stop();
+    if (failure) this.#child.kill('SIGKILL');
     return result;
   }
 
-  stop() {
-    this.#child.kill('SIGKILL');
+  /** Lets it exit as a test's process does, which is when the code cache is written. */
+  async end() {
+    if (this.failure) return;
+    this.#child.disconnect();
+    await once(this.#child, 'exit');
   }
 }
 
