@@ -93,7 +93,7 @@ function infoOf({ info }: Differences): Departure {
   });
 }
 
-/** With the name of its base, it describes a patch release. */
+/** With the name of its base and a later number, it describes a patch release. */
 export function derive(base: Profile, differences: Differences): Profile {
   const { name, version, modules: added = [] } = differences;
   const behaviours = new Map(base.behaviours);
@@ -104,7 +104,7 @@ export function derive(base: Profile, differences: Differences): Profile {
     ...base,
     name,
     version,
-    earlier: name === base.name ? base : undefined,
+    earlier: name === base.name && version !== base.version ? base : undefined,
     redisVersion: differences.redisVersion ?? base.redisVersion,
     rdbVersion: differences.rdbVersion ?? base.rdbVersion,
     categories: differences.categories ?? base.categories,

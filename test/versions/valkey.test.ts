@@ -82,3 +82,9 @@ test.each([
   using server = createServer({ emulate });
   expect(server.call('COMMAND', 'GETKEYSANDFLAGS', 'HGETEX', 'k', 'FIELDS', 1, 'f')).toEqual([['k', flags]]);
 });
+
+test('a patch number before the one that was compared has all of Valkey 8.0', () => {
+  using server = createServer({ emulate: 'valkey-8.0.0' });
+  expect(() => server.call('SCRIPT', 'SHOW', 'x')).toThrow('NOSCRIPT');
+  expect(server.call('HELLO')).toContain('valkey');
+});
