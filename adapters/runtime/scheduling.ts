@@ -60,9 +60,9 @@ function runPastPoll(task: Task): void {
  * Gives each task an immediate, and adds one that follows their promise jobs. Whatever that one sets comes after a
  * poll, so an event that the tasks raise needs one turn of the loop, and not two.
  */
-function setImmediates(tasks: Task[]): NodeJS.Immediate {
+function setImmediates(tasks: Task[]): void {
   for (let i = 0; i < tasks.length; i++) timers.setImmediate(runPastPoll, tasks[i]);
-  return timers.setImmediate(dispatchRaised);
+  timers.setImmediate(dispatchRaised);
 }
 
 /** Node links the immediates of one turn. Bun does not, so there none is known to be the first or the last. */
@@ -109,7 +109,7 @@ function dispatchRaised(this: Linked | void): void {
   if (raised.length === 0) return;
   const tasks = raised;
   raised = [];
-  if (!timersAreFaked()) return void setImmediates(tasks);
+  if (!timersAreFaked()) return setImmediates(tasks);
   if (withoutLoop.length === 0) soon(runWithoutLoop);
   for (const task of tasks) withoutLoop.push(task);
 }

@@ -31,16 +31,21 @@ const MAX_LOAD = 0.77;
 
 const FREE = -1;
 
+function freeSlot(table: readonly number[], code: number): number {
+  const mask = table.length - 1;
+  let slot = code & mask;
+  for (let step = 1; table[slot] !== FREE; step++) slot = (slot + step) & mask;
+  return slot;
+}
+
 /** Moves the items to a table of twice the size. One that has yet to move, and whose slot is taken, moves next. */
 function doubled(old: number[], codes: readonly number[]): number[] {
   const table = new Array<number>(2 * old.length).fill(FREE);
-  const mask = table.length - 1;
   for (let from = 0; from < old.length; from++) {
     for (let slot = from; slot < old.length && old[slot] !== FREE;) {
       const moved = old[slot];
       old[slot] = FREE;
-      slot = codes[moved] & mask;
-      for (let step = 1; table[slot] !== FREE; step++) slot = (slot + step) & mask;
+      slot = freeSlot(table, codes[moved]);
       table[slot] = moved;
     }
   }
@@ -59,10 +64,7 @@ export function probingOrder(lists: readonly Value[][]): number[] {
     // No table is larger than this, and so the code stays a small integer.
     codes.push(((high >>> 1) ^ low ^ (low << 11)) & (2 ** 30 - 1));
     if (item + 0.5 > table.length * MAX_LOAD) table = doubled(table, codes);
-    const mask = table.length - 1;
-    let slot = codes[item] & mask;
-    for (let step = 1; table[slot] !== FREE; step++) slot = (slot + step) & mask;
-    table[slot] = item;
+    table[freeSlot(table, codes[item])] = item;
   }
   return table.filter((item) => item !== FREE);
 }
