@@ -46,7 +46,7 @@ export class MemorySocket extends EventEmitter {
   #replies: Reply[] = [];
   /** How much of `#replies` the server has let go. */
   #flushed = 0;
-  #staged: Bytes[][] = [];
+  #staged: Bytes[][] | undefined;
   #takeReply: ReplyTaker | undefined;
   readonly #speaksValues: boolean;
   /** What was written while connecting or corked. */
@@ -73,11 +73,9 @@ export class MemorySocket extends EventEmitter {
   }
 
   write(chunk: string | Buffer | Bytes[]): boolean {
-    if (isArray(chunk)) {
-      this.stage(chunk);
-      chunk = '';
-    }
     if (!this.readable) this.destroy(writeAfterEnd());
+    // A command comes only while it is corked.
+    else if (isArray(chunk)) this.stage(chunk);
     else if (this.connecting || this.#corks > 0) this.#unsent.push(chunk);
     else this.#send(chunk);
     return true;
@@ -95,7 +93,8 @@ export class MemorySocket extends EventEmitter {
 
   /** Takes a command that needs no parsing. It goes to the server with the next write. */
   stage(command: Bytes[]): void {
-    this.#staged.push(command);
+    if (this.#staged) this.#staged.push(command);
+    else this.#staged = [command];
   }
 
   /** A reply that is taken is not spelled in RESP. */
@@ -201,8 +200,8 @@ export class MemorySocket extends EventEmitter {
 
   #send(chunk: string | Buffer): void {
     const staged = this.#staged;
-    if (staged.length > 0) {
-      this.#staged = [];
+    if (staged) {
+      this.#staged = undefined;
       this.#connection?.submit(staged);
     }
     if (chunk !== '') this.#connection?.receive(typeof chunk === 'string' ? fromText(chunk) : chunk);
@@ -211,8 +210,9 @@ export class MemorySocket extends EventEmitter {
 
   /** They go as one write, so that the server answers them together. */
   #sendUnsent(): void {
-    if (this.connecting || this.#unsent.length === 0) return;
+    if (this.connecting) return;
     const chunks = this.#unsent;
+    if (chunks.length === 0) return this.#staged && this.#send('');
     this.#unsent = [];
     if (chunks.length === 1) this.#send(chunks[0]);
     else for (const chunk of gather(chunks)) this.#send(chunk);
@@ -255,9 +255,12 @@ export class MemorySocket extends EventEmitter {
   }
 
   #flush(): void {
-    if (this.#flushed === 0 && this.#replies.length > 0) this.#raise(this.#deliver);
-    this.#flushed = this.#replies.length;
+    const { length } = this.#replies;
+    if (this.#flushed === 0 && length > 0) asNetworkEvent(this.#deliverInContext);
+    this.#flushed = length;
   }
+
+  readonly #deliverInContext = (): void => this.#context.runInAsyncScope(this.#deliver);
 
   readonly #deliver = (): void => {
     const replies = this.#replies;

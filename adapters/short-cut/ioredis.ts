@@ -1,8 +1,8 @@
 // ioredis passes both its commands and their replies as values.
-import { fromText, toBuffer, toText, type Bytes } from '../../src/core';
+import { fromBuffer, fromText, toBuffer, toText, type Bytes } from '../../src/core';
 import { aroundConstructor, type ClassFile, type Hooks } from '../hooks/wrap';
 import { MemorySocket } from '../socket';
-import { toBytes, toValue, type Dialect } from './values';
+import { toValue, type Dialect } from './values';
 
 interface Command {
   name: string;
@@ -23,9 +23,8 @@ interface ParserOptions {
   replyMapping?: string;
 }
 
-const flat = (keysAndValues: unknown[]): unknown[] => keysAndValues;
-const AS_TEXT: Dialect = { text: toText, map: flat };
-const AS_BUFFERS: Dialect = { text: toBuffer, map: flat };
+const AS_TEXT: Dialect = { text: toText };
+const AS_BUFFERS: Dialect = { text: toBuffer };
 
 function hookCommand({ default: { prototype } }: { default: { prototype: Command } }): void {
   const { toWritable } = prototype;
@@ -34,7 +33,10 @@ function hookCommand({ default: { prototype } }: { default: { prototype: Command
     const { args } = this;
     const command = new Array<Bytes>(args.length + 1);
     command[0] = fromText(this.name);
-    for (let i = 0; i < args.length; i++) command[i + 1] = toBytes(args[i]);
+    for (let i = 0; i < args.length; i++) {
+      const arg = args[i];
+      command[i + 1] = typeof arg === 'string' ? fromText(arg) : fromBuffer(arg);
+    }
     socket.stage(command);
     return '';
   };

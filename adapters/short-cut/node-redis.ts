@@ -1,9 +1,9 @@
 // node-redis keeps its socket and its decoder private, so values go the way that bytes do: by `write` and `data`.
-import { formatDouble, toBuffer, toText, type Bytes } from '../../src/core';
+import { formatDouble, fromBuffer, fromText, toBuffer, toText, type Bytes } from '../../src/core';
 import { Delivery } from '../delivery';
 import type { Hooks } from '../hooks/wrap';
 import { MemorySocket } from '../socket';
-import { toBytes, toValue, type Dialect } from './values';
+import { toValue, type Dialect } from './values';
 
 interface Callbacks {
   onReply(value: unknown): void;
@@ -37,11 +37,7 @@ function dialectOf(Decoder: DecoderClass): Dialect {
       isExact ??= HARD_DOUBLES.every((hard) => Object.is(decodeDouble(hard), hard));
       return decodeDouble(value);
     },
-    map(items) {
-      const map = (prototype ? {} : Object.create(null)) as Record<string, unknown>;
-      for (let i = 0; i < items.length; i += 2) map[items[i] as string] = items[i + 1];
-      return map;
-    },
+    newMap: prototype ? () => ({}) : () => Object.create(null) as Record<string, unknown>,
   };
 }
 
@@ -62,17 +58,17 @@ function hookDecoder({ Decoder }: { Decoder: DecoderClass }): void {
   };
 }
 
-const isArgument = (arg: unknown): boolean => typeof arg === 'string' || Buffer.isBuffer(arg);
-
 function hookEncoder(file: { default: (args: (string | Buffer)[]) => unknown[] }): void {
   const encode = file.default;
   file.default = (args) => {
     if (!MemorySocket.awaitsCommands) return encode(args);
     const command = new Array<Bytes>(args.length);
     for (let i = 0; i < args.length; i++) {
+      const arg = args[i];
+      if (typeof arg === 'string') command[i] = fromText(arg);
+      else if (Buffer.isBuffer(arg)) command[i] = fromBuffer(arg);
       // The client has its own way of refusing it.
-      if (!isArgument(args[i])) return encode(args);
-      command[i] = toBytes(args[i]);
+      else return encode(args);
     }
     // The server ignores an empty command.
     return args.length > 0 ? [command] : [];

@@ -35,6 +35,11 @@ export class Dict<V> {
     return this.entries.length >> 1;
   }
 
+  /** `[key, value, key, value…]`, for reading all at once. */
+  get bySlot(): readonly (Bytes | V)[] {
+    return this.entries;
+  }
+
   /** The dict must not be empty. */
   get oldestKey(): Bytes {
     return this.keyAt(this.firstSlot());

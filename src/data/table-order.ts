@@ -77,9 +77,10 @@ export class TableOrder {
     const arranged = items.slice();
     if (items.length < 2) return arranged;
     const mask = bucketCount(size) - 1;
-    const buckets = items.map((item, index) => scramble(hash(item, index) ^ this.salt) & mask);
-    const ends = new Int32Array(mask + 1);
-    for (const bucket of buckets) ends[bucket]++;
+    const buckets = new Array<number>(items.length);
+    const ends = new Array<number>(mask + 1).fill(0);
+    for (let index = 0; index < items.length; index++)
+      ends[(buckets[index] = scramble(hash(items[index], index) ^ this.salt) & mask)]++;
     for (let bucket = 1; bucket <= mask; bucket++) ends[bucket] += ends[bucket - 1];
     for (let index = 0; index < items.length; index++) arranged[--ends[buckets[index]]] = items[index];
     return arranged;

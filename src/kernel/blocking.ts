@@ -43,7 +43,7 @@ export class Blocking {
   /** The keys that are ready and not yet served, so that none is served twice for one round of writes. */
   private readonly unserved = new MultiMap<Database>();
   /** The deadline of the command that is being run again, which holds if it blocks once more. */
-  private resumedDeadline?: number;
+  private resumedDeadline?: number = undefined;
 
   constructor(private readonly server: Server) {}
 

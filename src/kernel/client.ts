@@ -84,7 +84,7 @@ export class Client {
 
   /** For a key that the command finds by itself. Those in its key specs have been checked before it runs. */
   mayUse(key: Bytes, access: 'read' | 'write'): boolean {
-    return this.server.attachments.all().every((attachment) => attachment.allowsKey?.(this, key, access) ?? true);
+    return this.server.keyGuards.active.every((allows) => allows(this, key, access));
   }
 
   get mustAuthenticate(): boolean {
@@ -125,7 +125,7 @@ export class Client {
     this.activeAt = this.server.stamp;
     if (this.mutedReplies === 0 || isPushed(reply)) this.link?.send(reply, this.protocol);
     if (this.mutedReplies > 0) this.mutedReplies--;
-    this.sendDeferredPushes();
+    if (this.deferredPushes) this.sendDeferredPushes();
   }
 
   sendDeferredPushes(): void {

@@ -2,7 +2,7 @@ import { MAX_BYTES_LENGTH } from '../protocol/bytes';
 import { ReplyError, type Bytes, type Protocol, type Reply } from '../protocol/reply';
 import { Client, type Link } from './client';
 import { RequestParser, type RequestLimits } from './request-parser';
-import type { Server } from './server';
+import type { Flushable, Server } from './server';
 
 /** The far end of a connection: an in-memory socket or a TCP one. */
 export interface Peer {
@@ -23,11 +23,15 @@ export const spellCommand = (args: Bytes[]): Bytes =>
   `*${args.length}\r\n${args.map((arg) => `$${arg.length}\r\n${arg}\r\n`).join('')}`;
 
 /** A connection's life: bytes in, commands run in order, replies out. */
-export class Connection implements Link, RequestLimits {
+export class Connection implements Link, RequestLimits, Flushable {
   readonly client: Client;
+  nextToFlush: Flushable | undefined = undefined;
   private readonly parser = new RequestParser(this);
-  /** Commands that need no parsing, the next one last. */
-  private submitted: Bytes[][] = [];
+  /** Commands that need no parsing, while any are left, and how many of them have been taken. */
+  private submitted?: Bytes[][] = undefined;
+  private taken = 0;
+  /** Whether it has had any RESP. */
+  private usesParser = false;
   private isFlushDue = false;
   private hasPeerLeft = false;
 
@@ -71,6 +75,7 @@ export class Connection implements Link, RequestLimits {
   /** Takes RESP. A string holds one byte in each character. */
   receive(chunk: Bytes | Buffer): void {
     if (this.client.isClosed) return;
+    this.usesParser = true;
     if (typeof chunk === 'string') this.parser.feed(chunk);
     else {
       for (let at = 0; at < chunk.length; at += MAX_BYTES_LENGTH / 2) {
@@ -84,15 +89,16 @@ export class Connection implements Link, RequestLimits {
     }
   }
 
-  /** Takes over a list of commands that need no parsing, and came in one write. */
+  /** Takes over one or more commands that need no parsing, and came in one write. */
   submit(commands: Bytes[][]): void {
     // The parser is what holds a command to these limits.
     const isLimited = this.maxBulkLength < MAX_BYTES_LENGTH || this.client.mustAuthenticate;
-    if (isLimited || this.submitted.length > 0 || !this.parser.isIdle) {
+    if (isLimited || this.submitted || (this.usesParser && !this.parser.isIdle)) {
       for (const args of commands) this.receive(spellCommand(args));
       return;
     }
-    this.submitted = commands.reverse();
+    this.submitted = commands;
+    this.taken = 0;
     this.server.wake(this.client);
   }
 
@@ -151,8 +157,14 @@ export class Connection implements Link, RequestLimits {
   }
 
   private nextCommand(): Bytes[] | undefined {
+    const { submitted } = this;
+    if (submitted) {
+      if (this.taken === submitted.length - 1) this.submitted = undefined;
+      return submitted[this.taken++];
+    }
+    if (!this.usesParser) return undefined;
     try {
-      return this.submitted.pop() ?? this.parser.next();
+      return this.parser.next();
     } catch (error) {
       if (!(error instanceof ReplyError)) throw error;
       this.client.reply(this.server.stats.countRefusal(undefined, error));

@@ -243,7 +243,7 @@ export class Database {
   }
 
   private expireIfDue(key: Bytes): boolean {
-    if (!this.isStale(key)) return false;
+    if (this.server.expiry.next === Infinity || !this.isStale(key)) return false;
     this.expire(key);
     return true;
   }

@@ -72,29 +72,52 @@ export class Call {
   }
 }
 
+interface Hook {
+  readonly stage: Stage;
+  readonly around: Around;
+  readonly onlyFor: string | undefined;
+}
+
+type Chains = Record<Source, readonly Around[] | undefined>;
+
+const noChains = (): Chains => ({
+  sent: undefined,
+  resumed: undefined,
+  served: undefined,
+  queued: undefined,
+  script: undefined,
+});
+
 /** A server's hooks, in order for each source. Within a stage, the one added first is outermost. */
 export class Pipeline {
-  private readonly hooks = new Switchboard<readonly [Stage, Around]>();
-  private chains: Partial<Record<Source, readonly Around[]>> = {};
+  private readonly hooks = new Switchboard<Hook>();
+  private common = noChains();
+  /** For the few commands that have hooks of their own, by name. */
+  private readonly special = new Map<string, Chains>();
   private builtFrom = this.hooks.active;
 
   constructor(private readonly run: Around) {}
 
-  add(stage: Stage, hook: Around): Switch {
-    return this.hooks.add([stage, hook]);
+  add(stage: Stage, around: Around, onlyFor?: string): Switch {
+    return this.hooks.add({ stage, around, onlyFor });
   }
 
-  chainFor(source: Source): readonly Around[] {
-    if (this.builtFrom !== this.hooks.active) {
-      this.builtFrom = this.hooks.active;
-      this.chains = { sent: undefined, resumed: undefined, served: undefined, queued: undefined, script: undefined };
-    }
-    return (this.chains[source] ??= this.build(source));
+  chainFor(source: Source, { name }: Command): readonly Around[] {
+    if (this.builtFrom !== this.hooks.active) this.forget();
+    return ((this.special.get(name) ?? this.common)[source] ??= this.build(source, name));
   }
 
-  private build(source: Source): Around[] {
+  private forget(): void {
+    this.builtFrom = this.hooks.active;
+    this.common = noChains();
+    this.special.clear();
+    for (const { onlyFor } of this.builtFrom) if (onlyFor !== undefined) this.special.set(onlyFor, noChains());
+  }
+
+  private build(source: Source, name: string): Around[] {
+    const hooks = this.builtFrom.filter(({ onlyFor = name }) => onlyFor === name);
     const chain: Around[] = [];
-    for (const stage of STAGES[source]) for (const [at, hook] of this.builtFrom) if (at === stage) chain.push(hook);
+    for (const stage of STAGES[source]) for (const hook of hooks) if (hook.stage === stage) chain.push(hook.around);
     return [...chain, this.run];
   }
 }

@@ -27,7 +27,7 @@ export class Expiry {
   isActive = true;
   /** Under a spy on `Date.now`, the sweep waits for a command that could tell. */
   isOwed = false;
-  private timer?: Timer;
+  private timer?: Timer = undefined;
   private readonly observers = new Set<object>();
 
   constructor(private readonly server: Server) {}
@@ -73,6 +73,7 @@ export class Expiry {
 
   /** Keeps the timer in step with `next`. */
   schedule(): void {
+    if (this.next === Infinity && !this.timer) return;
     const isObserved = this.observers.size > 0 || this.server.blocking.observesExpiry;
     const at = isObserved && this.isSweeping ? this.next : Infinity;
     if (this.timer ? this.timer.at === at && !this.timer.isOrphaned : at === Infinity) return;

@@ -17,8 +17,6 @@ export type Extras = Map<string, Bytes[]>;
 export interface Attachment {
   /** Fields that replace or join those of one section of INFO, which is named in lower case. */
   info?(section: string): InfoFields | undefined;
-  /** False forbids a client to use a key that its command's key specs do not name. */
-  allowsKey?(client: Client, key: Bytes, access: 'read' | 'write'): boolean;
   /** The client has closed, or has sent RESET. */
   release?(client: Client): void;
   /** Back to how the server started. The keys and the settings are so already. */

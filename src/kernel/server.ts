@@ -19,11 +19,16 @@ import type { Profile } from './module';
 import { ModuleSet } from './module-set';
 import type { Sleep } from './sleep';
 import { Stats } from './stats';
-import { Feed, type Switch } from './switchboard';
+import { Feed, Switchboard, type Switch } from './switchboard';
 import { Clock, type Timer } from './time/clock';
 import type { PreciseTime } from './time/microseconds';
 import { Ticks } from './time/ticks';
 import type { Lookup, Write } from './writes';
+
+export interface Flushable {
+  nextToFlush: Flushable | undefined;
+  flush(): void;
+}
 
 /** The kernel, with the modules that its profile names. */
 export class Server {
@@ -52,6 +57,8 @@ export class Server {
   /** Told of each value other than a string that is put into a database, before `writes` reports its key. */
   readonly arrivals = new Feed<Value>();
   readonly lookups = new Feed<Lookup>();
+  /** Asked whether a client may use a key that its command has found by itself. */
+  readonly keyGuards = new Switchboard<(client: Client, key: Bytes, access: 'read' | 'write') => boolean>();
   /** Told when the work in hand is done, with all that followed from it. */
   readonly turnEnds = new Feed<void>();
   /** How many changes the data has had; it only grows. */
@@ -70,7 +77,8 @@ export class Server {
   private readonly pipeline = new Pipeline(runHandler);
   private isInTurn = false;
   private readonly woken = new Set<Client>();
-  private readonly unflushed: { flush(): void }[] = [];
+  /** The connection that was answered last, which leads to the others. */
+  private unflushed?: Flushable = undefined;
   private knownNow?: number = undefined;
   private knownPreciseNow?: PreciseTime = undefined;
   private knownRunId?: string = undefined;
@@ -108,9 +116,9 @@ export class Server {
     return this.attachments.get(type);
   }
 
-  /** The one way to hook dispatch. */
-  around(stage: Stage, hook: Around): Switch {
-    return this.pipeline.add(stage, hook);
+  /** The one way to hook dispatch. A hook that is `onlyFor` one command, by its name, costs the others nothing. */
+  around(stage: Stage, hook: Around, onlyFor?: string): Switch {
+    return this.pipeline.add(stage, hook, onlyFor);
   }
 
   /** Runs an action from outside any command, then everything that follows from it. */
@@ -137,8 +145,9 @@ export class Server {
   }
 
   /** Redis writes once it has done the work in hand, and begins with the connection that it answered last. */
-  flushAfterTurn(connection: { flush(): void }): void {
-    this.unflushed.push(connection);
+  flushAfterTurn(connection: Flushable): void {
+    connection.nextToFlush = this.unflushed;
+    this.unflushed = connection;
     if (!this.isInTurn) this.flushReplies();
   }
 
@@ -174,7 +183,7 @@ export class Server {
 
   /** Takes a command through the stages of its source. */
   call(client: Client, command: Command, args: Bytes[], source: Source, isRetry = false): Reply {
-    const call = new Call(client, command, args, source, this.pipeline.chainFor(source), isRetry);
+    const call = new Call(client, command, args, source, this.pipeline.chainFor(source, command), isRetry);
     this.history.begin(call);
     let reply = call.proceed();
     if (this.profile.reviseReply && reply !== BLOCKED) reply = this.profile.reviseReply(reply, call);
@@ -238,8 +247,9 @@ export class Server {
 
   /** Moves on to the present. A spy on `Date.now` is left until `now` is wanted; returns whether there is one. */
   private readClock(): boolean {
-    const { isSpied } = this.clock;
-    this.stamp = this.clock.stamp();
+    const plain = this.clock.plainNow();
+    const isSpied = plain === undefined && this.clock.isSpied;
+    this.stamp = plain ?? this.clock.stamp();
     this.knownNow = isSpied ? undefined : this.stamp;
     this.knownPreciseNow = undefined;
     return isSpied;
@@ -250,7 +260,7 @@ export class Server {
     // A module that a seed or another server has loaded must hear the writes from here on.
     this.attachments.all();
     const isSpied = (this.expiry.isOwed = this.readClock());
-    if (!isSpied && this.expiry.sweepIfDue()) this.settle();
+    if (!isSpied && this.expiry.next <= this.stamp && this.expiry.sweepIfDue()) this.settle();
   }
 
   private finish(client: Client, reply: Reply): void {
@@ -280,7 +290,12 @@ export class Server {
   }
 
   private flushReplies(): void {
-    while (this.unflushed.length > 0 && !this.sleep) this.unflushed.pop()?.flush();
+    while (this.unflushed && !this.sleep) {
+      const connection = this.unflushed;
+      this.unflushed = connection.nextToFlush;
+      connection.nextToFlush = undefined;
+      connection.flush();
+    }
   }
 
   private proceedWoken(): void {

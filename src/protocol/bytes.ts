@@ -24,16 +24,24 @@ export function cut(text: string, start: number, end: number): string {
   return text.length > SMALL_LENGTH && text.length > 2 * piece.length ? copyOf(piece) : piece;
 }
 
+const NOT_ASCII = /[\x80-\uffff]/;
+
+/** Up to this length a pattern answers sooner than a call into Node. */
+const MAX_MATCHED_LENGTH = 64;
+
 /** The UTF-8 bytes of a text. */
 export function fromText(text: string): Bytes {
   const { length } = text;
-  if (byteLength(text) === length) return length < VIEW_LENGTH ? text : detached(text);
+  if (length > MAX_MATCHED_LENGTH ? byteLength(text) === length : !NOT_ASCII.test(text))
+    return length < VIEW_LENGTH ? text : detached(text);
   return NodeBuffer.from(text).toString('latin1');
 }
 
 /** Reads bytes as UTF-8. */
 export function toText(bytes: Bytes): string {
-  return byteLength(bytes) === bytes.length ? bytes : NodeBuffer.from(bytes, 'latin1').toString();
+  const { length } = bytes;
+  const isAscii = length > MAX_MATCHED_LENGTH ? byteLength(bytes) === length : !NOT_ASCII.test(bytes);
+  return isAscii ? bytes : NodeBuffer.from(bytes, 'latin1').toString();
 }
 
 export function fromBuffer(buffer: Uint8Array): Bytes {

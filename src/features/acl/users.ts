@@ -54,6 +54,7 @@ export class Users implements Attachment {
   private hasCredentials = false;
   /** A client that is not here is the default user. */
   private readonly sessions = new Map<Client, User>();
+  private readonly keyGuard: Switch;
   private atStartUp: readonly User[] = [];
 
   constructor(
@@ -61,6 +62,7 @@ export class Users implements Attachment {
     private readonly authentication: Switch,
     private readonly authorization: Switch,
   ) {
+    this.keyGuard = server.keyGuards.add(allowsKey);
     this.reset();
   }
 
@@ -82,7 +84,7 @@ export class Users implements Attachment {
     const user = Object.assign(this.byName.get(model.name) ?? new User(model.name), model);
     this.byName.set(user.name, user);
     this.hasCredentials ||= user.passwords.length > 0;
-    if (user.permissions) this.authorization.set(true);
+    if (user.permissions) this.checkPermissions(true);
     this.server.requiresAuthentication = !this.default.takesAnyPassword || !this.default.isEnabled;
     this.authentication.set(this.server.requiresAuthentication);
     return user;
@@ -112,10 +114,6 @@ export class Users implements Attachment {
     };
   }
 
-  allowsKey(client: Client, key: Bytes, access: 'read' | 'write'): boolean {
-    return permissionsOf(client)?.selectors.some((one) => one.allowsKey(key, access === 'read' ? READ : WRITE)) ?? true;
-  }
-
   release(client: Client): void {
     this.sessions.delete(client);
   }
@@ -140,10 +138,15 @@ export class Users implements Attachment {
     this.hasCredentials = false;
     this.log = [];
     this.nextLogId = 0;
-    this.authorization.set(false);
+    this.checkPermissions(false);
     this.requirePassword(this.server.config.requirepass);
     for (const user of this.atStartUp) this.put(user);
     for (const client of this.server.clients.values()) client.isAuthenticated = true;
+  }
+
+  private checkPermissions(isOn: boolean): void {
+    this.authorization.set(isOn);
+    this.keyGuard.set(isOn);
   }
 }
 
@@ -152,3 +155,6 @@ export const userOf = (client: Client): User => client.server.get(Users).of(clie
 /** Undefined if it may do everything, as `server.call` always may. */
 export const permissionsOf = (client: Client): Permissions | undefined =>
   client.origin.link && userOf(client).permissions;
+
+const allowsKey = (client: Client, key: Bytes, access: 'read' | 'write'): boolean =>
+  permissionsOf(client)?.selectors.some((one) => one.allowsKey(key, access === 'read' ? READ : WRITE)) ?? true;

@@ -18,7 +18,6 @@ declare module '../../kernel/config/definitions' {
 }
 
 function protect(call: Call): Reply {
-  if (call.command.name !== 'debug') return call.proceed();
   const setting = call.client.server.config['enable-debug-command'];
   if (setting === 'yes' || (setting === 'local' && isLocalPeer(call.client.address))) return call.proceed();
   return call.refuse(
@@ -41,5 +40,5 @@ export const debug: Module = {
     },
   ],
   settings: SETTINGS,
-  attach: (server) => server.around('protect', protect).set(true),
+  attach: (server) => server.around('protect', protect, 'debug').set(true),
 };

@@ -23,8 +23,9 @@ export class Transactions implements Attachment {
 
   constructor(server: Server) {
     this.watches = new Watches(server);
-    server.around('receive', (call) => this.noteRefusal(call)).set(true);
+    server.around('receive', (call) => this.abortIfRefused(call), 'exec').set(true);
     this.hooks = [
+      server.around('receive', (call) => this.spoilIfRefused(call)),
       server.around('context', (call) => this.checkContext(call)),
       server.around('queue', (call) => this.enqueue(call)),
     ];
@@ -47,13 +48,16 @@ export class Transactions implements Attachment {
     return { watching_clients: byClient.size, total_watched_keys: watchers.reduce((sum, keys) => sum + keys.size, 0) };
   }
 
-  /** A refusal spoils the client's transaction, and that of EXEC ends it. */
-  private noteRefusal(call: Call): Reply {
+  private spoilIfRefused(call: Call): Reply {
+    const reply = call.proceed();
+    const transaction = call.isRefused && this.open.get(call.client);
+    if (transaction) transaction.hasFailed = true;
+    return reply;
+  }
+
+  private abortIfRefused(call: Call): Reply {
     const reply = call.proceed();
     if (!call.isRefused) return reply;
-    const transaction = this.open.get(call.client);
-    if (transaction) transaction.hasFailed = true;
-    if (call.command.name !== 'exec') return reply;
     this.release(call.client);
     return new ReplyError(
       `EXECABORT Transaction discarded because of: ${(reply as ReplyError).message.replace(/^ERR /, '')}`,

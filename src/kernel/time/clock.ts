@@ -8,13 +8,14 @@ import {
   realNow,
   realTimers,
   unspiedNow,
+  untouchedNow,
   type HostTimers,
 } from './host-time';
 import { Microseconds, type PreciseTime } from './microseconds';
 
 /** A callback at a time of the server's clock. It never keeps the process alive. */
 export class Timer {
-  private handle?: ReturnType<typeof setTimeout>;
+  private handle?: ReturnType<typeof setTimeout> = undefined;
   private host: HostTimers = realTimers;
   private clear = realTimers.clearTimeout;
 
@@ -70,7 +71,7 @@ export class Timer {
 /** The server's one source of time. It reads `Date.now` and `setTimeout` on each use, so it follows fake timers. */
 export class Clock {
   private offset = 0;
-  private frozenAt?: number;
+  private frozenAt?: number = undefined;
   private readonly timers = new IdIndex<Timer>();
   private scheduled = 0;
   private isFollowing = true;
@@ -88,6 +89,12 @@ export class Clock {
 
   now(): number {
     return this.frozenAt ?? this.hostNow() + this.offset;
+  }
+
+  /** The same as `now`, in fewer steps, for as long as the application has left `Date` alone. */
+  plainNow(): number | undefined {
+    const time = untouchedNow();
+    return time === undefined ? undefined : (this.frozenAt ?? time + this.offset);
   }
 
   /** The same as `now`, except that it looks past a spy on `Date.now`. */

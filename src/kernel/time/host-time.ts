@@ -18,6 +18,10 @@ export function realNow(): number {
   return nativeNow();
 }
 
+/** The system's time, if `Date.now` is known to be the real one. */
+export const untouchedNow = (): number | undefined =>
+  realms.application.Date.now === nativeNow ? nativeNow?.() : undefined;
+
 export function dateIsReal(): boolean {
   const { now } = applicationDate();
   if (now === nativeNow) return now !== undefined;

@@ -1,9 +1,3 @@
-function swap(array: number[], i: number, j: number): void {
-  const kept = array[i];
-  array[i] = array[j];
-  array[j] = kept;
-}
-
 /**
  * A read after each write finds only the last centroid out of place. This moves it, unless there are equal means whose
  * order could show.
@@ -35,8 +29,12 @@ function placeLast(means: number[], weights: number[]): boolean {
 export function sortCentroids(means: number[], weights: number[]): void {
   if (placeLast(means, weights)) return;
   const exchange = (i: number, j: number): void => {
-    swap(means, i, j);
-    swap(weights, i, j);
+    const mean = means[i];
+    const weight = weights[i];
+    means[i] = means[j];
+    weights[i] = weights[j];
+    means[j] = mean;
+    weights[j] = weight;
   };
   const ranges = [0, means.length - 1];
   while (ranges.length > 0) {
@@ -48,7 +46,10 @@ export function sortCentroids(means: number[], weights: number[]): void {
     }
     exchange((first + last) >> 1, last);
     let border = first;
-    for (let i = first; i < last; i++) if (means[i] < means[last]) exchange(i, border++);
+    const pivot = means[last];
+    // The means are nearly in order, so most stay where they are.
+    while (means[border] < pivot) border++;
+    for (let i = border + 1; i < last; i++) if (means[i] < pivot) exchange(i, border++);
     exchange(border, last);
     ranges.push(first, border - 1, border + 1, last);
   }

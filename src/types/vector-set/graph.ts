@@ -15,8 +15,9 @@ export function linksOf(elements: readonly Element[], { quantization, dimensions
   // The same set gives the same file.
   const random = new Random(1);
   const leaning = new Float64Array(elements.length);
+  const measure = quantization.estimate ?? quantization.distance;
   const distance = (a: number, b: number): number =>
-    quantization.distance(elements[a].embedding, elements[b].embedding, dimensions, -Infinity) || 0;
+    measure(elements[a].embedding, elements[b].embedding, dimensions) || 0;
 
   function link(a: number, b: number): void {
     if (links[a].length >= room || links[b].length >= room || links[a].includes(b)) return;

@@ -1,7 +1,8 @@
 import { countOnes } from '../../data/integer';
+import { dotOfBytes, dotsOfBytes, type Packed } from './bytes';
 import { addProduct, dot, lengthOf, quickDot } from './floats';
 
-const { abs, fround, imul, round } = Math;
+const { abs, fround, min, round } = Math;
 
 /** A vector as it is kept: its direction, quantized, and its length. It never changes. */
 export interface Embedding {
@@ -19,8 +20,12 @@ export interface Quantization {
   encode(direction: Float32Array, norm: number): Embedding;
   /** The direction, in a new array. Binary vectors give only its signs. */
   decode(embedding: Embedding, dimensions: number): Float32Array;
-  /** From 0 for the same direction to 2 for the opposite. If it is over `limit`, any figure that is will do. */
-  distance(a: Embedding, b: Embedding, dimensions: number, limit: number): number;
+  /** From 0 for the same direction to 2 for the opposite. */
+  distance(a: Embedding, b: Embedding, dimensions: number): number;
+  /** Nearly the distance, and sooner. */
+  estimate?(a: Embedding, b: Embedding): number;
+  /** For each of the others, a figure that its distance is not below. They come sooner than the distances would. */
+  floors(query: Embedding, others: readonly Embedding[], dimensions: number): Float64Array;
 }
 
 const LARGEST_BYTE = 127;
@@ -28,28 +33,22 @@ const LARGEST_BYTE = 127;
 /** What one rounding can add to a sum that is at most 1. */
 const ROUNDING = 2 ** -23;
 
+const estimateF32 = (a: Embedding, b: Embedding): number => 1 - quickDot(a.data as Float32Array, b.data as Float32Array);
+
 export const F32: Quantization = {
   name: 'f32',
   byteLength: (dimensions) => 4 * dimensions,
   encode: (data, norm) => ({ data, norm, range: 0 }),
   decode: ({ data }) => data.slice() as Float32Array,
-  distance(a, b, dimensions, limit) {
-    const estimate = 1 - quickDot(a.data as Float32Array, b.data as Float32Array);
-    if (estimate > limit + (dimensions + 4) * ROUNDING) return estimate;
-    return fround(1 - dot(a.data as Float32Array, b.data as Float32Array));
+  distance: (a, b) => fround(1 - dot(a.data as Float32Array, b.data as Float32Array)),
+  estimate: estimateF32,
+  floors(query, others, dimensions) {
+    const floors = new Float64Array(others.length);
+    const margin = (dimensions + 4) * ROUNDING;
+    for (let i = 0; i < others.length; i++) floors[i] = estimateF32(query, others[i]) - margin;
+    return floors;
   },
 };
-
-function dotOfBytes(a: Int32Array, b: Int32Array): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) {
-    const x = a[at];
-    const y = b[at];
-    const low = (imul((x << 24) >> 24, (y << 24) >> 24) + imul((x << 16) >> 24, (y << 16) >> 24)) | 0;
-    sum = (sum + low + imul((x << 8) >> 24, (y << 8) >> 24) + imul(x >> 24, y >> 24)) | 0;
-  }
-  return sum;
-}
 
 export const INT8: Quantization = {
   name: 'int8',
@@ -77,6 +76,15 @@ export const INT8: Quantization = {
     const distance = addProduct(1, -fround(dotOfBytes(a.data as Int32Array, b.data as Int32Array)), scale);
     return distance < 0 ? 0 : distance > 2 ? 2 : distance;
   },
+  floors(query, others) {
+    const floors = dotsOfBytes(query.data as Int32Array, others as readonly Packed[]);
+    const scale = query.range / LARGEST_BYTE ** 2;
+    for (let i = 0; i < others.length; i++) {
+      const product = floors[i] * scale * others[i].range;
+      floors[i] = min(1 - product - 4 * ROUNDING * (1 + abs(product)), 2);
+    }
+    return floors;
+  },
 };
 
 export const BINARY: Quantization = {
@@ -93,6 +101,7 @@ export const BINARY: Quantization = {
     for (let at = 0; at < a.length; at++) differences += countOnes(a[at] ^ b[at]);
     return fround((2 * differences) / dimensions);
   },
+  floors: (_, others) => new Float64Array(others.length),
 };
 
 /** By the number that a file gives each. */

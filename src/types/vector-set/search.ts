@@ -1,3 +1,4 @@
+import { Best } from '../../data/best';
 import type { Embedding } from './quantization';
 import type { Element, VectorSet } from './vector-set';
 
@@ -22,18 +23,17 @@ export function nearest(set: VectorSet, query: Embedding, search: Search): Neigh
   const age = prefersOldest ? 1 : -1;
   const inOrder = (a: Neighbour, b: Neighbour): number =>
     rank(a.distance) - rank(b.distance) || age * (a.element.id - b.element.id);
-  const found: Neighbour[] = [];
+  const best = new Best(count, inOrder);
+  const floors = quantization.floors(query, set.embeddings, dimensions);
   let limit = search.maxDistance ?? Infinity;
-  for (let slot = 0, { size } = elements; slot < size; slot++) {
+  for (let slot = 0; slot < floors.length; slot++) {
+    if (floors[slot] > limit) continue;
     const element = elements.valueAt(slot);
-    const distance = quantization.distance(query, element.embedding, dimensions, limit);
+    const distance = quantization.distance(query, element.embedding, dimensions);
     if (distance > limit || (accepts && !accepts(element))) continue;
-    // Sorting only when the list has doubled keeps the whole search linear for a small count.
-    if (found.push({ element, distance }) < 2 * count) continue;
-    found.sort(inOrder).length = count;
-    limit = Math.min(limit, rank(found[count - 1].distance));
+    if (best.offer({ element, distance }) && best.cutoff) limit = Math.min(limit, rank(best.cutoff.distance));
   }
-  return found.sort(inOrder).slice(0, count);
+  return best.inOrder();
 }
 
 /** A vector with an infinite component is at no distance that compares, and comes last. */

@@ -40,6 +40,7 @@ export class VectorSet implements StoredValue {
   lastId = 0;
   /** Kept until an element comes or goes, so that VRANGE need not sort for each page. */
   private knownNames?: readonly Bytes[] = undefined;
+  private knownEmbeddings?: readonly Embedding[] = undefined;
 
   constructor(readonly shape: Shape) {}
 
@@ -52,11 +53,21 @@ export class VectorSet implements StoredValue {
     return (this.knownNames ??= this.elements.keys().sort());
   }
 
+  /** By the slot of each element. */
+  get embeddings(): readonly Embedding[] {
+    const { elements } = this;
+    if (this.knownEmbeddings) return this.knownEmbeddings;
+    const all: Embedding[] = [];
+    for (let slot = 0; slot < elements.size; slot++) all.push(elements.valueAt(slot).embedding);
+    return (this.knownEmbeddings = all);
+  }
+
   /** Adds an element, or takes the place of the one with its name. */
   put(element: Element): void {
     const previous = this.elements.get(element.name);
     if (previous?.attributes !== undefined) this.attributeCount--;
     if (element.attributes !== undefined) this.attributeCount++;
+    this.knownEmbeddings = undefined;
     if (element.id > this.lastId) this.lastId = element.id;
     if (this.elements.set(element.name, element)) this.knownNames = undefined;
     if (previous && previous.id !== element.id) this.elements.moveToEnd(element.name);
@@ -64,7 +75,7 @@ export class VectorSet implements StoredValue {
 
   delete(name: Bytes): boolean {
     if (this.elements.get(name)?.attributes !== undefined) this.attributeCount--;
-    this.knownNames = undefined;
+    this.knownNames = this.knownEmbeddings = undefined;
     return this.elements.delete(name);
   }
 

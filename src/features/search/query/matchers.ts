@@ -5,6 +5,8 @@ import type { Postings } from '../store/vocabulary';
 /** The id of a matcher that has run out. It stays a small integer, which keeps the code quick. */
 export const EXHAUSTED = 2 ** 30 - 1;
 
+const NO_CHILDREN: readonly Matcher[] = [];
+
 const NEVER_COUNTED = ['NOT', 'VECTOR', 'MISSING', 'ID-LIST'];
 
 /**
@@ -14,7 +16,9 @@ const NEVER_COUNTED = ['NOT', 'VECTOR', 'MISSING', 'ID-LIST'];
 export abstract class Matcher {
   id = 0;
   /** Those that may be a reason. */
-  children: readonly Matcher[] = [];
+  children = NO_CHILDREN;
+  /** Its scorer works this out once. */
+  rarity = NaN;
 
   constructor(
     /** As FT.PROFILE names it. */
@@ -58,21 +62,22 @@ export class ListMatcher extends Matcher {
 
   seek(target: number): number {
     const { ids } = this;
+    const { length } = ids;
     let low = this.place;
-    if (low + 1 < ids.length && ids[low] < target && ids[low + 1] >= target) return (this.id = ids[++this.place]);
     let high = low;
-    for (let step = 1; high < ids.length && ids[high] < target; step *= 2) {
+    // The steps double, since the target is usually near.
+    for (let step = 1; high < length && ids[high] < target; step *= 2) {
       low = high + 1;
       high += step;
     }
-    if (high > ids.length) high = ids.length;
+    if (high > length) high = length;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (ids[middle] < target) low = middle + 1;
       else high = middle;
     }
     this.place = low;
-    return (this.id = low < ids.length ? ids[low] : EXHAUSTED);
+    return (this.id = low < length ? ids[low] : EXHAUSTED);
   }
 
   override rewind(): void {
@@ -82,16 +87,11 @@ export class ListMatcher extends Matcher {
 
 /** Matches a word or a tag. */
 export class WordMatcher extends ListMatcher {
-  /** Its scorer works this out once. */
-  rarity = NaN;
-
   constructor(
     readonly postings: Postings,
     weight: number,
     /** Absent for a tag. */
     readonly term?: Term,
-    /** Whether a set of fields has one that is looked in. Absent if all are. */
-    private readonly accepts?: (fieldSet: number) => boolean,
   ) {
     super(term ? 'TEXT' : 'TAG', postings.ids, weight);
   }
@@ -99,11 +99,23 @@ export class WordMatcher extends ListMatcher {
   override get frequency(): number {
     return this.term ? this.term.frequencyAt(this.place) : 1;
   }
+}
+
+/** Matches a word in some of the fields. */
+export class FieldWordMatcher extends WordMatcher {
+  constructor(
+    term: Term,
+    weight: number,
+    /** Whether a set of fields has one that is looked in. */
+    private readonly accepts: (fieldSet: number) => boolean,
+  ) {
+    super(term, weight, term);
+  }
 
   override seek(target: number): number {
     const { accepts, term } = this;
     let id = super.seek(target);
-    if (accepts) while (id !== EXHAUSTED && !accepts(term!.fieldSetAt(this.place))) id = super.seek(id + 1);
+    while (id !== EXHAUSTED && !accepts(term!.fieldSetAt(this.place))) id = super.seek(id + 1);
     return id;
   }
 }
@@ -201,16 +213,17 @@ export class AndMatcher extends Matcher {
 
   seek(target: number): number {
     const { children, passes } = this;
+    const { length } = children;
     let id = target;
     while (id !== EXHAUSTED) {
       const asked = id;
-      for (let i = 0; i < children.length; i++) {
+      for (let i = 0; i < length; i++) {
         const child = children[i];
         const found = child.id < id ? child.seek(id) : child.id;
         if (found === id) continue;
         if (found === EXHAUSTED && i > 0 && this.hasMet && child.type !== 'NOT') this.leftover = id;
         // A negation rules out one document at a time, which decides what the others are asked for.
-        const isDenied = found !== EXHAUSTED && child instanceof NotMatcher;
+        const isDenied = found !== EXHAUSTED && child.type === 'NOT';
         id = isDenied ? id + 1 : found;
         if (!isDenied) break;
       }
@@ -223,8 +236,9 @@ export class AndMatcher extends Matcher {
   }
 
   override next(): number {
+    if (this.id > 0) return this.seek(this.id + 1);
     const leader = this.children[0];
-    return this.seek(this.id > 0 ? this.id + 1 : leader instanceof NotMatcher ? leader.seek(1) : leader.next());
+    return this.seek(leader.type === 'NOT' ? leader.seek(1) : leader.next());
   }
 }
 

@@ -18,6 +18,7 @@ import {
   AllMatcher,
   AndMatcher,
   EXHAUSTED,
+  FieldWordMatcher,
   ListMatcher,
   NearestMatcher,
   NotMatcher,
@@ -155,7 +156,8 @@ export class Plan {
 
   private termMatcher(term: Term, fields: bigint, weight: number): Matcher | undefined {
     const accepts = this.fieldTest(fields);
-    return accepts?.(term.fieldSet) === false ? undefined : new WordMatcher(term, weight, term, accepts);
+    if (!accepts) return new WordMatcher(term, weight, term);
+    return accepts(term.fieldSet) ? new FieldWordMatcher(term, weight, accepts) : undefined;
   }
 
   private termsFor(content: Content & { text: Bytes }, fields: bigint): Term[] {

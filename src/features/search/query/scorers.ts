@@ -3,7 +3,7 @@ import { status, type Bytes, type Reply } from '../../../protocol/reply';
 import { fail } from '../arguments';
 import type { Doc } from '../store/doc';
 import type { SearchIndex } from '../store/search-index';
-import { OptionalMatcher, OrMatcher, reasonsOf, WordMatcher, type Matcher } from './matchers';
+import { OptionalMatcher, reasonsOf, WordMatcher, type Matcher, type OrMatcher } from './matchers';
 import { spreadOf } from './nearness';
 
 const { floor, fround, log, log2, max, min, tanh } = Math;
@@ -58,7 +58,7 @@ class StandardBm25 implements Formula {
   }
 
   leaf(leaf: Matcher, weight: number, frequency: number, doc: Doc): number {
-    const rare = this.rarityOf(leaf);
+    const rare = leaf.rarity || this.rarityOf(leaf);
     if (rare === undefined) return 0;
     return (weight * rare * frequency * K1_PLUS_1) / (frequency + K1 * (1 - B + (B * doc.length) / this.average));
   }
@@ -188,23 +188,27 @@ class TreeScorer implements Scorer {
   }
 
   private worthOf(matcher: Matcher, weight: number, doc: Doc): number {
-    const { id } = matcher;
+    const { formula, countsWords } = this;
+    const { id, type } = matcher;
     let { children } = matcher;
-    if (children.length === 0) return this.formula.leaf(matcher, weight, this.frequencyOf(matcher), doc);
+    if (children.length === 0) return formula.leaf(matcher, weight, this.frequencyOf(matcher), doc);
     let takesBest = false;
-    if (matcher instanceof OrMatcher) {
-      const sole = matcher.soleReason;
+    if (type === 'UNION') {
+      const sole = (matcher as OrMatcher).soleReason;
       if (sole) return weight * this.worthOf(sole, sole.weight, doc);
-      takesBest = this.formula.takesBest === true;
-      children = matcher.candidates;
-    } else if (matcher instanceof OptionalMatcher) {
+      takesBest = formula.takesBest === true;
+      children = (matcher as OrMatcher).candidates;
+    } else if (type === 'OPTIONAL') {
       return children[0].id === id ? this.worthOf(children[0], weight, doc) : 0;
     }
     let total = 0;
     for (let i = 0; i < children.length; i++) {
       const child = children[i];
       if (child.id !== id) continue;
-      const value = this.worthOf(child, child.weight, doc);
+      const value =
+        countsWords && child.type === 'TEXT'
+          ? formula.leaf(child, child.weight, child.frequency, doc)
+          : this.worthOf(child, child.weight, doc);
       total = takesBest ? max(total, value) : total + value;
     }
     return weight * total;

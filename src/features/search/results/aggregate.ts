@@ -3,7 +3,7 @@ import { ReplyError, type Bytes, type Protocol } from '../../../protocol/reply';
 import { fail } from '../arguments';
 import { compileExpression, type Evaluate } from '../expression/compile';
 import { parseExpression } from '../expression/parser';
-import { Best } from './best';
+import { Best } from '../../../data/best';
 import { groupsOf } from './groups';
 import type { Prepared } from './prepare';
 import { compileReducer } from './reducers';

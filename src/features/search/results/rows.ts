@@ -135,15 +135,15 @@ export function wholeLoaderOf(prepared: Prepared, columns: Columns, order: Table
   const places: number[] = [];
   return ({ doc, values }) => {
     const hash = doc!.source as Hash;
-    const { fields } = hash;
-    for (let slot = 0, { size } = fields; slot < size; slot++) {
-      const name = fields.keyAt(slot);
+    const { bySlot } = hash.fields;
+    for (let slot = 0; 2 * slot < bySlot.length; slot++) {
+      const name = bySlot[2 * slot];
       if (slot === places.length || name !== names[places[slot]]) {
         // A hash's own order is slow to work out, and matters only for a name that has no column yet.
         if (columns.find(name) === undefined) hash.list(order, (_, one) => columns.obtain(one));
         places[slot] = columns.find(name)!;
       }
-      values[places[slot]] = fields.valueAt(slot);
+      values[places[slot]] = bySlot[2 * slot + 1];
     }
   };
 }
@@ -155,7 +155,7 @@ export interface SortColumn {
 
 const idOf = ({ doc }: Row): number => doc?.id ?? 0;
 
-export const byScore = (a: Row, b: Row): number => b.score - a.score || idOf(a) - idOf(b);
+export const byScore = (a: Row, b: Row): number => b.score - a.score || (a.doc?.id ?? 0) - (b.doc?.id ?? 0);
 
 /** A row that lacks a value comes last either way. Ties go by age, in the direction of the last column. */
 export function byColumns(columns: readonly SortColumn[]): (a: Row, b: Row) => number {

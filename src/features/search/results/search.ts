@@ -2,7 +2,7 @@ import type { TableOrder } from '../../../data/table-order';
 import type { Bytes, Protocol } from '../../../protocol/reply';
 import { fail } from '../arguments';
 import type { Node } from '../query/nodes';
-import { Best } from './best';
+import { Best } from '../../../data/best';
 import { decorate } from './decorate';
 import type { Prepared } from './prepare';
 import { CUT_SHORT, type Page, type Pages } from './reply';

@@ -39,10 +39,10 @@ export class NumberStore implements FieldStore<number> {
   }
 
   add(id: number, values: number[]): void {
-    for (const value of values) {
+    for (let i = 0; i < values.length; i++) {
       this.byValue.add(this.ids.length);
       this.ids.push(id);
-      this.values.push(value);
+      this.values.push(values[i]);
     }
   }
 

@@ -33,7 +33,8 @@ export class Rules {
   }
 
   covers(key: Bytes): boolean {
-    for (const prefix of this.definition.prefixes) if (key.startsWith(prefix)) return true;
+    const { prefixes } = this.definition;
+    for (let i = 0; i < prefixes.length; i++) if (key.startsWith(prefixes[i])) return true;
     return false;
   }
 

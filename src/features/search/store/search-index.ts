@@ -121,29 +121,32 @@ export class SearchIndex {
 
   private add(key: Bytes, source: Source, config: Config): void {
     const { attributes } = this;
-    const contents: (unknown[] | undefined)[] = [];
+    const count = attributes.length;
+    const contents = new Array<unknown[] | undefined>(count);
+    let read = 0;
     let doc: Doc;
     try {
-      for (const attribute of attributes) contents.push(attribute.itemsOf(source));
+      for (; read < count; read++) contents[read] = attributes[read].itemsOf(source);
       doc = this.rules.newDoc(key, source);
     } catch (error) {
       if (!(error instanceof ReplyError)) throw error;
-      return this.noteFailure(key, attributes[contents.length], error.message);
+      return this.noteFailure(key, attributes[read], error.message);
     }
     doc.id = this.docs.push(doc) - 1;
     this.byKey.set(key, doc);
     this.arrivals++;
 
     let position = 0;
-    for (const attribute of attributes) {
-      const { field, place, store } = attribute;
+    for (let place = 0; place < count; place++) {
+      const attribute = attributes[place];
+      const { field, store } = attribute;
       const items = contents[place];
       if (items === undefined) {
         if (field.flags.has('INDEXMISSING')) attribute.missing.ids.push(doc.id);
         continue;
       }
       if (attribute.keepsValue)
-        (doc.values ??= new Array(attributes.length))[place] = attribute.keptValue(items, source);
+        (doc.values ??= new Array(count))[place] = attribute.keptValue(items, source);
       if (isSearchableText(field)) {
         position = this.text.add(doc, field, place, items as Bytes[], position, config);
       } else if (!field.flags.has('NOINDEX')) {

@@ -8,13 +8,15 @@ import { Postings, Vocabulary, type Renumbering } from './vocabulary';
 
 const MAX_TAG_LENGTH = 4096;
 
-const isSpaceAt = (text: Bytes, at: number): boolean => ' \t\n\v\f\r'.includes(text[at]);
+const SPACE = ' \t\n\v\f\r';
 
+/** Without the space around it, and no longer than a tag may be. */
 function trim(text: Bytes): Bytes {
-  let [start, end] = [0, text.length];
-  while (start < end && isSpaceAt(text, start)) start++;
-  while (end > start && isSpaceAt(text, end - 1)) end--;
-  return text.slice(start, end);
+  let start = 0;
+  let end = text.length;
+  while (start < end && SPACE.includes(text[start])) start++;
+  while (end > start && SPACE.includes(text[end - 1])) end--;
+  return text.slice(start, Math.min(end, start + MAX_TAG_LENGTH));
 }
 
 export class TagStore implements FieldStore<Bytes> {
@@ -47,9 +49,11 @@ export class TagStore implements FieldStore<Bytes> {
   add(id: number, values: Bytes[]): void {
     const { separator } = this.field;
     this.holders.ids.push(id);
-    for (const value of values) {
-      if (separator === '') this.addTag(id, cString(value));
-      else for (const tag of cString(value).split(separator)) this.addTag(id, trim(tag).slice(0, MAX_TAG_LENGTH));
+    for (let i = 0; i < values.length; i++) {
+      const value = cString(values[i]);
+      if (separator === '') this.addTag(id, value);
+      else if (!value.includes(separator)) this.addTag(id, trim(value));
+      else for (const tag of value.split(separator)) this.addTag(id, trim(tag));
     }
   }
 

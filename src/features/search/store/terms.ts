@@ -3,7 +3,7 @@ import type { Bytes } from '../../../protocol/reply';
 import type { Definition, Field } from '../schema/definition';
 import { stemOf, type Language } from '../text/languages';
 import { soundOf } from '../text/sounds';
-import { DEFAULT_STOP_WORDS, forEachWord } from '../text/words';
+import { DEFAULT_STOP_WORDS, wordsIn } from '../text/words';
 import type { Doc } from './doc';
 import { Postings, Vocabulary, type Renumbering } from './vocabulary';
 
@@ -30,6 +30,12 @@ export class Term extends Postings {
   isInSuffixTrie = false;
   /** The number of the set of all the fields that have had it. */
   fieldSet = 0;
+
+  findStem(language: Language): void {
+    const stem = stemOf(this.text, language);
+    this.stem = stem === this.text ? '' : STEM_MARK + stem;
+    this.stemLanguage = language;
+  }
 
   frequencyAt(place: number): number {
     return this.details[DETAILS * place];
@@ -91,42 +97,39 @@ export class TextIndex {
   add(doc: Doc, field: Field, place: number, texts: readonly Bytes[], position: number, config: Config): number {
     const { terms, stopWords } = this;
     const { synonyms } = this.definition;
+    const { flags } = field;
+    const { language } = doc;
     const weight = max(1, trunc(fround(field.weight)));
     const stemWeight = max(1, trunc(fround(fround(field.weight) * STEM_SHARE)));
-    const stemsFrom = field.flags.has('NOSTEM') ? Infinity : config['search-min-stem-len'];
-    const soundsFrom = field.flags.has('PHONETIC') ? config['search-min-phonetic-term-len'] : Infinity;
-
-    const hasSuffixTrie = field.flags.has('WITHSUFFIXTRIE');
-    let sound = '';
-    const addWord = (word: Bytes): void => {
-      const term = terms.get(word) ?? (stopWords.has(word) ? undefined : terms.obtain(word));
-      if (!term) return;
-      this.record(term, doc, place, ++position, weight);
-      doc.length += weight;
-      if (hasSuffixTrie) term.isInSuffixTrie = true;
-      if (word.length >= stemsFrom) {
-        if (term.stemLanguage !== doc.language) {
-          const stem = stemOf(word, doc.language);
-          term.stem = stem === word ? '' : STEM_MARK + stem;
-          term.stemLanguage = doc.language;
-        }
-        if (term.stem !== '') this.record(terms.obtain(term.stem), doc, place, position, stemWeight);
-      }
-      if (synonyms.size > 0) {
-        for (const group of synonyms.get(word) ?? []) {
-          this.record(terms.obtain(SYNONYM_MARK + group), doc, place, position, weight);
-        }
-      }
-      // A word that is too short repeats the sound before it, as in Redis.
-      if (word.length >= soundsFrom) sound = soundOf(word);
-      if (sound !== '') this.record(terms.obtain(SOUND_MARK + sound), doc, place, position, weight);
-    };
+    const stemsFrom = flags.has('NOSTEM') ? Infinity : config['search-min-stem-len'];
+    const soundsFrom = flags.has('PHONETIC') ? config['search-min-phonetic-term-len'] : Infinity;
+    const hasSuffixTrie = flags.has('WITHSUFFIXTRIE');
+    const hasSynonyms = synonyms.size > 0;
+    const fieldSet = this.fieldSets.with(0, place);
 
     for (let i = 0; i < texts.length; i++) {
-      sound = '';
       if (i > 0) position += max(0, config['search-multi-text-slop'] - 1);
-      if (texts[i] !== '') forEachWord(texts[i], addWord);
-      else if (field.flags.has('INDEXEMPTY')) addWord('');
+      const words = texts[i] === '' && flags.has('INDEXEMPTY') ? [''] : wordsIn(texts[i]);
+      let sound = '';
+      for (let at = 0; at < words.length; at++) {
+        const word = words[at];
+        const term = terms.get(word) ?? (stopWords.has(word) ? undefined : terms.obtain(word));
+        if (!term) continue;
+        this.record(term, doc, place, fieldSet, ++position, weight);
+        doc.length += weight;
+        if (hasSuffixTrie) term.isInSuffixTrie = true;
+        if (word.length >= stemsFrom) {
+          if (term.stemLanguage !== language) term.findStem(language);
+          if (term.stem !== '') this.record(terms.obtain(term.stem), doc, place, fieldSet, position, stemWeight);
+        }
+        if (hasSynonyms) {
+          for (const group of synonyms.get(word) ?? [])
+            this.record(terms.obtain(SYNONYM_MARK + group), doc, place, fieldSet, position, weight);
+        }
+        // A word that is too short repeats the sound before it, as in Redis.
+        if (word.length >= soundsFrom) sound = soundOf(word);
+        if (sound !== '') this.record(terms.obtain(SOUND_MARK + sound), doc, place, fieldSet, position, weight);
+      }
     }
     return position;
   }
@@ -138,20 +141,28 @@ export class TextIndex {
     return term.stem === '' ? word : term.stem.slice(STEM_MARK.length);
   }
 
-  private record(term: Term, doc: Doc, place: number, position: number, weight: number): void {
+  /** `fieldSet` is that of the field at `place` alone. */
+  private record(term: Term, doc: Doc, place: number, fieldSet: number, position: number, weight: number): void {
     const { ids, details, positions } = term;
-    const { fieldSets } = this;
+    const { id } = doc;
     let frequency = weight;
-    if (ids.length === 0 || ids[ids.length - 1] !== doc.id) {
-      ids.push(doc.id);
-      details.push(weight, fieldSets.with(0, place), positions.length);
+    if (ids.length === 0) {
+      // Many words come only once, and a push would reserve room for sixteen more.
+      term.ids = [id];
+      term.details = [weight, fieldSet, 0];
+      term.positions = [position];
     } else {
-      const at = details.length - DETAILS;
-      frequency = details[at] += weight;
-      details[at + 1] = fieldSets.with(details[at + 1], place);
+      if (ids[ids.length - 1] !== id) {
+        ids.push(id);
+        details.push(weight, fieldSet, positions.length);
+      } else {
+        const at = details.length - DETAILS;
+        frequency = details[at] += weight;
+        details[at + 1] = this.fieldSets.with(details[at + 1], place);
+      }
+      positions.push(position);
     }
-    term.fieldSet = fieldSets.with(term.fieldSet, place);
-    positions.push(position);
+    if (term.fieldSet !== fieldSet) term.fieldSet = this.fieldSets.with(term.fieldSet, place);
     if (frequency > doc.maxFrequency) doc.maxFrequency = frequency;
   }
 }

@@ -69,3 +69,14 @@ export function forEachWord(text: Bytes, visit: (word: Bytes, start: number) => 
     if (word !== '') visit(word, start);
   }
 }
+
+// eslint-disable-next-line no-control-regex
+const NEEDS_CARE = /[\\\x00-\x08\n-\x1f\x7f-\xff]/;
+
+/** The same words, for one that does not ask where they begin. */
+export function wordsIn(text: Bytes): readonly Bytes[] {
+  if (!NEEDS_CARE.test(text)) return text.toLowerCase().match(/\w+/g) ?? [];
+  const words: Bytes[] = [];
+  forEachWord(text, (word) => words.push(word));
+  return words;
+}

@@ -5,7 +5,7 @@ const FEW = 32;
 export class Best<T> {
   private readonly items: T[] = [];
   /** An item that comes after this one is not among them. */
-  private cutoff?: T = undefined;
+  cutoff?: T = undefined;
 
   constructor(
     private readonly count: number,
