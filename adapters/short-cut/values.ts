@@ -56,7 +56,8 @@ export function toValue(reply: Reply, protocol: Protocol, dialect: Dialect): unk
   if (typeof reply !== 'object') {
     if (typeof reply === 'string') return dialect.text(reply);
     // The parsers round large integers in their own ways, and no integer is a negative zero.
-    if (typeof reply === 'number') return reply > -MAX_EXACT && reply < MAX_EXACT && reply % 1 === 0 ? reply + 0 : undefined;
+    if (typeof reply === 'number')
+      return reply > -MAX_EXACT && reply < MAX_EXACT && reply % 1 === 0 ? reply + 0 : undefined;
     if (typeof reply === 'boolean') return protocol === 3 && dialect.keepsBooleans ? reply : +reply;
     return undefined;
   }

@@ -128,7 +128,9 @@ export class History {
 
   end(call: Call, reply: Reply): void {
     const isSmall =
-      typeof reply === 'string' ? reply.length <= MAX_STRING_LENGTH : typeof reply === 'number' || typeof reply === 'boolean' || reply === OK || reply === null;
+      typeof reply === 'string'
+        ? reply.length <= MAX_STRING_LENGTH
+        : typeof reply === 'number' || typeof reply === 'boolean' || reply === OK || reply === null;
     if (call.source === 'queued') this.noteResult(call, reply);
     else if (isSmall && this.listener === undefined) (call.client.note as Note).reply = reply;
     else this.answer(call.client, reply);

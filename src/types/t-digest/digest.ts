@@ -65,7 +65,8 @@ export class TDigest implements StoredValue {
         weights[last] = weights[next];
       }
     }
-    this.mergedCount = means.length = weights.length = last + 1;
+    this.mergedCount = last + 1;
+    if (this.mergedCount < means.length) means.length = weights.length = this.mergedCount;
     this.mergedWeight = totalWeight;
     this.compressions++;
   }

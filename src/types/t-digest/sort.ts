@@ -37,9 +37,9 @@ export function sortCentroids(means: number[], weights: number[]): void {
     weights[j] = weight;
   };
   const ranges = [0, means.length - 1];
-  while (ranges.length > 0) {
-    const last = ranges.pop()!;
-    const first = ranges.pop()!;
+  for (let top = 2; top > 0;) {
+    const last = ranges[--top];
+    const first = ranges[--top];
     if (last - first < 2) {
       if (first < last && means[first] > means[last]) exchange(first, last);
       continue;
@@ -51,6 +51,9 @@ export function sortCentroids(means: number[], weights: number[]): void {
     while (means[border] < pivot) border++;
     for (let i = border + 1; i < last; i++) if (means[i] < pivot) exchange(i, border++);
     exchange(border, last);
-    ranges.push(first, border - 1, border + 1, last);
+    ranges[top++] = first;
+    ranges[top++] = border - 1;
+    ranges[top++] = border + 1;
+    ranges[top++] = last;
   }
 }

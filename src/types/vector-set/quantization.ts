@@ -33,7 +33,8 @@ const LARGEST_BYTE = 127;
 /** What one rounding can add to a sum that is at most 1. */
 const ROUNDING = 2 ** -23;
 
-const estimateF32 = (a: Embedding, b: Embedding): number => 1 - quickDot(a.data as Float32Array, b.data as Float32Array);
+const estimateF32 = (a: Embedding, b: Embedding): number =>
+  1 - quickDot(a.data as Float32Array, b.data as Float32Array);
 
 export const F32: Quantization = {
   name: 'f32',

@@ -145,8 +145,7 @@ export class SearchIndex {
         if (field.flags.has('INDEXMISSING')) attribute.missing.ids.push(doc.id);
         continue;
       }
-      if (attribute.keepsValue)
-        (doc.values ??= new Array(count))[place] = attribute.keptValue(items, source);
+      if (attribute.keepsValue) (doc.values ??= new Array(count))[place] = attribute.keptValue(items, source);
       if (isSearchableText(field)) {
         position = this.text.add(doc, field, place, items as Bytes[], position, config);
       } else if (!field.flags.has('NOINDEX')) {
