@@ -30,6 +30,8 @@ export interface Note {
   reply: Reply | undefined;
   isAbandoned: boolean;
   faults: string[] | undefined;
+  /** A script's whole source, where `args` has only its beginning. The rest may show that it takes a password. */
+  script?: Bytes;
 }
 
 let count = 0;
@@ -161,7 +163,9 @@ export class History {
   }
 
   private add(client: Client, command: Command, args: Bytes[]): void {
-    this.notes[this.next] = client.note = noteOf(client, command, keepList(args) as Bytes[]);
+    const kept = keepList(args) as Bytes[];
+    this.notes[this.next] = client.note = noteOf(client, command, kept);
+    if (kept !== args && command.definition.sourceOf && kept[1] !== args[1]) client.note.script = args[1];
     if (++this.next === HISTORY_LENGTH) this.next = 0;
   }
 

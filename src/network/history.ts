@@ -1,6 +1,5 @@
 // What users see of the kernel's notes: the entries of `history()` and `record()`, and the lines of REDIS_DOUBLE_LOG.
 import { BLOCKED } from '../kernel/blocking';
-import { hasSecret, hideInArguments, hideInReply } from '../kernel/commands/secrets';
 import { UNKNOWN_COMMAND } from '../kernel/execution';
 import type { Note } from '../kernel/history';
 import type { Profile } from '../kernel/module';
@@ -12,6 +11,7 @@ import { ReplyError, type Bytes } from '../protocol/reply';
 import { toResult } from '../protocol/result';
 import { addressKey } from './address';
 import type { Endpoint } from './endpoint';
+import { withoutSecrets } from './hidden-notes';
 import type { FaultName, HistoryEntry, RecordedCommand } from './history-shapes';
 
 export const toRecorded = ({ args, command, db, client, fromScript, time }: Note): RecordedCommand => ({
@@ -39,16 +39,11 @@ function hintFor(profile: Profile, args: Bytes[]): string | undefined {
 
 export function toEntry({ address, server }: Endpoint, note: Note): HistoryEntry {
   const { args, reply, faults } = note;
-  const isLaterSecret = (other: Note): boolean =>
-    other.fromScript && other.client === note.client && other.order > note.order && hasSecret(other.args);
-  const shownArgs = hideInArguments(args, () => server.history.all.some(isLaterSecret));
-  const entry: HistoryEntry = { ...toRecorded({ ...note, args: shownArgs }), node: addressKey(address) };
+  const shown = withoutSecrets(server, note, reply ?? null);
+  const entry: HistoryEntry = { ...toRecorded({ ...note, args: shown.args }), node: addressKey(address) };
   if (reply === undefined || reply === BLOCKED) entry.unanswered = note.isAbandoned ? 'disconnected' : 'waiting';
-  else {
-    const shown = hideInReply(args, reply);
-    if (shown instanceof ReplyError) entry.error = toText(shown.message);
-    else entry.reply = toResult(shown, (error) => ({ error }));
-  }
+  else if (shown.reply instanceof ReplyError) entry.error = toText(shown.reply.message);
+  else entry.reply = toResult(shown.reply, (error) => ({ error }));
   if (faults) entry.faults = [...faults] as FaultName[];
   const hint = note.command === UNKNOWN_COMMAND && hintFor(server.profile, args);
   if (hint) entry.hint = hint;

@@ -165,6 +165,11 @@ const WITH_SECRETS = [
   ['CONFIG', 'SET', 'maxmemory', 'requirepass', SECRET],
   ['MIGRATE', '127.0.0.1', '1', 'k', '0', 'AUTH', SECRET],
   ['SCRIPT', 'LOAD', `return redis.call("auth", "${SECRET}")`],
+  ['SCRIPT', 'LOAD', `local send = redis.call; send([[auth]], "${SECRET}")`],
+  ['ACL', 'RESTTOKEN', 'user', SECRET],
+  [' AUTH', SECRET],
+  ['EVALSHA', 'f'.repeat(40), '1', 'k', SECRET],
+  ['FCALL', 'missing', 'no count', SECRET],
 ];
 
 describe.each(['redis-8.0', 'redis-6.2', 'valkey-9.0'])('%s', (emulate) => {
@@ -183,28 +188,70 @@ describe.each(['redis-8.0', 'redis-6.2', 'valkey-9.0'])('%s', (emulate) => {
   });
 });
 
+/** A server, and all that its history and its log have shown. */
+function watched(options?: ServerOptions) {
+  const write = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  onTestFinished(() => void (write.mockRestore(), vi.unstubAllEnvs()));
+  vi.stubEnv('REDIS_DOUBLE_LOG', '1');
+  const server = createServer(options);
+  return { server, shown: () => JSON.stringify(server.history()) + write.mock.calls.join('') };
+}
+
 test.each([
   `redis.call('AUTH', ARGV[1])`,
   `redis.pcall('CONFIG', 'SET', 'requirepass', '${SECRET}')`,
   `redis.pcall('ACL', 'SETUSER', 'user', '>' .. ARGV[1])`,
   `redis.pcall('MIGRATE', '127.0.0.1', '1', 'k', '0', '1', 'AUTH', ARGV[1])`,
   `local name = 'AUTH'; redis.pcall(name, ARGV[1])`,
-])('a script does not give away its password: %s', (script) => {
-  const server = createServer();
+  `if #KEYS > 0 then redis.call('AUTH', ARGV[1]) end`,
+  `${'-- A long comment.\n'.repeat(99)} if #KEYS > 0 then redis.call('AUTH', ARGV[1]) end`,
+  `redis.pcall('AUTH', ARGV[1]); return { ARGV[1], { ok = ARGV[1] } }`,
+  `redis.pcall('AUTH', ARGV[1]); return redis.error_reply(ARGV[1] .. ' is wrong')`,
+])('script %# does not give away its password, whether it runs, is queued or is refused', async (script) => {
+  const { server, shown } = watched({ emulate: 'valkey-8.1', config: { 'slowlog-log-slower-than': 0 } });
+  const redis = new ioredis.Redis(server.url);
+  onTestFinished(() => redis.disconnect());
   const sha = server.call('SCRIPT', 'LOAD', script) as string;
+  server.call('FUNCTION', 'LOAD', `#!lua name=lib\nredis.register_function('f', function(KEYS, ARGV) ${script} end)`);
   const calls = [
     ['EVAL', script, '0', SECRET],
     ['EVALSHA', sha, '0', SECRET],
+    ['FCALL', 'f', '0', SECRET],
   ];
-  for (const each of [...calls, ['MULTI'], ...calls, ['EXEC']]) {
-    try {
-      server.call(...each);
-    } catch {
-      // Its error is in the history.
-    }
-  }
-  expect(server.history().filter(({ command }) => command.startsWith('EVAL'))).toHaveLength(4);
+  const send = (...commands: string[][]) =>
+    Promise.allSettled(commands.map(([name, ...args]) => redis.call(name, args)));
+  await send(...calls, ['MULTI'], ...calls, ['EXEC'], ['MULTI'], ...calls, ['DISCARD']);
+  server.delay({ ms: 1, times: 3 });
+  server.fail({ times: 3 });
+  await send(...calls, ['SCRIPT', 'SHOW', sha], ['FUNCTION', 'LIST', 'WITHCODE'], ['FUNCTION', 'DUMP']);
+  await send(['SLOWLOG', 'GET'], ['COMMANDLOG', 'GET', '-1', 'slow']);
+  expect(server.history().filter(({ command }) => /^(EVAL|FCALL)/.test(command))).toHaveLength(12);
+  expect(shown()).toContain(`EVALSHA ${sha} "(redacted)" "(redacted)" -> "QUEUED"`);
+  expect(shown()).not.toContain(SECRET);
+});
+
+test('a script that is given its command, or spells it in parts, does not give its password away', () => {
+  const { server, shown } = watched();
+  server.call('EVAL', `redis.pcall('au' .. 'th', ARGV[1]); return ARGV[1]`, 0, SECRET);
+  server.call('MULTI');
+  server.call('EVAL', 'redis.pcall(unpack(ARGV))', 0, 'AUTH', SECRET);
+  server.call('EXEC');
+  expect(shown()).not.toContain(SECRET);
+  server.call('MULTI');
+  server.call('EVAL', `redis.pcall('au' .. 'th', ARGV[1]); return ARGV[1]`, 0, SECRET);
+  server.call('EXEC');
   expect(JSON.stringify(server.history())).not.toContain(SECRET);
+});
+
+test('other scripts stay readable, and so do the keys of one that the server lacks', () => {
+  const { server, shown } = watched();
+  const sha = server.call('SCRIPT', 'LOAD', 'return ARGV[1]') as string;
+  for (const args of [['MULTI'], ['EVALSHA', sha, 1, 'auth:1', 'plain'], ['EXEC']]) server.call(...args);
+  server.call('EVAL', `redis.pcall('AUTH', ARGV[1])`, 0, SECRET);
+  expect(() => server.call('FCALL', 'missing', 1, 'k', 'v')).toThrow();
+  expect(shown()).toContain(`EVALSHA ${sha} 1 auth:1 plain -> "QUEUED"`);
+  expect(shown()).toContain('FCALL missing 1 k "(redacted)" -> (error) "ERR Function not found"');
+  expect(server.history().slice(2, 4)).toMatchObject([{ args: { 4: 'plain' } }, { reply: ['plain'] }]);
 });
 
 test('SLOWLOG hides the password of a client that is named like an option', () => {

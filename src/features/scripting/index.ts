@@ -28,6 +28,7 @@ function runners(
   name: string,
   run: Handler,
   flagsOf: (client: Client, word: Bytes) => ScriptFlags,
+  sourceOf: CommandDefinition['sourceOf'],
 ): CommandDefinition[] {
   const flagsFor: CommandDefinition['flagsFor'] = (client, args) => {
     try {
@@ -38,7 +39,7 @@ function runners(
       throw thrown;
     }
   };
-  const shared = { arity: -3, acl: ['scripting'], flagsFor, run } as const;
+  const shared = { arity: -3, acl: ['scripting'], flagsFor, sourceOf, run } as const;
   return [
     { ...shared, name, flags: [...RUNNER_FLAGS, 'may_replicate'], keys: [countedKeys(2, ['RW', 'access', 'update'])] },
     { ...shared, name: `${name}_ro`, flags: ['readonly', ...RUNNER_FLAGS], keys: [countedKeys(2, ['RO', 'access'])] },
@@ -126,11 +127,24 @@ const functions = container(
 );
 
 const commands: CommandDefinition[] = [
-  ...runners('eval', evaluate, ({ isRestRequest }, body) => flagsOfScript(body, isRestRequest)),
-  ...runners('evalsha', evaluateSha, ({ server, isRestRequest }, sha) =>
-    flagsOfScript(server.get(Scripts).body(sha) ?? '', isRestRequest),
+  ...runners(
+    'eval',
+    evaluate,
+    ({ isRestRequest }, body) => flagsOfScript(body, isRestRequest),
+    (_, body) => body,
   ),
-  ...runners('fcall', callFunction, flagsOfFunction),
+  ...runners(
+    'evalsha',
+    evaluateSha,
+    ({ server, isRestRequest }, sha) => flagsOfScript(server.get(Scripts).body(sha) ?? '', isRestRequest),
+    (server, sha) => server.get(Scripts).body(sha),
+  ),
+  ...runners(
+    'fcall',
+    callFunction,
+    flagsOfFunction,
+    (server, name) => server.get(Scripts).functions?.find(name)?.library.code,
+  ),
   script,
   functions,
 ];

@@ -1,5 +1,6 @@
 import type { Bytes, Reply } from '../../protocol/reply';
 import type { Client } from '../client';
+import type { Server } from '../server';
 import { locateKeys, type KeyReference, type KeySpec } from './key-specs';
 
 export type CommandFlag =
@@ -46,6 +47,8 @@ export interface CommandDefinition {
   readonly findKeys?: (args: Bytes[]) => KeyReference[] | undefined;
   /** For a command that runs others: the flags that stand in for its own where a call is checked, if any. */
   readonly flagsFor?: (client: Client, args: Bytes[]) => readonly CommandFlag[] | undefined;
+  /** For a command that runs a script: the source that its first argument names, if the server has it. */
+  readonly sourceOf?: (server: Server, word: Bytes) => Bytes | undefined;
   readonly subcommands?: readonly CommandDefinition[];
   /** In a version with no subcommands in its table: the names of those that `run` takes as an argument. */
   readonly takes?: readonly string[];
