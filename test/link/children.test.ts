@@ -153,6 +153,14 @@ describe.concurrent('under register', () => {
     expect(await node(main)).toContain("Error: redis-double: a command waits for the server's clock");
   });
 
+  test('the child of a *Sync call is told that it cannot listen', async (context) => {
+    const { node } = await createApp(context, {
+      'listen.cjs': `require('redis-double').createServer().listen();`,
+      'main.mjs': `${HEAD} console.log(String(cp.spawnSync(process.execPath, ['listen.cjs']).stderr));`,
+    });
+    expect(await node(main)).toContain('cannot open a port during a *Sync call');
+  });
+
   test('*Sync calls give what they give without register', async (context) => {
     const { node } = await createApp(context, {
       'main.mjs': `import * as cp from 'node:child_process';

@@ -106,6 +106,19 @@ test('a child shares its parent’s servers, and a subscription keeps it alive',
   expect([output, received]).toEqual(["42\n[ 0, null ] { n: '42', heard: 'hi' }\n", []]);
 });
 
+test('the child of a *Sync call is answered, at once, after a delay and in a stream', async () => {
+  const child = `const redis = new (require('@upstash/redis').Redis)({ url: process.argv[1], token: 't' });
+    const subscriber = redis.subscribe('c');
+    subscriber.on('subscribe', async () => redis.publish('c', await redis.incr('n')));
+    subscriber.on('message', ({ message }) => (console.log(message), subscriber.unsubscribe()));`;
+  const output = await node(`
+    getServer(url).seed({ n: '41' });
+    getServer(url).delay({ command: 'INCR', ms: 5 });
+    const options = { stdio: 'inherit', timeout: 20_000 };
+    require('node:child_process').execFileSync(process.execPath, ['-e', ${JSON.stringify(child)}, url], options);`);
+  expect([output, received]).toEqual(['42\n', []]);
+});
+
 test('a port that an ancestor serves is reached', async () => {
   await using server = createServer();
   const { url } = await server.listen({ protocol: 'upstash', token: 'secret' });

@@ -8,12 +8,16 @@ import { Session, type Service } from './session';
 import { endSpawning, spawnSync, type SpawnOptions } from './spawn-sync';
 import { PAUSE_MS } from './thread';
 
-/** How long the child of a `*Sync` call may wait, doing nothing else, for a clock that stands still. */
+/** How long the child of a `*Sync` call may wait, doing nothing else, for a clock or an event loop that stands still. */
 const STALL_MS = 5000;
 
 const STALLED =
   "redis-double: a command waits for the server's clock, which is frozen or faked, and the parent cannot move it " +
   'during a *Sync call. Start this process with spawn, exec or fork.';
+
+const BLOCKED =
+  'redis-double: the parent holds the servers, and cannot open a port during a *Sync call. Start this process with ' +
+  'spawn, exec or fork.';
 
 /** Serves this process's servers to its guests. */
 export class Host {
@@ -64,6 +68,7 @@ export class Host {
   }
 
   private endStall(session: Session): void {
+    for (const id of session.promised) session.send({ kind: 'fatal', id, message: BLOCKED });
     for (const [id, { connection }] of session.peers) {
       if (connection?.waiting === 'timed' && !connection.client.server.clock.isRunning)
         session.send({ kind: 'fatal', id, message: STALLED });

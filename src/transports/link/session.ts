@@ -11,12 +11,15 @@ import { pack, unpack, type Tickets } from './values';
 
 const SMALL_BODY = 1 << 14;
 
+/** An answer that is not ready yet. It is called at once, with the function that sends the answer. */
+export type Later = (give: (value: unknown) => void) => void;
+
 /** What one guest may do. */
 export interface Service {
   dial(address: Address, peer: Peer): Connection | undefined;
   /** Returns whether the server hangs. If so, `redial` is called when that is over. */
   stall?(address: Address, redial: () => void): boolean;
-  /** It may give a promise. */
+  /** It may give a promise or a `Later`. */
   answer(name: string, args: unknown[], session: Session): unknown;
   /** The guest has gone. */
   end?(): void;
@@ -73,6 +76,8 @@ interface LiveList {
 /** The host's end of a link. */
 export class Session implements WireEnd, Tickets {
   readonly peers = new Map<number, LinkedPeer>();
+  /** The questions whose answers wait for the event loop. */
+  readonly promised = new Set<number>();
   private readonly reader = new FrameReader<GuestFrame>((frame, body) => this.handle(frame, body));
   private readonly tickets = new Map<number, object>();
   private readonly numbers = new WeakMap<object, number>();
@@ -206,7 +211,12 @@ export class Session implements WireEnd, Tickets {
     const fail = (error: unknown): void => this.send({ kind: 'error', id, value: pack(error, this) });
     try {
       const result = work();
-      if (result instanceof Promise) return void result.then((value) => this.answer(id, () => value), fail);
+      const give = (value: unknown): void => this.answer(id, () => value);
+      if (typeof result === 'function') return (result as Later)(give);
+      if (result instanceof Promise) {
+        this.promised.add(id);
+        return void result.then(give, fail).then(() => this.promised.delete(id));
+      }
       this.sendGrowth();
       this.send({ kind: 'answer', id, value: pack(result, this) });
     } catch (error) {

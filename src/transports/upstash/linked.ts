@@ -1,6 +1,7 @@
 // A request of a process that shares another's servers. The guest asks for the request's events until it has had the last.
 import type { Address } from '../../network/address';
 import type { Guest } from '../link/guest';
+import type { Later } from '../link/session';
 import { exchangeAt } from './exchange';
 import { isLast, type Cancel, type Listen, type RestEvent, type RestRequest } from './messages';
 
@@ -37,14 +38,20 @@ interface Open {
 export class GuestRequests {
   private readonly open = new Map<number, Open>();
 
-  async answer([id, step, address, request]: unknown[]): Promise<RestEvent[]> {
+  /** No promise, as none would settle while the host is in a `*Sync` call. */
+  answer([id, step, address, request]: unknown[]): Later {
     if (step === 'send') this.send(id as number, address as Address, request as RestRequest);
-    const open = this.open.get(id as number);
-    if (!open) return [];
-    if (step === 'cancel') this.forget(id as number);
-    else if (open.events.length === 0) await new Promise<void>((resolve) => (open.wake = resolve));
-    if (open.events.some(isLast)) this.forget(id as number);
-    return open.events.splice(0);
+    else if (step === 'cancel') this.forget(id as number);
+    return (give) => {
+      const open = this.open.get(id as number);
+      if (!open) return give([]);
+      open.wake = () => {
+        open.wake = undefined;
+        if (open.events.some(isLast)) this.forget(id as number);
+        give(open.events.splice(0));
+      };
+      if (open.events.length > 0) open.wake();
+    };
   }
 
   end(): void {
