@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { app, BUN, failureOf, freePort, NODE, outputOf, WORKS } from './support';
+import { app, BUN, certificateFolder, failureOf, freePort, NODE, outputOf, WORKS } from './support';
 
 const PRELOAD = ['--preload', 'redis-double/register'];
 const withBunfig = { cwd: join(app, 'bun') };
@@ -15,6 +15,10 @@ test('bunfig.toml redirects a program', async () => {
 
 test.each(['swapped.mjs', 'registered.mjs', 'own-sockets.mjs'])('%s needs no preload', async (file) => {
   expect(await outputOf(BUN, [file])).toBe(WORKS);
+});
+
+test('a Redis command is stopped on a TLS socket too, however that is opened', async () => {
+  expect(await outputOf(BUN, ['own-sockets.mjs', await certificateFolder()])).toBe(WORKS);
 });
 
 test('bun test --preload passes what the other runners pass', async () => {

@@ -2,12 +2,16 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startRegistry } from './registry';
-import { copyPrograms, DENO, outputOf, PACKAGES, scratchFolder, WORKS } from './support';
+import { certificateFolder, copyPrograms, DENO, outputOf, PACKAGES, scratchFolder, WORKS } from './support';
 
 const RUN = ['run', '--allow-all', '--no-lock', '--cached-only'];
 
 test.each(['swapped.mjs', 'registered.mjs', 'own-sockets.mjs'])('Deno runs %s', async (file) => {
   expect(await outputOf(DENO, [...RUN, file])).toBe(WORKS);
+});
+
+test('a Redis command is stopped on a TLS socket too, however that is opened', async () => {
+  expect(await outputOf(DENO, [...RUN, 'own-sockets.mjs', await certificateFolder()])).toBe(WORKS);
 });
 
 test.each(['plain.mjs', 'plain.cjs'])('--preload redirects %s', async (file) => {

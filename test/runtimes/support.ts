@@ -83,6 +83,15 @@ afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 /** A new folder with no node_modules at or above it. */
 export const scratchFolder = (): string => mkdtempSync(join(scratch, 'app-'));
 
+/** A new folder with a `key.pem` and a `cert.pem` for 127.0.0.1. */
+export async function certificateFolder(): Promise<string> {
+  const cwd = scratchFolder();
+  const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=canary -keyout key.pem -out cert.pem
+    -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=critical,CA:FALSE`;
+  await outputOf('openssl', request.split(/\s+/), { cwd });
+  return cwd;
+}
+
 /** What the application's programs import. */
 export const PACKAGES = ['redis-double', 'ioredis', 'redis', '@upstash/redis'];
 
