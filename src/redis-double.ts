@@ -7,7 +7,7 @@ import { performerFor, type Perform } from './controls/operations';
 import { localHolder } from './controls/scope';
 import type { DatabaseChoice, Dump, Seed } from './controls/shapes';
 import type { Snapshot } from './controls/snapshot';
-import { checkOptions, misuse } from './data/usage';
+import { checkNoArguments, checkOptions, misuse } from './data/usage';
 import { hostAndPort } from './data/hosts';
 import { checkCanTravel, type StubFunction, type StubReply } from './controls/stubs';
 import { describeAddress, type Address } from './network/address';
@@ -120,7 +120,8 @@ export class RedisDouble {
   }
 
   /** The latest commands with their replies, errors and faults, the oldest first. Passwords are hidden. */
-  history(): HistoryEntry[] {
+  history(...none: []): HistoryEntry[] {
+    checkNoArguments('history', none);
     return this.#perform('history');
   }
 
@@ -161,7 +162,8 @@ export class RedisDouble {
   }
 
   /** Stops answering, as a frozen server does: connecting and replies stall until `start`. */
-  hang(): void {
+  hang(...none: []): void {
+    checkNoArguments('hang', none);
     this.#perform('hang');
   }
 

@@ -5,6 +5,7 @@ import type { Perform } from './controls/operations';
 import type { Promised, RemoteCluster, RemoteSentinel, RemoteUndo } from './controls/remote-types';
 import type { DatabaseChoice, Seed } from './controls/shapes';
 import { checkCanTravel, type StubReply } from './controls/stubs';
+import { checkNoArguments } from './data/usage';
 import type { RedisDouble } from './redis-double';
 import { linking } from './transports/heavy';
 import { withFile } from './transports/load';
@@ -57,7 +58,7 @@ export async function connectServer(address: string | number | URL): Promise<Rem
     snapshot: () => perform('snapshot'),
     restore: (snapshot) => perform('restore', snapshot),
     reset: () => perform('reset'),
-    history: () => perform('history'),
+    history: async (...none) => (checkNoArguments('history', none), perform('history')),
     record: () => perform('record').then(({ entries }) => entries),
     fail: (failure = {}) => perform('fail', failure).then(undoing),
     delay: (delay) => perform('delay', delay).then(undoing),
@@ -68,7 +69,7 @@ export async function connectServer(address: string | number | URL): Promise<Rem
     },
     dropConnections: () => perform('dropConnections'),
     stop: () => perform('stop'),
-    hang: () => perform('hang'),
+    hang: async (...none) => (checkNoArguments('hang', none), perform('hang')),
     start: () => perform('start'),
     disconnect,
     [Symbol.asyncDispose]: disconnect,

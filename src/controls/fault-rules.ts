@@ -33,7 +33,7 @@ const takesKeys = ({ definition, subcommands }: Command): boolean =>
 
 /** A command, and its name such as `client|list`. In a version with no subcommands in its table, it is `client`. */
 function lookUp(table: CommandTable, given: string): { command: Command; name: string } {
-  const name = String(given).toLowerCase().replace(' ', '|');
+  const name = given.toLowerCase().replace(' ', '|');
   const words = name.split('|');
   const command = table.named(name) ?? table.named(words[0]);
   if (command?.fullName(words).toLowerCase() === name) return { command, name: command.fullName(words) };
@@ -42,7 +42,10 @@ function lookUp(table: CommandTable, given: string): { command: Command; name: s
 
 function commandFilter(table: CommandTable, { command: given, key }: FaultTarget): (sent: Sent) => boolean {
   if (given === undefined) return ({ command }) => !SPARED.has((command.parent ?? command).name);
-  const named = [given].flat().map((name) => lookUp(table, name));
+  const list = [given].flat();
+  if (list.length === 0 || list.some((name) => typeof name !== 'string'))
+    throw misuse("command must be a name such as 'SET', or an array of one or more");
+  const named = list.map((name) => lookUp(table, name));
   if (key !== undefined && !named.some(({ command }) => takesKeys(command)))
     throw misuse(`key can never match, since ${JSON.stringify(given)} takes no keys; leave key out`);
   const names = named.map(({ name }) => name);

@@ -1,4 +1,5 @@
 // Written once for both handles. For `connectServer`, each operation gives a promise, and so does each `then`.
+import { checkNoArguments } from '../data/usage';
 import type { Undo } from './faults';
 import type {
   ClockControls,
@@ -33,7 +34,7 @@ const nodeControls = (perform: Perform, { host, port, key }: NodeDescription): N
   call: (...args) => perform('node.call', key, args),
   dropConnections: () => perform('node.dropConnections', key),
   stop: () => perform('node.stop', key),
-  hang: () => perform('node.hang', key),
+  hang: (...none) => (checkNoArguments('hang', none), perform('node.hang', key)),
   start: () => perform('node.start', key),
 });
 

@@ -33,9 +33,10 @@ const badAddress = (): TypeError =>
  * as `https://host`, names the same server as `rediss://host`, as it does on Upstash.
  */
 export function parseAddress(text: string | number | URL): Address {
-  if (text === null || (typeof text === 'number' && !/^\d+$/.test(`${text}`))) throw badAddress();
+  const isText = typeof text === 'string' || (typeof text === 'object' && text !== null);
+  if (!isText && !/^\d+$/.test(String(text))) throw badAddress();
   const spelled = /^:?\d+$/.test(`${text}`) ? `localhost:${`${text}`.replace(':', '')}` : `${text}`;
-  if (/^(unix:\/\/)?\/[^/]/.test(spelled)) return { path: spelled.replace(/^unix:\/\//, '') };
+  if (/^(unix:\/\/)?\.{0,2}\/[^/]/.test(spelled)) return { path: spelled.replace(/^unix:\/\//, '') };
   if (/^[\da-f]*(:[\da-f]*){2,}$/i.test(spelled)) return { host: spelled, port: DEFAULT_PORT };
   const url = spelled.includes('://') ? spelled : `redis://${spelled}`;
   if (!/^(redis|valkey|http)s?:/i.test(url) || !URL.canParse(url)) throw badAddress();

@@ -39,8 +39,10 @@ export function destinationOf(target: string | number | URL | object): Destinati
   if (isAddress) return { address: parseAddress(target as string) };
   const destination = findDestination(target as object);
   if (destination) return destination;
+  const isPromise = typeof (target as Partial<Promise<unknown>>).then === 'function';
+  const advice = isPromise ? 'It is a promise, so await it' : 'If it is a client, load redis-double/register before it';
   throw misuse(
     "getServer() takes an address such as 'host:port' or a client, and then any options. This is not a client that " +
-      'redis-double has replaced. If it is a client, load redis-double/register before it',
+      `redis-double has replaced. ${advice}`,
   );
 }

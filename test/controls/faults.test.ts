@@ -143,6 +143,17 @@ test('a fault that could never strike is refused', () => {
   expect(() => server.fail({ keys: 'a' } as any)).toThrow(/no option "keys"/);
   expect(() => server.fail({ times: -1 })).toThrow(/times/);
   expect(() => server.delay({} as any)).toThrow(/ms must be/);
+  for (const command of [[], /GET/, null, [1]] as any[])
+    expect(() => server.stub({ command }, 1)).toThrow(/command must be a name/);
+});
+
+test('an argument that would be ignored is refused', () => {
+  const server: any = createServer({ cluster: true });
+  for (const given of [new Error('OOM'), [], new Map([['command', 'SET']]), /SET/])
+    expect(() => server.fail(given)).toThrow(/takes an object with/);
+  for (const each of [server, server.cluster.masters[0]])
+    expect(() => each.hang({ command: 'GET' })).toThrow(/no arguments.*use delay/);
+  expect(() => server.history(5)).toThrow(/no arguments.*slice/);
 });
 
 test('close also ends a listen that is still opening', async () => {

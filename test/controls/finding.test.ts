@@ -83,6 +83,8 @@ test('anything else is refused, and makes no server', () => {
   const ownSocket = new (load('ioredis'))({ lazyConnect, Connector: class {} });
   for (const other of [new RealRedis({ lazyConnect }), createRealClient(), ownSocket, {}, Promise.resolve(), () => 1])
     expect(() => getServer(other)).toThrow('not a client that redis-double has replaced');
+  expect(() => getServer(Promise.resolve())).toThrow('It is a promise');
+  for (const other of [true, Symbol()] as any[]) expect(() => getServer(other)).toThrow("an address is 'host:port'");
   expect(servers()).toHaveLength(before);
 });
 
@@ -100,4 +102,9 @@ test.each([
 
 test("a URL may have Valkey's scheme", () => {
   for (const scheme of ['valkey', 'valkeys']) expect(getServer(`${scheme}://cache:6380`)).toBe(getServer('cache:6380'));
+});
+
+test("a socket's path may be relative", () => {
+  for (const path of ['./redis.sock', '../run/redis.sock'])
+    expect(getServer(path)).toBe(getServer(new (load('ioredis'))({ path, lazyConnect: true })));
 });
