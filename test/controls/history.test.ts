@@ -168,6 +168,12 @@ const WITH_SECRETS = [
   ['SCRIPT', 'LOAD', `local send = redis.call; send([[auth]], "${SECRET}")`],
   ['ACL', 'RESTTOKEN', 'user', SECRET],
   [' AUTH', SECRET],
+  ['HELLO', '3', 'user', SECRET],
+  ['HELLO', SECRET],
+  ['ACL', 'SETUSR', 'user', `>${SECRET}`],
+  ['CONFIG', 'requirepass', SECRET],
+  ['CONFIG', 'SET', 'requirepas', SECRET],
+  ['MODULE', 'LOAD', 'search.so', 'OSS_GLOBAL_PASSWORD', SECRET],
   ['EVALSHA', 'f'.repeat(40), '1', 'k', SECRET],
   ['FCALL', 'missing', 'no count', SECRET],
 ];
@@ -252,6 +258,24 @@ test('other scripts stay readable, and so do the keys of one that the server lac
   expect(shown()).toContain(`EVALSHA ${sha} 1 auth:1 plain -> "QUEUED"`);
   expect(shown()).toContain('FCALL missing 1 k "(redacted)" -> (error) "ERR Function not found"');
   expect(server.history().slice(2, 4)).toMatchObject([{ args: { 4: 'plain' } }, { reply: ['plain'] }]);
+});
+
+test("a password that was sent as the user's name is hidden in ACL LOG too", () => {
+  const { server, shown } = watched();
+  expect(() => server.call('AUTH', SECRET, 'default')).toThrow(/WRONGPASS/);
+  expect(server.call('ACL', 'LOG')![0]).toContain(SECRET);
+  expect(shown()).not.toContain(SECRET);
+});
+
+test('HELLO stays readable up to its credentials', () => {
+  const server = createServer();
+  for (const rest of [[], [2], [2, 'SETNAME', 'app'], [2, 'AUTH', 'default', SECRET]]) server.call('HELLO', ...rest);
+  expect(server.history().map(({ args }) => args.join(' '))).toEqual([
+    'HELLO',
+    'HELLO 2',
+    'HELLO 2 SETNAME app',
+    'HELLO 2 AUTH (redacted) (redacted)',
+  ]);
 });
 
 test('SLOWLOG hides the password of a client that is named like an option', () => {

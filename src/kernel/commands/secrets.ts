@@ -13,8 +13,12 @@ const SETTING = `${SECRET_SETTING.source.slice(1, -1)}|(auth|sentinel)-pass`;
 const CARRIERS: [command: RegExp, announcement?: RegExp][] = [
   [named(/auth/)],
   [named(/acl\W+((set|get|del)user|resttoken)/)],
-  [named(/hello|migrate/), /\bauth2?\b/i],
-  [named(/config\W+set|sentinel/), new RegExp(String.raw`\b(${SETTING})\b`, 'i')],
+  // Whatever the subcommand is, as it may be misspelt.
+  [named(/acl/), / [<>#!]/],
+  // Anything but a protocol and a name.
+  [named(/hello/), /^(?!( \d+( setname \S+)?)?$)( \d+\b)?( auth\b)?/i],
+  [named(/migrate/), /\bauth2?\b/i],
+  [named(/config(?!\W+get)|sentinel|module/), new RegExp(String.raw`\b(${SETTING})\b|(require|_)pas+\w*`, 'i')],
 ];
 
 /** A script may build its command from these words. */
@@ -111,6 +115,9 @@ export function hideInReply(args: Bytes[], reply: Reply): Reply {
     case 'acl list':
     case 'acl getuser':
       return mapStrings(reply, (text) => text.replace(/(?<= #)[\da-f]+|^[\da-f]{64}$/g, HIDDEN));
+    case 'acl log':
+      // A password that was sent in the place of a user's name.
+      return mapStrings(reply, (text, name) => (name === 'username' ? HIDDEN : text));
     case 'config get':
       return mapStrings(reply, (text, name) =>
         text && typeof name === 'string' && SECRET_SETTING.test(name) ? HIDDEN : text,
