@@ -161,6 +161,17 @@ describe.concurrent('under register', () => {
     expect(await node(main)).toContain('cannot open a port during a *Sync call');
   });
 
+  test('the record of the child of a *Sync call grows', async (context) => {
+    const { node } = await createApp(context, {
+      'record.mjs': `${HEAD}
+        const log = getServer(url).record();
+        await new Redis(url).set('k', 'v');
+        while (log.at(-1)?.command !== 'SET') await new Promise((go) => setTimeout(go, 5));`,
+      'main.mjs': `${HEAD} console.log(cp.spawnSync(process.execPath, ['record.mjs'], { timeout: 8000 }).status);`,
+    });
+    expect(await node(main)).toBe('0\n');
+  });
+
   test('*Sync calls give what they give without register', async (context) => {
     const { node } = await createApp(context, {
       'main.mjs': `import * as cp from 'node:child_process';

@@ -51,6 +51,7 @@ export class Host {
       if (this.sessions.size === 0) return;
       quiet = wasQuiet ? quiet + PAUSE_MS : 0;
       this.runTimers();
+      for (const session of this.sessions) session.sendGrowth();
       if (quiet === STALL_MS) for (const session of this.sessions) if (!earlier.has(session)) this.endStall(session);
     });
   }

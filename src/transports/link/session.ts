@@ -139,6 +139,16 @@ export class Session implements WireEnd, Tickets {
     return Reflect.apply(performerFor(endpoint, url, holder), undefined, [name, ...args]);
   }
 
+  /** Sends what the live lists have gained. */
+  sendGrowth(): void {
+    this.isGrowthDue = false;
+    for (const [id, live] of this.liveLists) {
+      if (live.sent === live.list.length) continue;
+      this.send({ kind: 'grown', id, value: pack(live.list.slice(live.sent), this) });
+      live.sent = live.list.length;
+    }
+  }
+
   numberOf(value: object): number | undefined {
     return this.numbers.get(value);
   }
@@ -166,15 +176,6 @@ export class Session implements WireEnd, Tickets {
     this.tickets.delete(number);
     this.liveLists.get(number)?.unhook();
     this.liveLists.delete(number);
-  }
-
-  private sendGrowth(): void {
-    this.isGrowthDue = false;
-    for (const [id, live] of this.liveLists) {
-      if (live.sent === live.list.length) continue;
-      this.send({ kind: 'grown', id, value: pack(live.list.slice(live.sent), this) });
-      live.sent = live.list.length;
-    }
   }
 
   private passInput(nextId = 0): void {
