@@ -1,5 +1,6 @@
 // JSON.parse needs no warm-up, so it reads a text several times as fast as our own parser does at first.
 import type { Bytes } from '../../protocol/reply';
+import { keepModel, modelAt } from './models';
 import { Members } from './object';
 import type { Json } from './value';
 
@@ -10,13 +11,9 @@ const { isArray } = Array;
 const { keys, values } = Object;
 const { parse } = JSON;
 
-/** By depth, the names of the last object. The next one mostly has the same, and then shares them. */
-const models: (readonly Bytes[] | undefined)[] = [];
-const MAX_MODEL_SIZE = 256;
-
 /** For an array or an object that is spelt as it would be printed. Undefined if this cannot read it exactly. */
 export const parseNatively = (text: Bytes): Json | undefined =>
-  LOSSY.test(text) ? undefined : convert(parse(text) as object, 0);
+  LOSSY.test(text) ? undefined : convert(parse(text) as object, 1);
 
 function convert(container: object, depth: number): Json {
   const children: unknown[] = isArray(container) ? container : values(container);
@@ -31,10 +28,10 @@ function convert(container: object, depth: number): Json {
 }
 
 function shared(names: Bytes[], depth: number): readonly Bytes[] {
-  const model = models[depth];
-  let isSame = model?.length === names.length;
-  for (let i = 0; isSame && i < names.length; i++) isSame = names[i] === model![i];
-  if (isSame) return model!;
-  if (names.length <= MAX_MODEL_SIZE) models[depth] = names;
+  const model = modelAt(depth);
+  let isSame = model.length === names.length;
+  for (let i = 0; isSame && i < names.length; i++) isSame = names[i] === model[i];
+  if (isSame) return model;
+  keepModel(depth, names);
   return names;
 }

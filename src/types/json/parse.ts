@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { INT32_MAX } from '../../data/integer';
 import { endOfObject, isAsPrinted } from './as-printed';
 import { digitsOf, EXACT_DIGITS, floatOf, skipDigits } from './decimal';
+import { keepModel, modelAt } from './models';
 import { parseNatively } from './native';
 import { Members } from './object';
 import { cut, fromText, toBuffer, toText } from '../../protocol/bytes';
@@ -18,15 +19,10 @@ import {
 const ESCAPE_LETTERS = '"\\/bfnrt';
 const HEX_UNIT = /^[0-9a-f]{4}$/i;
 const NOT_ASCII = /[\x80-\xff]/;
-const NO_NAMES: Bytes[] = [];
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 /** No longer run of digits fits 64 bits, and BigInt takes quadratic time over a huge one. */
 const LONGEST_INTEGER = 20;
-
-/** By depth, the names of an earlier object. The next one mostly has the same, and then shares them. */
-const models: (readonly Bytes[])[] = [];
-const MAX_MODEL_SIZE = 256;
 
 /** Of so long a document, a path mostly needs only a little. */
 const LAZY_LENGTH = 2 ** 14;
@@ -138,7 +134,7 @@ class JsonParser {
   private object(depth: number): JsonObject {
     if (!this.open(depth, '}', 'an object')) return new Members();
     const start = this.top;
-    const model = models[depth] ?? NO_NAMES;
+    const model = modelAt(depth);
     let names: Bytes[] | undefined;
     do {
       if (this.text[this.at] !== '"') this.fail('key must be a string');
@@ -152,7 +148,7 @@ class JsonParser {
     if (!names) return new Members(members.length < model.length ? model.slice(0, members.length) : model, members);
     const object = new Members<Json>();
     for (let i = 0; i < names.length; i++) object.set(names[i], members[i]);
-    if (object.size <= MAX_MODEL_SIZE) models[depth] = object.shareNames();
+    keepModel(depth, object.shareNames());
     return object;
   }
 
