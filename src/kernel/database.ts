@@ -208,11 +208,7 @@ export class Database {
     this.keyspace = keyspace;
     this.server.changes += previous.values.size + keyspace.values.size;
     this.server.expiry.expect(keyspace.nextExpiry);
-    const { arrivals } = this.server;
-    for (let slot = 0; arrivals.isHeard && slot < keyspace.values.size; slot++) {
-      const value = keyspace.values.valueAt(slot);
-      if (typeof value !== 'string') arrivals.emit(value);
-    }
+    if (keyspace.values.size > 0) this.server.arrivals.emit(keyspace);
     this.server.writes.emit({ kind: 'database', db: this, previous });
     for (const key of this.server.random.order.of(this.waiters.keys()))
       if (previous.values.has(key) || this.peek(key) !== undefined) this.wake(key);

@@ -54,8 +54,8 @@ export class Server {
   readonly expiry = new Expiry(this);
   readonly blocking = new Blocking(this);
   readonly writes = new Feed<Write>();
-  /** Told of each value other than a string that is put into a database, before `writes` reports its key. */
-  readonly arrivals = new Feed<Value>();
+  /** Told of each value other than a string, and each keyspace, that is put into a database, before `writes` reports it. */
+  readonly arrivals = new Feed<Value | Keyspace>();
   readonly lookups = new Feed<Lookup>();
   /** Asked whether a client may use a key that its command has found by itself. */
   readonly keyGuards = new Switchboard<(client: Client, key: Bytes, access: 'read' | 'write') => boolean>();

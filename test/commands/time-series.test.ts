@@ -11,7 +11,9 @@ test.each([['DEL', 'b'], ['SET', 'b', 'text'], ['FLUSHALL']])(
     const endpoint = new Endpoint({ host: 'localhost', port: 6379 }, REDIS_8_0);
     const perform = performerFor(endpoint, 'redis://localhost:6379', localHolder);
     const isHeardAfter = (...args) => (perform('call', args), endpoint.server.writes.isHeard);
-    expect(isHeardAfter('TS.QUERYINDEX', 'room=hall')).toBe(false);
+    expect(isHeardAfter('TS.QUERYINDEX', 'room=hall')).toBe(true);
+    expect(isHeardAfter('FLUSHALL')).toBe(false);
+    expect(isHeardAfter('RPUSH', 'list', 'x')).toBe(false);
     expect(isHeardAfter('TS.CREATE', 'a')).toBe(true);
     expect(isHeardAfter('RENAME', 'a', 'b')).toBe(true);
     expect(isHeardAfter(...removal)).toBe(false);

@@ -1,5 +1,5 @@
 import type { Database } from '../../kernel/database';
-import type { Keyspace } from '../../kernel/keyspace';
+import { Keyspace } from '../../kernel/keyspace';
 import type { Server } from '../../kernel/server';
 import type { Switch } from '../../kernel/switchboard';
 import type { Write } from '../../kernel/writes';
@@ -18,28 +18,31 @@ export class Catalog {
 
   constructor(private readonly server: Server) {
     this.listener = server.writes.add((write) => this.follow(write));
-    server.arrivals.add((value) => value instanceof TimeSeries && this.listener.set(true)).set(true);
-    for (const db of server.databases) this.takeIn(db);
+    const wake = (arrival: unknown): void => {
+      if (arrival instanceof TimeSeries || arrival instanceof Keyspace) this.listener.set(true);
+    };
+    server.arrivals.add(wake).set(true);
+    for (const db of server.databases) if (db.size > 0) this.indexOf(db);
+    this.restIfIdle();
   }
 
+  /** Wakes the catalog, so that even an empty index stays true and the keys are scanned only once. */
   indexOf({ keyspace }: Database): LabelIndex {
-    let index = this.indexes.get(keyspace);
-    if (index) return index;
-    index = new LabelIndex(keyspace);
-    if (index.isEmpty) return index;
-    this.indexes.set(keyspace, index);
-    this.listener.set(true);
-    return index;
+    return this.indexes.get(keyspace) ?? this.takeIn(keyspace);
   }
 
-  private takeIn(db: Database): void {
-    const { values } = db.keyspace;
+  private takeIn(keyspace: Keyspace): LabelIndex {
+    const { values } = keyspace;
+    const index = new LabelIndex(keyspace);
     for (let slot = 0; slot < values.size; slot++) {
       const value = values.valueAt(slot);
       if (!(value instanceof TimeSeries)) continue;
       value.name = values.keyAt(slot);
-      this.indexOf(db);
+      index.update(value.name);
     }
+    this.indexes.set(keyspace, index);
+    this.listener.set(true);
+    return index;
   }
 
   private restIfIdle(): void {
@@ -50,10 +53,10 @@ export class Catalog {
 
   private follow(write: Write): void {
     if (write.kind === 'database') {
-      this.takeIn(write.db);
+      this.indexOf(write.db);
       return this.restIfIdle();
     }
-    if (write.kind !== 'value' && write.kind !== 'detail') return;
+    if (write.kind === 'flush') return this.restIfIdle();
     const { db, key, event } = write;
     if (event === 'overwritten' || event === 'type_changed') return;
     if (event === 'new') return void (this.lastNewKey = key);

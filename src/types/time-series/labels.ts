@@ -62,9 +62,7 @@ export class LabelIndex {
   private readonly entries = new Map<Bytes, { own?: Labels; labels: Labels }>();
   private readonly keysByPair = new Map<Bytes, Set<Bytes>>();
 
-  constructor(private readonly keyspace: Keyspace) {
-    for (const key of keyspace.values.keys()) this.update(key);
-  }
+  constructor(private readonly keyspace: Keyspace) {}
 
   get isEmpty(): boolean {
     return this.entries.size === 0;
