@@ -219,6 +219,27 @@ test('a t-digest of one value keeps it in a file', () => {
   expect(call('TDIGEST.TRIMMED_MEAN key 0 1')).toBe('6');
 });
 
+test('a t-digest of more than 2^53 observations outlasts a reload', () => {
+  server.call('TDIGEST.CREATE', 'a');
+  server.call('TDIGEST.ADD', 'a', 1, 2, 3, 7, 9);
+  for (let i = 0; i < 35; i++) {
+    server.call('TDIGEST.MERGE', 'a', 2, 'a', 'a');
+    server.call('TDIGEST.ADD', 'a', i, i / 3);
+  }
+  const median = server.call('TDIGEST.QUANTILE', 'a', 0.5);
+  server.seed({ b: server.dump().a });
+  expect(server.call('TDIGEST.QUANTILE', 'b', 0.5)).toEqual(median);
+});
+
+test("Top-K's items that Redis saved only up to a zero byte stay apart", () => {
+  // From Redis, after TOPK.ADD of "a\0b", "a\0c" and "c\0".
+  const payload =
+    'B4FOikr5Ng8QAAIDAggCAwQAAAAAAADwPwXDNEDAAQAAgAAE+/xpYwGACuAEAAPHTj6l4AsXA4FsmCngCxfgFwDAT+APP8CHwB/AL+ANAAEAAAXDMkBIEPv8aWMDAAAAsBU5u///AAABIAtAAATHTj6lAiAIAMDgBhcDgWyYKUAvALjgBBcBAAAFAmEABQJjAAUCYQAADABYDwaxCgg+uA==';
+  server.call('RESTORE', 'key', 0, Buffer.from(payload, 'base64'));
+  expect(call('TOPK.LIST key')).toEqual(['a', 'c', 'a']);
+  expect(server.call('TOPK.QUERY', 'key', 'a', 'c', 'c\0')).toEqual([0, 0, 1]);
+});
+
 test('the decay of Top-K follows the random seed, and frequent items win', () => {
   const [first, second] = [0, 1].map(() => {
     const seeded = createServer({ randomSeed: 5 });

@@ -6,6 +6,7 @@ import { Session, VARIANTS } from '../../compat-suite/harness/session';
 import { show, type Scalar } from '../../compat-suite/harness/value';
 import { Random } from '../../src/data/random';
 import { createServer } from '../../src/index';
+import { embed, QUANTIZATIONS } from '../../src/types/vector-set/quantization';
 import { besideRedis } from '../support/beside-redis';
 import { probeModules } from '../support/real-modules';
 
@@ -21,6 +22,23 @@ function vectors(count: number, dimensions: number, seed = 1): string[][] {
 }
 
 beforeEach(() => server.reset());
+
+test.each(QUANTIZATIONS)('no floor of $name is above the distance', (quantization) => {
+  const scales = fc.constantFrom(1, 1, 1e3, 1e18, 1e30, 1e-10, 1e-22, 3e-23, 1e-40, 0);
+  const nearness = fc.constantFrom(0, 1e-6, 1e-2, 1, 100);
+  fc.assert(
+    fc.property(fc.nat(), fc.integer({ min: 1, max: 300 }), scales, nearness, (seed, dimensions, scale, spread) => {
+      const random = new Random(seed);
+      const component = () => 2 * random.next() - 1;
+      const centre = Float32Array.from({ length: dimensions }, component);
+      const near = (sign: number) => centre.map((value) => sign * scale * (value + spread * component()));
+      const [query, ...others] = [1, 1, -1, 1, -1, 1, -1].map((sign) => embed(quantization, near(sign)));
+      const floors = quantization.floors(query, others, dimensions);
+      expect(others.filter((other, i) => floors[i] > quantization.distance(query, other, dimensions))).toEqual([]);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
 
 test('a search finds the very nearest, whatever the count', () => {
   fc.assert(

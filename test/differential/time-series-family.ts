@@ -63,6 +63,13 @@ const DELETE_SAFELY = `local key, from, to = ARGV[1], tonumber(ARGV[2]) or 0, to
   end
   return redis.pcall('TS.DEL', unpack(ARGV))`;
 
+/** A script for RENAME, unless two rules of one source would then have the same destination. */
+const RENAME_SAFELY = `local source = redis.pcall('TS.INFO', ARGV[1])[22]
+  for _, rule in ipairs(source and redis.pcall('TS.INFO', source)[24] or {}) do
+    if rule[1] == ARGV[2] then return end
+  end
+  return redis.pcall('RENAME', unpack(ARGV))`;
+
 const withoutMemory = fields('memoryUsage');
 const upTo = (most: number) => fc.nat(most).map(String);
 
@@ -129,16 +136,15 @@ export function timeSeriesFamily({ chunkSizes, aggregations, filters, deletes, s
     ],
     generic: [
       ...GENERIC.filter(({ syntax }) => !/<db>|RENAME/.test(syntax)),
-      ...forms(
-        'SET plain 1; COPY (<series> <series> | <target> <target>) [REPLACE]; RENAME (<series> <series> | <target> <target>)',
-        {
-          isFixed: true,
-        },
-      ),
+      ...forms('EVAL <rename> 0 <target> <target>', { isFixed: true }),
+      ...forms('SET plain 1; COPY (<series> <series> | <target> <target>) [REPLACE]; RENAME <series> <series>', {
+        isFixed: true,
+      }),
     ],
     words: {
       ...WORDS,
       delete: fc.constant(DELETE_SAFELY),
+      rename: fc.constant(RENAME_SAFELY),
       createRule: fc.constant(createRuleIfEmpty(sparesTwa ? 1 : 2)),
       ...(sparesTwa && { to: fc.oneof(oneOf(['+']), fc.integer({ min: 80, max: 140 }).map(String)) }),
       chunk: mostly(list(chunkSizes), list('49 0 x 4096')),

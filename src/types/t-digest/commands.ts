@@ -27,8 +27,8 @@ function positive(arg: Bytes, name: string): number {
   return value;
 }
 
-function newDigest(compression: number): TDigest {
-  if (compression >= IMPOSSIBLE_COMPRESSION) throw failure('allocation failed');
+function newDigest(compression: number, refusal = 'allocation failed'): TDigest {
+  if (compression >= IMPOSSIBLE_COMPRESSION) throw failure(refusal);
   return new TDigest(compression);
 }
 
@@ -78,7 +78,7 @@ const merge: Handler = ({ db, server }, args) => {
   const sources = args.slice(3, end).map((name) => existing(name === key ? present : read(name)));
   const kept = overrides ? undefined : present;
   const highest = sources.reduce((most, source) => Math.max(most, source.compression), 0);
-  const digest = newDigest(compression ?? kept?.compression ?? highest);
+  const digest = newDigest(compression ?? kept?.compression ?? highest, 'allocation of destination digest failed');
   for (const source of kept ? [kept, ...sources] : sources) {
     if (digest.totalWeight + source.totalWeight >= 2 ** 63) throw failure('overflow detected');
     digest.absorb(source);
@@ -143,6 +143,8 @@ const ranks = (isReversed: boolean): Handler =>
       if (value < min || value > max) return value < min === isReversed ? totalWeight : -1;
       if (totalWeight === 1) return 0;
       const below = cdf(compressed(digest), value) * totalWeight;
+      // The means may have overflowed, and the reply must still be an integer.
+      if (!Number.isFinite(below)) return 0;
       return isReversed ? totalWeight - Math.round(below) : Math.abs(Math.ceil(below - 0.5));
     },
   );

@@ -54,7 +54,7 @@ export function cdf({ means, weights, mergedCount, totalWeight, min, max }: TDig
       while (means[i] === value) equal += weights[i++];
       return (before + equal / 2) / totalWeight;
     }
-    if (value < means[i + 1]) {
+    if (means[i] < value && value < means[i + 1]) {
       const [left, right] = [unspread(weights[i]), unspread(weights[i + 1])];
       const spread = (weights[i] + weights[i + 1]) / 2 - left - right;
       return (before + weights[i] / 2 + left + (spread * (value - means[i])) / (means[i + 1] - means[i])) / totalWeight;

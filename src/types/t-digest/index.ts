@@ -13,6 +13,12 @@ function readDoubles(input: ModuleInput, count: number): number[] {
   return values;
 }
 
+/** Past 2^53 the sums were rounded, so the total need only be near. */
+function isSumOf(weights: number[], total: number): boolean {
+  const sum = weights.reduce((all, one) => all + one, 0);
+  return sum < 2 ** 52 ? total === sum : Math.abs(total / sum - 1) < 2 ** -20;
+}
+
 const rdb: ModuleForm<TDigest> = {
   name: 'TDIS-TYPE',
   version: 0,
@@ -25,7 +31,7 @@ const rdb: ModuleForm<TDigest> = {
     digest.means = readDoubles(input, mergedCount);
     digest.weights = readDoubles(input, mergedCount);
     const isSound = [digest.compression, ...digest.weights].every((number) => Number.isInteger(number) && number > 0);
-    if (!isSound || capacity !== digest.capacity || weight !== digest.weights.reduce((sum, one) => sum + one, 0)) {
+    if (!isSound || capacity !== digest.capacity || !isSumOf(digest.weights, weight)) {
       throw damaged('a t-digest is malformed');
     }
     Object.assign(digest, { mergedCount, mergedWeight: weight, totalWeight: weight });

@@ -12,6 +12,9 @@ export function seriesAt(db: Database, key: Bytes): TimeSeries | undefined {
   return value instanceof TimeSeries ? value : undefined;
 }
 
+/** For LATEST, a late sample and a deletion, Redis looks for a rule's other end in database 0, whichever is selected. */
+const firstDatabase = ({ server }: Database): Database => server.databases[0];
+
 const ruleFor = (source: TimeSeries | undefined, destination: Bytes): Rule | undefined =>
   source?.rules.find((rule) => rule.destination === destination);
 
@@ -40,7 +43,8 @@ export function renameLinks(db: Database, name: Bytes): void {
 
 /** The sample that the open bucket of a series' source would give. */
 export function pendingSample(db: Database, series: TimeSeries): Sample | undefined {
-  const rule = series.source === undefined ? undefined : ruleFor(seriesAt(db, series.source), series.name);
+  const { source, name } = series;
+  const rule = source === undefined ? undefined : ruleFor(seriesAt(firstDatabase(db), source), name);
   return rule?.start === undefined ? undefined : [rule.start, rule.bucket.result()];
 }
 
@@ -107,7 +111,8 @@ export function compactAppended(db: Database, series: TimeSeries, time: Time, va
 }
 
 /** After a sample among the others, or in place of one. */
-export function compactInserted(db: Database, series: TimeSeries, time: Time): void {
+export function compactInserted(selected: Database, series: TimeSeries, time: Time): void {
+  const db = firstDatabase(selected);
   dropBrokenLinks(db, series);
   const [newest] = series.newest as Sample;
   for (const rule of series.rules) {
@@ -127,7 +132,8 @@ function reopen(db: Database, series: TimeSeries, rule: Rule): void {
 }
 
 /** After a deletion. `newest` is the time of the newest sample before it. */
-export function compactDeleted(db: Database, series: TimeSeries, from: Time, to: Time, newest: Time): void {
+export function compactDeleted(selected: Database, series: TimeSeries, from: Time, to: Time, newest: Time): void {
+  const db = firstDatabase(selected);
   dropBrokenLinks(db, series);
   for (const rule of series.rules) {
     const [first, last, open] = [from, to, newest].map((time) => boundsAt(rule, time).entry);

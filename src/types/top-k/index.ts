@@ -1,6 +1,7 @@
 import { Random } from '../../data/random';
 import type { Module } from '../../kernel/module';
 import type { ModuleForm } from '../../kernel/value-types';
+import type { Bytes } from '../../protocol/reply';
 import { damaged } from '../../rdb/codes';
 import { asBuffer, readCounters } from '../sketch-common/bytes';
 import { countsOf, sketchType } from '../sketch-common/type';
@@ -14,6 +15,12 @@ const [FINGERPRINT, LENGTH, COUNT] = [0, 1, 4];
 /** A seeded sketch has this many buckets in a row for each item, so that items seldom share one. */
 const SEEDED_ROOM = 16;
 
+/** Redis saves an item only up to its first zero byte. If more followed, a stand-in keeps it apart from other items. */
+function itemOf(saved: Bytes, length: number, place: number): Bytes {
+  if (length <= saved.length) return saved;
+  return length === saved.length + 1 ? `${saved}\0` : `${saved}\0lost ${place}`;
+}
+
 const rdb: ModuleForm<TopK> = {
   name: 'TopK-TYPE',
   version: 0,
@@ -24,8 +31,8 @@ const rdb: ModuleForm<TopK> = {
     sketch.buckets = readCounters(input, sketch.buckets.length);
     const heap = readCounters(input, WORDS * shape.k);
     for (let place = 0; place < shape.k; place++) {
-      const item = input.string().slice(0, -1);
       const at = WORDS * place;
+      const item = itemOf(input.string().slice(0, -1), heap[at + LENGTH], place);
       if (item !== '' || heap[at + FINGERPRINT] !== 0) sketch.leaders.put(place, item, heap[at + COUNT]);
     }
     return sketch;

@@ -1,4 +1,5 @@
 import { countOnes } from '../../data/integer';
+import { IS_X64 } from '../../data/processor';
 import { dotOfBytes, dotsOfBytes, type Packed } from './bytes';
 import { addProduct, dot, lengthOf, quickDot } from './floats';
 
@@ -29,6 +30,9 @@ export interface Quantization {
 }
 
 const LARGEST_BYTE = 127;
+
+/** Components that are all tiny are scaled to infinity, and what that becomes depends on the processor. */
+const INFINITY_AS_BYTE = IS_X64 ? 0 : -1;
 
 /** What one rounding can add to a sum that is at most 1. */
 const ROUNDING = 2 ** -23;
@@ -61,7 +65,8 @@ export const INT8: Quantization = {
     const scale = fround(LARGEST_BYTE / range);
     for (let i = 0; i < direction.length; i++) {
       const scaled = fround(direction[i] * scale);
-      data[i >> 2] |= ((scaled < 0 ? -round(-scaled) : round(scaled)) & 0xff) << (8 * (i & 3));
+      const whole = scaled < 0 ? -round(-scaled) : scaled === Infinity ? INFINITY_AS_BYTE : round(scaled);
+      data[i >> 2] |= (whole & 0xff) << (8 * (i & 3));
     }
     return { data, norm, range };
   },

@@ -71,6 +71,7 @@ export default {
     ),
     // With CAS, a real server forgets to count a new element's attributes.
     ...forms(`VADD <vset> [REDUCE (2 | 3)] ${THREE} <element> {[CAS] [NOQUANT | Q8 | BIN] [M (8 | 16 | 3)]}
+      VADD q8 VALUES 3 (1e-40 | 0) (-1e-39 | 1e-37) 0 <element>
       (VREM | VISMEMBER | VGETATTR) <key> <element>; VSETATTR <vset> <element> <attributes>
       (VCARD | VDIM) <key>; VEMB <key> <element> [RAW]; SET string x`),
     // Without TRUTH, the order of equals depends on the random graph.

@@ -35,7 +35,7 @@ function readShown(args: Bytes[]): Shown {
   const names = end < 0 ? words : words.slice(0, end);
   if (names.length > MAX_SELECTED_LABELS) throw failure('reached max size for SELECT_LABELS');
   if (names.length === 0) throw failure('SELECT_LABELS should have at least 1 parameter');
-  return names;
+  return names.map(cString);
 }
 
 /** A selected name matches in any case. */

@@ -29,7 +29,7 @@ function fit(shape: Shape, asked: Omit<Shape, 'projection'>, values: Float32Arra
   const { quantization, linkFactor, dimensions, projection } = shape;
   if (asked.quantization !== quantization) throw error('asked quantization mismatch with existing vector set');
   if (asked.linkFactor !== linkFactor) throw error('asked M value mismatch with existing vector set');
-  if (isReduced && !projection && (asked.dimensions === dimensions || values.length === dimensions)) {
+  if (isReduced && !projection && values.length === dimensions) {
     throw error('cannot add projection to existing set without projection');
   }
   if (asked.dimensions !== dimensions || isReduced !== !!projection) throw dimensionMismatch(values.length, dimensions);
