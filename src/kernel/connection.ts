@@ -34,6 +34,7 @@ export class Connection implements Link, RequestLimits, Flushable {
   private usesParser = false;
   private isFlushDue = false;
   private hasPeerLeft = false;
+  private owesRefusal = false;
 
   constructor(
     private readonly server: Server,
@@ -74,7 +75,7 @@ export class Connection implements Link, RequestLimits, Flushable {
 
   /** Takes RESP. A string holds one byte in each character. */
   receive(chunk: Bytes | Buffer): void {
-    if (this.client.isClosed) return;
+    if (this.client.isClosed) return this.sendRefusal();
     this.usesParser = true;
     if (typeof chunk === 'string') this.parser.feed(chunk);
     else {
@@ -149,11 +150,16 @@ export class Connection implements Link, RequestLimits, Flushable {
   private turnAway(): void {
     this.client.isClosed = true;
     this.server.stats.connectionsRejected++;
-    // Later, since the peer does not have this connection yet.
-    void Promise.resolve().then(() => {
-      this.send(new ReplyError('ERR max number of clients reached'), 2);
-      this.close();
-    });
+    // Later, since the peer does not have this connection yet. In a `*Sync` call no promise settles, so input sends it too.
+    this.owesRefusal = true;
+    void Promise.resolve().then(() => this.sendRefusal());
+  }
+
+  private sendRefusal(): void {
+    if (!this.owesRefusal) return;
+    this.owesRefusal = false;
+    this.send(new ReplyError('ERR max number of clients reached'), 2);
+    this.close();
   }
 
   private nextCommand(): Bytes[] | undefined {

@@ -62,6 +62,17 @@ describe.concurrent('under register', () => {
     expect(await node(main)).toBe('6\n');
   });
 
+  test('the child of a *Sync call hears that the server is full', async (context) => {
+    const { node } = await createApp(context, {
+      'child.cjs': `require('redis').createClient({ url: process.env.URL, socket: { reconnectStrategy: false } })
+        .on('error', ({ message }) => console.log(message)).connect().catch(() => {});`,
+      'main.mjs': `${HEAD}
+        await new Redis(url).config('SET', 'maxclients', 1);
+        console.log(String(cp.execSync('node child.cjs', { timeout: 5000 })));`,
+    });
+    expect(await node(main)).toMatch(/max number of clients reached/);
+  });
+
   test("a child finds its parent's servers, reads their history, stubs them and hangs them", async (context) => {
     const { node } = await createApp(context, {
       'child.mjs': `${HEAD}
