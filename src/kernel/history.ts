@@ -15,6 +15,7 @@ const ROOM = 4096;
 /** What a value takes of that beside its own bytes. */
 const OVERHEAD = 128;
 const MAX_STRING_LENGTH = 1024;
+const MAX_SCRIPT_LENGTH = 2 ** 16;
 
 /** One command. It holds no client, whose buffers would then outlive it. */
 export interface Note {
@@ -30,8 +31,8 @@ export interface Note {
   reply: Reply | undefined;
   isAbandoned: boolean;
   faults: string[] | undefined;
-  /** A script's whole source, where `args` has only its beginning. The rest may show that it takes a password. */
-  script?: Bytes;
+  /** A script's whole source, where `args` has only its beginning. The rest may show that it takes a password. Null if too long. */
+  script?: Bytes | null;
 }
 
 let count = 0;
@@ -165,7 +166,8 @@ export class History {
   private add(client: Client, command: Command, args: Bytes[]): void {
     const kept = keepList(args) as Bytes[];
     this.notes[this.next] = client.note = noteOf(client, command, kept);
-    if (kept !== args && command.definition.sourceOf && kept[1] !== args[1]) client.note.script = args[1];
+    if (kept !== args && command.definition.sourceOf && kept[1] !== args[1])
+      client.note.script = args[1].length > MAX_SCRIPT_LENGTH ? null : args[1];
     if (++this.next === HISTORY_LENGTH) this.next = 0;
   }
 

@@ -14,7 +14,7 @@ import type { Server } from '../kernel/server';
 import type { Bytes, Reply } from '../protocol/reply';
 
 const sourceOf = (server: Server, { command, args, script }: Note): Bytes | undefined =>
-  args.length > 1 ? command.definition.sourceOf?.(server, script ?? args[1]) : undefined;
+  args.length > 1 && script !== null ? command.definition.sourceOf?.(server, script ?? args[1]) : undefined;
 
 /** The notes of one thing that a client did: a command or a whole transaction, and its scripts' commands. */
 function actionAround(server: Server, note: Note): Note[] {
@@ -45,7 +45,7 @@ export function withoutSecrets(server: Server, note: Note, reply: Reply): { args
   const isScript = runsScript(note.args);
   const isSecret = (isScript || note.command.name === 'exec') && involvesSecret(server, note);
   if (isSecret) return { args: isScript ? hideScriptInput(note.args) : note.args, reply: hideScriptOutput(reply) };
-  // Nothing tells what a script that the server lacks would do with its arguments.
+  // Nothing tells what a script that is not at hand would do with its arguments.
   const isUnknown = isScript && sourceOf(server, note) === undefined;
   return {
     args: isUnknown ? hideAfterKeys(note.args) : hideInArguments(note.args),

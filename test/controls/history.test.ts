@@ -284,6 +284,12 @@ test('SLOWLOG hides the password of a client that is named like an option', () =
   expect(server.call('SLOWLOG', 'GET', 1)![0][3].join(' ')).toBe('HELLO 2 SETNAME auth AUTH (redacted) (redacted)');
 });
 
+test('hides the arguments of a script that is too long to keep', () => {
+  const server = createServer();
+  server.call('EVAL', `${' '.repeat(70_000)} if #KEYS > 1 then redis.call('AUTH', ARGV[1]) end`, 1, 'k', SECRET);
+  expect(server.history()[0].args.slice(-3)).toEqual(['1', 'k', '(redacted)']);
+});
+
 test('what is no password stays readable', () => {
   const server = createServer({ config: { requirepass: SECRET } });
   server.call('SET', 'requirepass', 'auth');

@@ -86,6 +86,7 @@ test('the history keeps no large argument, reply or error', () => {
     server.call('GET', 'large');
     server.call('MGET', 'large', ...Array.from({ length: 1000 }, (_, i) => `${round} ${i}`.padEnd(100)));
     expect(() => server.call('EVAL', 'return { err = ARGV[1] }', 0, large(round))).toThrow();
+    expect(() => server.call('EVAL', `return return ${large(round)}`, 0)).toThrow();
   });
 });
 
