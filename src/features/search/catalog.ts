@@ -14,7 +14,7 @@ import type { Definition } from './schema/definition';
 import { SearchIndex } from './store/search-index';
 
 /** Redis's indexes do not listen for these, although the last two change a document. */
-const UNHEARD = new Set<string | undefined>(['persist', 'json.clear', 'json.numpowby']);
+const UNHEARD = new Set<string | undefined>(['persist', 'hpersist', 'json.clear', 'json.numpowby']);
 
 export function refuseInCluster({ server }: Client): void {
   if (isInCluster(server)) throw notSupported('search in a cluster', "its nodes do not gather one another's results");
@@ -143,7 +143,8 @@ export class Catalog implements Attachment {
     if (write.kind === 'flush') {
       if (this.byName.size + this.dictionaries.size > 0) this.noteChange();
       this.reset();
-    } else if (write.db.id === 0 && write.kind === 'value') {
+    } else if (write.db.id === 0 && (write.kind === 'value' || (write.kind === 'detail' && write.event === 'hset'))) {
+      // HSETEX reports its values apart from their deadline, and Redis indexes the key for each.
       this.follow(write);
     } else if (write.db.id === 0 && write.kind === 'database') {
       for (const index of this.byName.values()) index.clear();
@@ -158,8 +159,9 @@ export class Catalog implements Attachment {
     for (const index of this.byName.values()) {
       // A JSON command that changed nothing reports its key with no event.
       if (event === undefined && value instanceof JsonDocument && index.byKey.get(key)?.source === value) continue;
+      const isRenamed = event === 'rename_to' && !index.awaitsScan;
       if (index.awaitsScan) this.scan(index, key);
-      if (event === 'rename_to') index.rename(this.renamedFrom, key, value, config);
+      if (isRenamed) index.rename(this.renamedFrom, key, value, config);
       else index.update(key, value, config);
     }
   }

@@ -22,7 +22,7 @@ function prepareQuery(client: Client, name: Bytes, words: Bytes[], purpose: Purp
 
 function run({ server: { random }, protocol }: Client, prepared: Prepared): Page {
   const { request } = prepared;
-  if (request.isSearch) return search(prepared, protocol, random.order);
+  if (request.isSearch) return search(prepared, protocol, random);
   return new Aggregation(prepared, random).read(request.maxResults, protocol);
 }
 

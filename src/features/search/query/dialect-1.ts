@@ -13,7 +13,7 @@ const AFTER_MINUS = new Set([...AFTER_TILDE].filter((kind) => kind !== '-' && ki
 const ALTERNATIVES = new Set(['|']);
 const NOTHING = new Set<string>();
 
-/** The grammar of dialect 1, which checks no field names and has no parameters. */
+/** The grammar of dialect 1, which refuses no field names and has no parameters. */
 export class Dialect1 extends Parser {
   protected query(): Parsed {
     return this.lexer.take('*') ? new Node({ kind: 'all' }) : this.expression(ANYWHERE);
@@ -93,9 +93,11 @@ export class Dialect1 extends Parser {
     while (lexer.take('|')) names.push(this.isAtTerm ? lexer.advance() : lexer.refuse());
     lexer.expect(':');
     const field = names[0].text;
-    if (names.length === 1 && lexer.take('{')) return this.tags(field);
-    if (names.length === 1 && lexer.take('[')) return this.bracketed(field);
-    return this.expression(ALTERNATIVES)?.restrict(this.maskOf(names));
+    const opening = names.length === 1 && (lexer.take('{') ?? lexer.take('['));
+    if (!opening) return this.expression(ALTERNATIVES)?.restrict(this.maskOf(names));
+    const condition = opening.kind === '{' ? this.tags(field) : this.bracketed(field);
+    // On a field that the schema lacks, it is dropped as a stop word is.
+    return this.context.index.attribute(field) && condition;
   }
 
   /** The closing brace is optional, and the list goes on past it. */

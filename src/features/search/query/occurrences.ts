@@ -12,6 +12,7 @@ export function occurrences<T extends Postings>(
   usesTrie: boolean,
 ): T[] {
   const found: { entry: T; order: Bytes }[] = [];
+  const firstLetter = text.replace(/^([^][\x80-\xbf]*)[^]*/, '$1');
   for (const entry of vocabulary.find('', (one) => (isAtEnd ? one.text.endsWith(text) : one.text.includes(text)))) {
     const whole = entry.text;
     for (
@@ -19,7 +20,7 @@ export function occurrences<T extends Postings>(
       at >= 0;
       at = whole.indexOf(text, at + 1)
     ) {
-      found.push({ entry, order: usesTrie ? whole.slice(at) : whole.slice(0, at + 1) });
+      found.push({ entry, order: usesTrie ? whole.slice(at) : whole.slice(0, at) + firstLetter });
     }
   }
   return found

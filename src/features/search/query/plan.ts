@@ -9,11 +9,11 @@ import type { PlaceStore } from '../store/places';
 import type { SearchIndex } from '../store/search-index';
 import type { ShapeStore } from '../store/shapes';
 import type { TagStore } from '../store/tags';
-import { SOUND_MARK, type Term } from '../store/terms';
+import type { Term } from '../store/terms';
 import type { VectorStore } from '../store/vectors';
 import type { Postings, Vocabulary } from '../store/vocabulary';
 import { matchesWildcards, withinEdits } from '../text/likeness';
-import { lowerCase, unescape } from '../text/words';
+import { lowerFully, unescape } from '../text/words';
 import {
   AllMatcher,
   AndMatcher,
@@ -148,7 +148,7 @@ export class Plan {
 
   private fieldTest(fields: bigint): ((fieldSet: number) => boolean) | undefined {
     const mask = fields & this.options.fields;
-    if (mask === ALL_FIELDS || (mask !== 0n && this.index.definition.flags.has('NOFIELDS'))) return undefined;
+    if (mask === ALL_FIELDS || (fields !== 0n && this.index.definition.flags.has('NOFIELDS'))) return undefined;
     const { masks } = this.index.text.fieldSets;
     const known: boolean[] = [];
     return (fieldSet) => (known[fieldSet] ??= (masks[fieldSet] & mask) !== 0n);
@@ -167,17 +167,13 @@ export class Plan {
       return this.expansions(
         terms,
         content,
-        lowerCase(unescape(content.text)),
+        lowerFully(unescape(content.text)),
         usesTrie,
         (term) => !usesTrie || term.isInSuffixTrie,
       );
     }
-    const isClose = withinEdits(toText(content.text), content.edits);
-    const found = this.limited(
-      terms,
-      '',
-      ({ text }) => text !== '' && isClose(toText(text[0] === SOUND_MARK ? text.toLowerCase() : text)),
-    );
+    const isClose = withinEdits(toText(lowerFully(content.text)), content.edits);
+    const found = this.limited(terms, '', ({ text }) => text !== '' && isClose(toText(text)));
     const empty = this.options.dialect > 1 && content.text.length <= content.edits && terms.get('');
     return empty ? [...found, empty] : found;
   }
@@ -229,6 +225,8 @@ export class Plan {
     const children = this.matchersOf(node.children);
     if (children.length < node.children.length) return node.children.length > 1 ? nothing(EXHAUSTED) : undefined;
     if (children.length < 2) return children[0];
+    // If INFIELDS names no TEXT field, not even tags and ranges meet.
+    if (this.options.fields === 0n) return nothing();
     const isPhrase = node.content.kind === 'phrase';
     const isInOrder = isPhrase || (node.isInOrder ?? this.options.isInOrder);
     const given = isPhrase ? 0 : node.slop >= 0 ? node.slop : this.options.slop;

@@ -45,36 +45,47 @@ interface Neighbour {
 /** A vector of zeros has no angle to any other, and comes last. */
 const isNearer = (a: number, b: number): boolean => a < b || (Number.isNaN(b) && !Number.isNaN(a));
 
-const isNearerOrOlder = (a: Neighbour, b: Neighbour): boolean =>
-  isNearer(a.distance, b.distance) || (a.id < b.id && !isNearer(b.distance, a.distance));
+type Order = (a: Neighbour, b: Neighbour) => number;
+
+const byDistance: Order = (a, b) => (isNearer(a.distance, b.distance) ? -1 : +isNearer(b.distance, a.distance));
+
+const olderFirst: Order = (a, b) => byDistance(a, b) || a.id - b.id;
+
+/** Behind a filter, Redis counts the older of two as further away, yet does not count the newer as nearer. */
+const olderLast: Order = (a, b) => byDistance(a, b) || +(a.id < b.id);
 
 /** Keeps the nearest documents. */
 class Neighbours implements Collector {
   reach = Infinity;
-  private readonly heap = new MinMaxHeap(isNearerOrOlder);
+  private readonly heap: MinMaxHeap<Neighbour>;
 
   constructor(
     private readonly count: number,
-    /** Whether a tie for the last place goes to the one that is met first, and not to the older one. */
-    private readonly keepsFirstMet: boolean,
-  ) {}
+    order: Order,
+    /** Decides whether one that is met takes the last place from another. */
+    private readonly contest: Order,
+  ) {
+    this.heap = new MinMaxHeap(order);
+  }
 
   offer(id: number, distance: number): void {
     const { heap, count } = this;
     if (count === 0) return;
     const met = { id, distance };
     if (heap.size < count) heap.add(met);
-    else if (this.keepsFirstMet ? isNearer(distance, heap.last.distance) : isNearerOrOlder(met, heap.last))
-      heap.replaceLast(met);
-    if (heap.size === count) this.reach = heap.last.distance;
+    else if (this.contest(met, heap.greatest) < 0) heap.replaceGreatest(met);
+    if (heap.size === count) this.reach = heap.greatest.distance;
   }
 
   takeAll(): Map<number, number> {
     const distances = new Map<number, number>();
-    for (const { id, distance } of this.heap.takeInOrder()) distances.set(id, distance);
+    for (const { id, distance } of this.heap.takeFrom('least')) distances.set(id, distance);
     return distances;
   }
 }
+
+/** Batches come from a search without the filter, so their ties fall more as they do there. */
+const asksForBatches = ({ options }: VectorSearch): boolean => options.some(([, value]) => /^batches$/i.test(value));
 
 /** The distance of each document that is found, with the nearest first for KNN. */
 export function searchVectors(
@@ -101,7 +112,11 @@ export function searchVectors(
     store.scan(query, { reach, offer: (id, distance) => distance <= reach && found.set(id, distance) });
     return found;
   }
-  const found = new Neighbours(count, !!filter || store.options.algorithm === 'FLAT');
+  const found = new Neighbours(
+    count,
+    filter && !asksForBatches(search) ? olderLast : olderFirst,
+    filter || store.options.algorithm === 'FLAT' ? byDistance : olderFirst,
+  );
   if (filter) {
     const measure = store.measurer(query, found);
     for (let id = filter.next(); id !== EXHAUSTED; id = filter.next()) if (index.docs[id]) measure(id);

@@ -14,8 +14,8 @@ import {
   byScore,
   Columns,
   drain,
-  isHeldOtherwise,
   loaderOf,
+  needsLoading,
   type Row,
   sortableOf,
   streamOf,
@@ -48,9 +48,9 @@ type Filling = [place: number, get: Getter];
 /** The pipeline of FT.AGGREGATE. Rows are drawn through it one at a time, which is what its totals show. */
 export class Aggregation implements Pages {
   isDone = false;
+  columns = new Columns();
   private readonly source: Source;
   private rows: Stream<Row>;
-  private columns = new Columns();
   /** How many groups the last GROUPBY has made, on the page where it ran. */
   private total?: number = undefined;
   private isGrouped = false;
@@ -68,7 +68,7 @@ export class Aggregation implements Pages {
     const { request, plan } = prepared;
     const source = (this.source = new Source(prepared));
     this.rows = () => source.next();
-    plan.distances.forEach((distances, name) => source.fill(this.columns.obtain(name), ({ id }) => distances.get(id)));
+    plan.distances.forEach((distances, name) => source.fill(this.columns.compute(name), ({ id }) => distances.get(id)));
     const find = request.cursor || plan.nearest ? this.hold() : undefined;
     if (request.flags.ADDSCORES) {
       const place = this.columns.obtain('__score');
@@ -193,13 +193,12 @@ export class Aggregation implements Pages {
       return this.each(wholeLoaderOf(prepared, columns, this.random.order));
     }
     for (const { name, path } of fields) {
-      if (columns.find(name) === undefined || isHeldOtherwise(prepared, name))
-        this.fill(name, loaderOf(prepared, path));
+      if (needsLoading(prepared, columns, name)) this.fill(name, loaderOf(prepared, path));
     }
   }
 
   private apply(evaluate: Evaluate, alias: Bytes): void {
-    const place = this.columns.obtain(alias);
+    const place = this.columns.compute(alias);
     this.each((row) => {
       const value = evaluate(row);
       row.values[place] = value instanceof Selection ? new Selection(value.first, value.all, true) : value;
@@ -253,16 +252,17 @@ export class Aggregation implements Pages {
   }
 
   private arrange({ keys, offset, limit = DEFAULT_LIMIT }: Arrangement): void {
-    const columns = keys?.map(({ name, isDescending }) => ({
+    // With `LIMIT 0 0` Redis does not look at the names.
+    const columns = (limit === 0 ? [] : keys)?.map(({ name, isDescending }) => ({
       place: this.placeOf(name, true) ?? fail(`Property \`${name}\` not loaded nor in schema`),
       isDescending,
     }));
     this.countsOnly ||= limit === 0;
     const { rows } = this;
-    if (this.isGrouped && columns?.length && limit > 0) {
+    if (this.isGrouped && columns?.length) {
       const { isDescending } = columns[columns.length - 1];
       this.append(afterAll(() => sortGroups(rows, offset + limit, byColumns(columns), isDescending).slice(offset)));
-    } else if (columns || limit === 0) {
+    } else if (columns || this.prepared.request.isSearch) {
       this.append(
         afterAll(() => {
           const best = new Best<Row>(offset + limit, columns?.length ? byColumns(columns) : byScore);

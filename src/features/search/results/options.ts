@@ -1,4 +1,3 @@
-import { notSupported } from '../../../kernel/commands/errors';
 import type { Config } from '../../../kernel/config/definitions';
 import type { Bytes } from '../../../protocol/reply';
 import { METERS_PER_UNIT } from '../../../types/geo/distance';
@@ -148,21 +147,15 @@ const CONTENT = { RETURN: readReturn, HIGHLIGHT: readHighlight, SUMMARIZE: readS
 
 const onlyInSearch = (word: string) => (): never => fail(`${word} is not supported on FT.AGGREGATE`);
 
-const refuse = (word: string) => (): never => {
-  throw notSupported(`${word} in FT.SEARCH`, 'it is an option of FT.AGGREGATE');
-};
+const SEARCH_STEPS = { ...AGGREGATE_STEPS, SORTBY: readSortKey, GROUPBY: () => fail(GROUPS_IN_SEARCH) };
 
 const SEARCH = new Map<string, OptionReader>(
   Object.entries({
     ...COMMON,
     ...CONTENT,
-    SORTBY: readSortKey,
+    ...SEARCH_STEPS,
     FILTER: readRangeFilter,
     GEOFILTER: readGeoFilter,
-    GROUPBY: () => fail(GROUPS_IN_SEARCH),
-    WITHCURSOR: AGGREGATE_STEPS.WITHCURSOR,
-    LOAD: refuse('LOAD'),
-    APPLY: refuse('APPLY'),
   }),
 );
 
@@ -178,12 +171,14 @@ const OPTIONS = { search: SEARCH, aggregate: AGGREGATE, explain: new Map([...AGG
 
 /** All that is known once a LOAD, GROUPBY, APPLY or FILTER has begun a pipeline. */
 const IN_PIPELINE = new Map(Object.entries({ ...ANYWHERE, ...AGGREGATE_STEPS }));
+const IN_SEARCH_PIPELINE = new Map(Object.entries({ ...ANYWHERE, ...SEARCH_STEPS }));
 
 export type Purpose = keyof typeof OPTIONS;
 
 /** Takes the query and all that follows it. */
 export function parseRequest(words: Bytes[], purpose: Purpose, config: Config): Request {
   const isSearch = purpose === 'search';
+  const inPipeline = isSearch ? IN_SEARCH_PIPELINE : IN_PIPELINE;
   const args = new Arguments(words);
   const request = new Request(
     args.next(() => 'No query string provided'),
@@ -193,11 +188,14 @@ export function parseRequest(words: Bytes[], purpose: Purpose, config: Config): 
   while (args.left > 0) {
     const written = args.next();
     const word = written.toUpperCase();
-    const isInPipeline = !isSearch && request.steps.some(({ kind }) => kind !== 'arrange');
-    const read = (isInPipeline ? IN_PIPELINE : OPTIONS[purpose]).get(word);
+    const read = (request.hasPipeline ? inPipeline : OPTIONS[purpose]).get(word);
     if (read) read(args, request);
-    else if (!isInPipeline && isFlag(word)) request.flags[word] = true;
-    else fail(`Unknown argument \`${written}\` at position ${args.at - 1} for <main>`);
+    else if (!request.hasPipeline && isFlag(word)) request.flags[word] = true;
+    else {
+      // A RETURN whose count is too low leaves a word over, and is the fault that Redis names.
+      if (request.returned) applyReturn(request, request.returned);
+      fail(`Unknown argument \`${written}\` at position ${args.at - 1} for <main>`);
+    }
   }
   if (request.flags.EXPLAINSCORE && !request.flags.WITHSCORES) fail('EXPLAINSCORE must be accompanied with WITHSCORES');
   if (isSearch && request.flags.ADDSCORES) fail('ADDSCORES is not supported on FT.SEARCH');

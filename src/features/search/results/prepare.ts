@@ -53,13 +53,22 @@ function withFilters(root: Node, filters: readonly Node[]): Node {
 const refuseEmpty = (): never =>
   fail('Use `INDEXEMPTY` in field creation in order to index and query for empty strings');
 
-const isEmptyWord = ({ content }: Node): boolean => content.kind === 'word' && content.text === '';
+const hasEmptyWord = ({ content, children }: Node): boolean =>
+  (content.kind === 'word' && content.text === '') || children.some(hasEmptyWord);
 
 const textsIn = ({ attributes }: SearchIndex, fields: bigint): Attribute[] =>
   attributes.filter(({ field, bit }) => field.type === 'TEXT' && fields & bit);
 
+/** Redis takes a field's place among the TEXT fields for its place in the schema, so it may look at another field. */
+function unorderedAmong(index: SearchIndex, fields: bigint): Attribute | undefined {
+  const texts = index.attributes.filter(({ field }) => isSearchableText(field));
+  return texts.find(
+    ({ isUnordered, place }) => isUnordered && (fields === ALL_FIELDS || (texts[place]?.bit ?? 0n) & fields),
+  );
+}
+
 /** `columns` gathers the names that distances are given. */
-function check(node: Node, index: SearchIndex, isNearness: boolean, columns: Bytes[]): void {
+function check(node: Node, index: SearchIndex, request: Request, columns: Bytes[]): void {
   const { content, children, fields } = node;
   switch (content.kind) {
     case 'range':
@@ -67,7 +76,9 @@ function check(node: Node, index: SearchIndex, isNearness: boolean, columns: Byt
     case 'circle':
       return checkCircle(content.circle);
     case 'tag':
-      if (children.some(isEmptyWord) && !index.attribute(content.field)?.field.flags.has('INDEXEMPTY')) refuseEmpty();
+      // Redis overlooks this fault unless it scores or decorates.
+      if (!request.isScored && !request.isDecorated) return;
+      if (children.some(hasEmptyWord) && !index.attribute(content.field)?.field.flags.has('INDEXEMPTY')) refuseEmpty();
       return;
     case 'word':
       if (content.text !== '' || fields === ALL_FIELDS) return;
@@ -83,13 +94,13 @@ function check(node: Node, index: SearchIndex, isNearness: boolean, columns: Byt
     }
     case 'and':
     case 'phrase': {
-      const isTested = isNearness || node.slop >= 0 || node.isInOrder;
-      const unordered = isTested && textsIn(index, fields).find(({ isUnordered }) => isUnordered);
+      const isTested = request.slop >= 0 || request.flags.INORDER || node.slop >= 0 || node.isInOrder;
+      const unordered = isTested && unorderedAmong(index, fields);
       if (unordered)
         fail(`slop/inorder are not supported for field with undefined ordering \`${unordered.field.name}\``);
     }
   }
-  for (let i = 0; i < children.length; i++) check(children[i], index, isNearness, columns);
+  for (let i = 0; i < children.length; i++) check(children[i], index, request, columns);
 }
 
 function maskOf({ attributes }: SearchIndex, names: readonly Bytes[]): bigint {
@@ -121,7 +132,7 @@ function bind(index: SearchIndex, request: Request, protocol: Protocol): Parsed 
       query,
       inKeys ? [new Node({ kind: 'keys', keys: inKeys }), ...request.filters] : request.filters,
     );
-    check(query, index, request.slop >= 0 || request.flags.INORDER, []);
+    check(query, index, request, []);
     if (!request.flags.VERBATIM) query = expand(query, index, language, request.expander);
   }
   return query;

@@ -86,6 +86,8 @@ export class Request {
   readonly shown = new Map<Bytes, ShownField>();
   /** For the fields that have none of their own. */
   readonly decoration: Decoration = {};
+  /** Whether a LOAD, GROUPBY, APPLY or FILTER has come. */
+  hasPipeline = false;
   cursor?: { count: number; idleLimit: number } = undefined;
   private lastArrangement?: Arrangement = undefined;
 
@@ -113,6 +115,10 @@ export class Request {
   /** Whether a JSONPath gives all that it selects, and not just the first. */
   get selectsAll(): boolean {
     return this.dialect >= 3 || this.format === 'EXPAND';
+  }
+
+  get isScored(): boolean {
+    return this.flags.ADDSCORES || this.flags.WITHSCORES || (this.isSearch && !this.lastArrangement?.keys);
   }
 
   get maxResults(): number {

@@ -61,6 +61,8 @@ export type Names = readonly (Bytes | undefined)[];
 /** The names of a row's values. A reply shows them in this order. */
 export class Columns {
   readonly names: Bytes[] = [];
+  /** By place. */
+  readonly isComputed: boolean[] = [];
   private readonly places = new Map<Bytes, number>();
 
   find(name: Bytes): number | undefined {
@@ -70,6 +72,13 @@ export class Columns {
   obtain(name: Bytes): number {
     let place = this.places.get(name);
     if (place === undefined) this.places.set(name, (place = this.names.push(name) - 1));
+    return place;
+  }
+
+  /** Obtains one that the query works out. A field of the same name is not loaded over it. */
+  compute(name: Bytes): number {
+    const place = this.obtain(name);
+    this.isComputed[place] = true;
     return place;
   }
 }
@@ -100,11 +109,17 @@ export function matchesOf({ index: { docs }, plan: { root } }: Prepared): Stream
   };
 }
 
-/** Whether the index holds a SORTABLE attribute in another form than a reply shows. Only such a column is loaded over. */
-export function isHeldOtherwise({ index, request }: Prepared, name: Bytes): boolean {
+/** Whether the index holds a SORTABLE attribute in another form than a reply shows. */
+function isHeldOtherwise({ index, request }: Prepared, name: Bytes): boolean {
   const attribute = index.attribute(name);
   if (!attribute?.field.flags.has('SORTABLE')) return false;
   return !attribute.keepsOriginal || (index.definition.keyType === 'JSON' && !request.selectsAll);
+}
+
+/** A column that is there already is not loaded over, unless it has the index's form of a value. */
+export function needsLoading(prepared: Prepared, columns: Columns, name: Bytes): boolean {
+  const place = columns.find(name);
+  return place === undefined || (!columns.isComputed[place] && isHeldOtherwise(prepared, name));
 }
 
 /** Reads an attribute or a path from the key itself, unless the index holds it just as it is. */
@@ -130,7 +145,7 @@ export function wholeLoaderOf(prepared: Prepared, columns: Columns, order: Table
     const root = loaderOf(prepared, '$');
     return ({ doc, values }) => (values[columns.obtain('$')] = root(doc!));
   }
-  const { names } = columns;
+  const { names, isComputed } = columns;
   /** By slot, for the hash before. Most have the same fields in the same slots. */
   const places: number[] = [];
   return ({ doc, values }) => {
@@ -143,7 +158,9 @@ export function wholeLoaderOf(prepared: Prepared, columns: Columns, order: Table
         if (columns.find(name) === undefined) hash.list(order, (_, one) => columns.obtain(one));
         places[slot] = columns.find(name)!;
       }
-      values[places[slot]] = bySlot[2 * slot + 1];
+      const place = places[slot];
+      if (isComputed[place]) values[place] ??= sortableOf(prepared, name)?.(doc!);
+      else values[place] = bySlot[2 * slot + 1];
     }
   };
 }

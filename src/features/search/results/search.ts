@@ -1,8 +1,10 @@
+import type { Random } from '../../../data/random';
 import type { TableOrder } from '../../../data/table-order';
 import type { Bytes, Protocol } from '../../../protocol/reply';
 import { fail } from '../arguments';
 import type { Node } from '../query/nodes';
 import { Best } from '../../../data/best';
+import { Aggregation } from './aggregate';
 import { decorate } from './decorate';
 import type { Prepared } from './prepare';
 import { CUT_SHORT, type Page, type Pages } from './reply';
@@ -11,9 +13,9 @@ import {
   byColumns,
   byScore,
   Columns,
-  isHeldOtherwise,
   loaderOf,
   matchesOf,
+  needsLoading,
   Row,
   sortableOf,
   wholeLoaderOf,
@@ -67,7 +69,7 @@ function select(
   const counts = shortCut === 'none';
   const isUnsorted = shortCut === 'unsorted';
   const needsNumber = shortCut === 'by number' && prepared.query?.content.kind !== 'range';
-  const isScored = shortCut !== 'by number' && (!key || request.flags.WITHSCORES);
+  const isScored = shortCut !== 'by number' && request.isScored;
   const isExplained = request.flags.EXPLAINSCORE;
 
   const compare = isUnsorted
@@ -106,14 +108,13 @@ function checkDecorated({ index, request, plan }: Prepared, shown: readonly Show
   }
 }
 
-/** Gives the rows their values, and returns the names of those that are shown. */
-function load(
+/** Sets up the columns of the content. What it returns gives rows their values, and names those that are shown. */
+function contentLoader(
   prepared: Prepared,
-  rows: readonly Row[],
   columns: Columns,
   sortName: Bytes | undefined,
   order: TableOrder,
-): Page['names'] {
+): (rows: readonly Row[]) => Page['names'] {
   const { request, plan } = prepared;
   const isSortLoaded = sortName !== undefined && !sortableOf(prepared, sortName);
   const isListed = request.returned !== undefined;
@@ -122,32 +123,47 @@ function load(
   if (shown.length > 0) checkDecorated(prepared, shown);
   /** By the place of the column that each fills. */
   const getters: Getter[] = [];
-  plan.distances.forEach((distances) => getters.push(({ id }) => distances.get(id)));
+  if (!request.hasPipeline) plan.distances.forEach((distances) => getters.push(({ id }) => distances.get(id)));
   for (const { name, path } of shown) {
+    const isWanted = isListed && needsLoading(prepared, columns, name);
     const place = columns.obtain(name);
-    const isLoaded = plan.distances.has(name) || (name === sortName && !isHeldOtherwise(prepared, name));
-    if (isListed && !isLoaded) getters[place] = loaderOf(prepared, path);
+    if (isWanted) getters[place] = loaderOf(prepared, path);
   }
   const loadWhole = isListed ? undefined : wholeLoaderOf(prepared, columns, order);
 
-  for (let i = 0; i < rows.length; i++) {
-    const row = rows[i];
-    for (let place = 0; place < getters.length; place++)
-      if (getters[place]) row.values[place] = getters[place](row.doc!);
-    loadWhole?.(row);
-    if (isSortLoaded) row.sortKey = row.values[columns.find(sortName)!];
-    if (request.isDecorated) decorate(prepared, row, columns, shown);
-  }
-  return isListed
-    ? columns.names.map((name) => (request.shown.get(name)?.isReturned ? name : undefined))
-    : columns.names;
+  return (rows) => {
+    for (let i = 0; i < rows.length; i++) {
+      const row = rows[i];
+      for (let place = 0; place < getters.length; place++)
+        if (getters[place]) row.values[place] = getters[place](row.doc!);
+      loadWhole?.(row);
+      if (isSortLoaded) row.sortKey = row.values[columns.find(sortName)!];
+      if (request.isDecorated) decorate(prepared, row, columns, shown);
+    }
+    const names = isListed
+      ? columns.names.map((name) => (request.shown.get(name)?.isReturned ? name : undefined))
+      : columns.names;
+    return withoutHidden(prepared, names);
+  };
+}
+
+/** After LOAD or APPLY, the rows come through the steps of an aggregation. */
+function searchInSteps(prepared: Prepared, protocol: Protocol, random: Random): Page {
+  const { request } = prepared;
+  const { keys, limit } = request.arrangement;
+  const steps = new Aggregation(prepared, random);
+  const hasContent = limit !== 0 && !request.flags.NOCONTENT;
+  const load = hasContent && contentLoader(prepared, steps.columns, keys?.[0].name, random.order);
+  const page = steps.read(request.maxResults, protocol);
+  return load ? { ...page, names: load(page.rows) } : page;
 }
 
 /** Runs FT.SEARCH. */
-export function search(prepared: Prepared, protocol: Protocol, order: TableOrder): Page {
+export function search(prepared: Prepared, protocol: Protocol, random: Random): Page {
   const { request, plan } = prepared;
+  if (request.hasPipeline) return searchInSteps(prepared, protocol, random);
   const columns = new Columns();
-  plan.distances.forEach((_, name) => columns.obtain(name));
+  plan.distances.forEach((_, name) => columns.compute(name));
   const shortCut = shortCutOf(prepared);
   // With `LIMIT 0 0` Redis does not even look at the names that would be sorted by or shown.
   const countsOnly = request.arrangement.limit === 0;
@@ -159,9 +175,7 @@ export function search(prepared: Prepared, protocol: Protocol, order: TableOrder
     protocol,
   );
   const names =
-    countsOnly || request.flags.NOCONTENT
-      ? []
-      : withoutHidden(prepared, load(prepared, rows, columns, sortName, order));
+    countsOnly || request.flags.NOCONTENT ? [] : contentLoader(prepared, columns, sortName, random.order)(rows);
   return { total, rows, names, warning: plan.isCutShort ? CUT_SHORT : undefined };
 }
 

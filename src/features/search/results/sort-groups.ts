@@ -14,16 +14,16 @@ export function sortGroups(
     const order = compare(a, b);
     return order === 0 ? isDescending !== (b === youngest) : order < 0;
   };
-  const heap = new MinMaxHeap(isAhead);
+  const heap = new MinMaxHeap<Row>((a, b) => (isAhead(a, b) ? 1 : -1));
   for (let row = rows(); row; row = rows()) {
     youngest ??= row;
     if (heap.size < count) {
       heap.add(row);
       continue;
     }
-    const dropped = isAhead(row, heap.last) ? heap.last : row;
+    const dropped = isAhead(row, heap.least) ? heap.least : row;
     if (dropped === youngest) youngest = undefined;
-    if (dropped !== row) heap.replaceLast(row);
+    if (dropped !== row) heap.replaceLeast(row);
   }
-  return heap.takeInOrder();
+  return heap.takeFrom('greatest');
 }

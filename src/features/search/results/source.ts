@@ -26,7 +26,7 @@ export class Source {
 
   constructor(private readonly prepared: Prepared) {
     const { request } = prepared;
-    this.isScored = request.flags.ADDSCORES || request.flags.WITHSCORES;
+    this.isScored = request.isScored;
     this.isExplained = request.flags.EXPLAINSCORE;
   }
 

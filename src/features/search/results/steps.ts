@@ -69,6 +69,7 @@ const limited =
   (args, request) => {
     if (request.steps.length >= MAX_STEPS) fail(`redis-double supports pipelines of up to ${MAX_STEPS} steps`);
     read(args, request);
+    request.hasPipeline = true;
   };
 
 /** The options that only FT.AGGREGATE has. */

@@ -83,10 +83,15 @@ export class Attribute {
   }
 
   keptValue(items: unknown[], source: Source): Value | undefined {
-    const first = items[0] as Bytes | number | undefined;
-    const value = typeof first === 'string' && !this.keepsOriginal ? foldCase(first) : first;
-    if (source instanceof Hash) return value;
+    // A position is kept as it was written.
+    const isPosition = this.field.type === 'GEO';
+    if (source instanceof Hash) return this.folded(isPosition ? source.fields.get(this.field.path) : items[0]);
     const selected = this.select!(source);
-    return value !== undefined && isList(selected) ? new Selection(value, selected.map(cloneJson)) : value;
+    const value = isPosition ? textsOf(selected)[0] : this.folded(items[0]);
+    return isList(selected) ? new Selection(value ?? null, selected.map(cloneJson)) : value;
+  }
+
+  private folded(item: unknown): Value | undefined {
+    return typeof item === 'string' && !this.keepsOriginal ? foldCase(item) : (item as Value | undefined);
   }
 }

@@ -24,5 +24,4 @@ export const isJsonPath = (path: Bytes): boolean => !!stepsOf(path);
 
 export const selectsMany = (path: Bytes): boolean => !stepsOf(path)?.every(isSingle);
 
-export const isUnordered = (path: Bytes): boolean =>
-  !!stepsOf(path)?.some(({ kind }) => kind === 'children' || kind === 'descendants' || kind === 'filter');
+export const isUnordered = (path: Bytes): boolean => isJsonPath(path) && selectsMany(path);

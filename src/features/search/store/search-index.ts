@@ -31,7 +31,7 @@ export class SearchIndex {
   /** A bit for each searchable TEXT field that has the option. */
   readonly textsWith = { NOSTEM: 0n, PHONETIC: 0n };
   private readonly byName = new Map<Bytes, Attribute>();
-  private rules: Rules;
+  private readonly rules: Rules;
   private collectedAt: number;
 
   constructor(
@@ -48,10 +48,10 @@ export class SearchIndex {
     return this.byName.get(name);
   }
 
+  /** As in Redis, the FILTER does not learn their names. */
   addFields(fields: readonly Field[]): void {
     this.definition.fields.push(...fields);
     this.addAttributes(fields);
-    this.rules = new Rules(this.definition);
   }
 
   /** Brings one key up to date. */
@@ -62,14 +62,15 @@ export class SearchIndex {
     if (this.garbage > this.byKey.size + MAX_GARBAGE) this.collect();
   }
 
-  /** A document that stays in the index keeps its id. */
+  /** Between two names that the index covers, a document keeps its id, and a key that it lacked stays out. */
   rename(from: Bytes, to: Bytes, value: Stored | undefined, config: Config): void {
-    const doc = this.byKey.get(from);
-    if (!doc || !this.rules.covers(to) || !this.accepts(to, value)) {
+    if (!this.rules.covers(from) || !this.rules.covers(to) || !this.accepts(to, value)) {
       this.remove(from);
       return this.update(to, value, config);
     }
     this.remove(to);
+    const doc = this.byKey.get(from);
+    if (!doc) return;
     this.byKey.delete(from);
     this.byKey.set((doc.key = to), doc);
   }

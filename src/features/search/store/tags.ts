@@ -63,7 +63,7 @@ export class TagStore implements FieldStore<Bytes> {
   }
 
   private addTag(id: number, tag: Bytes): void {
-    if (tag === '' && !this.field.flags.has('INDEXEMPTY')) return;
+    if (tag === '' && this.field.separator !== '' && !this.field.flags.has('INDEXEMPTY')) return;
     const { ids } = this.tags.obtain(this.normalize(tag));
     if (ids.length === 0 || ids[ids.length - 1] !== id) ids.push(id);
   }

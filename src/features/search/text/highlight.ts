@@ -54,7 +54,7 @@ const squeezed = (text: Bytes): Bytes => text.replace(/[\t-\r ]+/g, ' ');
 function beginningOf(text: Bytes, { fragments, length }: Summary): Bytes {
   let end = min(text.length, (fragments * length + 1) * BYTES_PER_WORD);
   while (end > 1 && !isSeparatorAt(text, end - 1) && squeezed(text[end - 1]) !== ' ') end--;
-  return squeezed(text.slice(0, end)).replace(/(?<=.) $/, '');
+  return squeezed(text.slice(0, end)).replace(/ $/, '');
 }
 
 function bestFragments(hits: readonly Hit[], count: number): Hit[][] {

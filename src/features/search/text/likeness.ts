@@ -13,7 +13,7 @@ export function nextRow(word: string, row: readonly number[], code: number): num
   return next;
 }
 
-/** Tests texts for being within some edits of a word. It is quickest on sorted texts, whose beginnings it reuses. */
+/** Tests texts, in lower case, for being within some edits of a word. It reuses the beginnings of sorted texts. */
 export function withinEdits(word: string, edits: number): (text: string) => boolean {
   const rows = [firstRow(word)];
   let previous = '';
@@ -25,7 +25,7 @@ export function withinEdits(word: string, edits: number): (text: string) => bool
     previous = text;
     for (; at < text.length; at++) {
       if (!rows[at].some((distance) => distance <= edits)) return false;
-      rows.push(nextRow(word, rows[at], text.charCodeAt(at)));
+      rows.push(nextRow(word, rows[at], text[at].toLowerCase().charCodeAt(0)));
     }
     // Redis also takes a text that was close before its last letter, and could still become so.
     const wasClose = at > 0 && rows[at - 1][word.length] <= edits && rows[at].some((distance) => distance <= edits);

@@ -23,17 +23,22 @@ export const isSeparatorAt = (text: Bytes, at: number): boolean => CLASSES[text.
 export const lowerAscii = (text: Bytes): Bytes => text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 export const upperAscii = (text: Bytes): Bytes => text.replace(/[a-z]+/g, (letters) => letters.toUpperCase());
 
-/** Each letter by itself, so a final sigma stays a plain one. Text that would grow keeps its capitals beyond ASCII. */
-export function lowerCase(bytes: Bytes): Bytes {
+/** Each letter by itself, so a final sigma stays a plain one. */
+export function lowerFully(bytes: Bytes): Bytes {
   if (!/[\x80-\xff]/.test(bytes)) return bytes.toLowerCase();
   const text = toText(bytes);
-  const lowered = fromText(text.replaceAll('Σ', 'σ').toLowerCase());
-  return lowered.length > bytes.length || fromText(text) !== bytes ? lowerAscii(bytes) : lowered;
+  return fromText(text) === bytes ? fromText(text.replaceAll('Σ', 'σ').toLowerCase()) : lowerAscii(bytes);
+}
+
+/** As words and tags are held. One that would grow, as with a Turkish `İ`, keeps all its capitals. */
+export function lowerCase(bytes: Bytes): Bytes {
+  const lowered = lowerFully(bytes);
+  return lowered.length > bytes.length ? bytes : lowered;
 }
 
 /** For sorting. It goes further than lower case: `ß` becomes `ss`. */
 export function foldCase(bytes: Bytes): Bytes {
-  const lowered = lowerCase(bytes);
+  const lowered = lowerFully(bytes);
   const text = toText(lowered);
   if (text.length === lowered.length) return lowered;
   return fromText(text.replace(/[^\0-\x7fı]/gu, (letter) => letter.toUpperCase().toLowerCase()));
