@@ -29,19 +29,18 @@ const NOT_ASCII = /[\x80-\uffff]/;
 /** Up to this length a pattern answers sooner than a call into Node. */
 const MAX_MATCHED_LENGTH = 64;
 
+const isAscii = (text: string): boolean =>
+  text.length > MAX_MATCHED_LENGTH ? byteLength(text) === text.length : !NOT_ASCII.test(text);
+
 /** The UTF-8 bytes of a text. */
 export function fromText(text: string): Bytes {
-  const { length } = text;
-  if (length > MAX_MATCHED_LENGTH ? byteLength(text) === length : !NOT_ASCII.test(text))
-    return length < VIEW_LENGTH ? text : detached(text);
+  if (isAscii(text)) return text.length < VIEW_LENGTH ? text : detached(text);
   return NodeBuffer.from(text).toString('latin1');
 }
 
 /** Reads bytes as UTF-8. */
 export function toText(bytes: Bytes): string {
-  const { length } = bytes;
-  const isAscii = length > MAX_MATCHED_LENGTH ? byteLength(bytes) === length : !NOT_ASCII.test(bytes);
-  return isAscii ? bytes : NodeBuffer.from(bytes, 'latin1').toString();
+  return isAscii(bytes) ? bytes : NodeBuffer.from(bytes, 'latin1').toString();
 }
 
 export function fromBuffer(buffer: Uint8Array): Bytes {
