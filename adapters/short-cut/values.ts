@@ -62,7 +62,7 @@ export function toValue(reply: Reply, protocol: Protocol, dialect: Dialect): unk
     return undefined;
   }
   if (reply === null) return null;
-  if (isArray(reply)) return reply.length === 0 ? [] : toValues(reply, protocol, dialect);
+  if (isArray(reply)) return toValues(reply, protocol, dialect);
   const tagged = reply as TaggedReply;
   switch (tagged.kind) {
     case 'status':
